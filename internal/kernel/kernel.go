@@ -121,7 +121,7 @@ func Prefetch[T any]([]T, int) {}
 
 // Skip takes an element at x, which says that the kernel changes and returns nothing in that many cells from x on. Vectors
 // may then leave them out. Unlike Clustered it takes no jump, which the processor could guess wrongly.
-func Skip(cells int32) {}
+func Skip(cells uint8) {}
 
 // Clustered marks the condition of an if as one that neighbouring cells mostly agree on. A vector then jumps over a side
 // that none of its cells takes.

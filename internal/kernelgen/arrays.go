@@ -256,7 +256,7 @@ func (p *program) prefetch(a *array, index *step) {
 
 // skip does nothing in a shader, under a condition, or with a gap that is not loaded as a vector.
 func (p *program) skip(gap *step) {
-	if gap.op == loadVector && gap.stream.unit() == 4 && p.current == p.body {
+	if gap.op == loadVector && gap.stream.unit() == 1 && p.current == p.body {
 		p.insert(shape{op: skip, stream: gap.stream, offset: gap.offset}, false)
 	}
 }

@@ -113,7 +113,7 @@ func (m avx2) endLoop(cells int, last, gap address, _ []*stream) {
 	if gap.base != nowhere {
 		m.emit("CMPQ CX, %s", m.at(last))
 		m.emit("JGT tail")
-		m.emit("MOVL %s, AX", m.at(gap))
+		m.emit("MOVBLZX %s, AX", m.at(gap))
 		m.emit("ADDQ AX, CX")
 	}
 	m.emit("CMPQ CX, %s", m.at(last))

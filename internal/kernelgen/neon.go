@@ -155,7 +155,7 @@ func (m neon) endLoop(cells int, _, gap address, streams []*stream) {
 	if gap.base != nowhere {
 		m.emit("CMP R2, R0")
 		m.emit("BGT tail")
-		m.emit("MOVWU %s, R6", m.at(gap))
+		m.emit("MOVBU %s, R6", m.at(gap))
 		m.emit("ADD R6, R0")
 		eachMoving(func(s *stream) { m.emit("ADD R6<<%d, %s", shiftOf(s), m.pointer(s)) })
 	}

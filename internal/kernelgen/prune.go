@@ -65,7 +65,7 @@ func (p *program) keepConditions(r *region) {
 		s.inner.visit(func(inner *step) {
 			if inner.live {
 				count++
-				touchesMemory = touchesMemory || inner.op.reads() || inner.op.writes() || inner.op == prefetchLanes
+				touchesMemory = touchesMemory || inner.op.reads() || inner.op.acts()
 			}
 		})
 		var tests []*step

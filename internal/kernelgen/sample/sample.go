@@ -29,7 +29,7 @@ type Planes struct {
 	offsets           []int32 // within a stride of 0
 	pairs             [][2]float32
 	out, outSums      []int32
-	gaps              []int32
+	gaps              []uint8
 	outFloats         []float32
 	outSides          *[2][4096]int32
 	outTable          table

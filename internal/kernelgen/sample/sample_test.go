@@ -36,7 +36,7 @@ func newPlanes(seed uint64) *Planes {
 		offsets:  filled(func() int32 { return r.Int32N(2*stride) - stride }),
 		outSides: new([2][4096]int32), outTable: table{levels: [131]uint8(filled(level))}, outOther: &table{},
 	}
-	p.gaps = make([]int32, cells)
+	p.gaps = make([]uint8, cells)
 	for i := cells - 2; i >= 0; i-- {
 		if r.IntN(24) > 0 {
 			p.gaps[i] = p.gaps[i+1] + 1

@@ -68,7 +68,7 @@ func (d *devicePass) rockyFaces(cell int, pairs [2]pair) (moved [2][2]int32) {
 		for i := range beds {
 			other := cell + (i/3-1)*d.Stride + i%3 - 1
 			beds[i] = d.Bed(other, d.Heights.At[other])
-			integrals[i] = integralAt(&d.Ground, beds[i])
+			integrals[i] = integralAt(&d.Ground, terrain.SliceOf(beds[i]), beds[i])
 		}
 		for side, inPatch := range around(len(beds)/2, 3) {
 			hardness[side] = bedHardness(&d.Ground, bedRatios(beds.slopes(inPatch), integrals.slopes(inPatch)), faces[side])

@@ -75,24 +75,24 @@ var maskedCellKernel = kernel.Register(&kernel.Kernel[devicePass, passTotals]{
 		Name:   "slide.maskedCell",
 		Source: maskedCellGLSL,
 		Rows:   1,
-		Weight: 8,
+		Weight: 9,
 		Uniforms: []string{
 			"Ground.Stride",
 			"Law.resting",
 			"Ground.Hard",
 			"Law.kind",
 			"Ground.Column.At",
-			"Ground.Rock.Risen",
 			"Ground.Levels.At",
 			"Ground.Rock.PerUnit",
+			"Ground.Rock.Risen",
 			"Ground.Rock.Mean",
 			"Ground.Plain.At",
 			"Ground.Rock.Hardening",
 			"Law.maxHardness",
-			"Law.talus",
-			"Law.rate",
 			"Law.perCritical",
+			"Law.rate",
 			"Law.slack",
+			"Law.talus",
 			"Ground.LockHeights.At",
 			"Ground.PerQuantum",
 			"Ground.Columns",
@@ -149,11 +149,168 @@ func maskedCellMerge(total, part passTotals) passTotals {
 	return total
 }
 
-// keepBelowKernel runs keepBelow on the CPU or on a device.
-var keepBelowKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+// surveySedimentKernel runs surveySediment on the CPU or on a device.
+var surveySedimentKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 	Description: kernel.Description{
-		Name:   "slide.keepBelow",
-		Source: keepBelowGLSL,
+		Name:   "slide.surveySediment",
+		Source: surveySedimentGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"down",
+			"Law.resting",
+			"rockRows.here",
+			"rockRows.below",
+			"settles",
+			"Law.lift",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At", Written: true},
+			{Path: "rockRows.squares.0", Written: true},
+			{Path: "rockRows.squares.1", Written: true},
+			{Path: "rockRows.gaps", Written: true},
+			{Path: "Ground.Bedrock.At"},
+			{Path: "rockRows.spare", Written: true},
+			{Path: "west.2"},
+			{Path: "north.2"},
+			{Path: "north.1"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    surveySedimentBest,
+	Plain:  surveySedimentPlain,
+	Vector: surveySedimentVector,
+	Merge:  surveySedimentMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// surveySedimentRow runs surveySediment on the cells from one x up to another.
+func surveySedimentRow(args *window, from, to, y int) {
+	surveySedimentBest(args, from, to, y)
+}
+
+func surveySedimentBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.surveySediment", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := surveySedimentVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.surveySediment")
+		}
+	}
+	return surveySedimentPlain(args, from, to, y)
+}
+
+func surveySedimentPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		surveySediment(args, x, y)
+	}
+	return total
+}
+
+func surveySedimentMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func surveySedimentVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, surveySedimentAssembly(args, from, y, to-from, nil)
+}
+
+// surveyHardnessKernel runs surveyHardness on the CPU or on a device.
+var surveyHardnessKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.surveyHardness",
+		Source: surveyHardnessGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"down",
+			"Law.resting",
+			"rockRows.here",
+			"rockRows.below",
+			"Ground.Rock.Hardening",
+			"settles",
+			"Law.lift",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At", Written: true},
+			{Path: "rockRows.squares.0", Written: true},
+			{Path: "rockRows.squares.1", Written: true},
+			{Path: "rockRows.gaps", Written: true},
+			{Path: "Ground.Bedrock.At"},
+			{Path: "rockRows.spare", Written: true},
+			{Path: "Ground.Levels.At"},
+			{Path: "rockRows.hardness", Written: true},
+			{Path: "west.2"},
+			{Path: "north.2"},
+			{Path: "north.1"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    surveyHardnessBest,
+	Plain:  surveyHardnessPlain,
+	Vector: surveyHardnessVector,
+	Merge:  surveyHardnessMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// surveyHardnessRow runs surveyHardness on the cells from one x up to another.
+func surveyHardnessRow(args *window, from, to, y int) {
+	surveyHardnessBest(args, from, to, y)
+}
+
+func surveyHardnessBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.surveyHardness", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := surveyHardnessVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.surveyHardness")
+		}
+	}
+	return surveyHardnessPlain(args, from, to, y)
+}
+
+func surveyHardnessPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		surveyHardness(args, x, y)
+	}
+	return total
+}
+
+func surveyHardnessMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func surveyHardnessVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, surveyHardnessAssembly(args, from, y, to-from, nil)
+}
+
+// keepBedsKernel runs keepBeds on the CPU or on a device.
+var keepBedsKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.keepBeds",
+		Source: keepBedsGLSL,
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
@@ -161,10 +318,86 @@ var keepBelowKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			"down",
 			"rockRows.here",
 			"rockRows.below",
-			"rockRows.bedded",
-			"Ground.Rock.Risen",
-			"Ground.Levels.At",
 			"Ground.Rock.PerUnit",
+			"Ground.Rock.Risen",
+			"settles",
+			"Law.lift",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At", Written: true},
+			{Path: "Ground.Bedrock.At"},
+			{Path: "rockRows.spare", Written: true},
+			{Path: "Ground.Shift.At"},
+			{Path: "rockRows.beds", Written: true},
+			{Path: "rockRows.slices", Written: true},
+			{Path: "west.2"},
+			{Path: "north.2"},
+			{Path: "north.1"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    keepBedsBest,
+	Plain:  keepBedsPlain,
+	Vector: keepBedsVector,
+	Merge:  keepBedsMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// keepBedsRow runs keepBeds on the cells from one x up to another.
+func keepBedsRow(args *window, from, to, y int) {
+	keepBedsBest(args, from, to, y)
+}
+
+func keepBedsBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.keepBeds", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := keepBedsVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.keepBeds")
+		}
+	}
+	return keepBedsPlain(args, from, to, y)
+}
+
+func keepBedsPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		keepBeds(args, x, y)
+	}
+	return total
+}
+
+func keepBedsMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func keepBedsVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, keepBedsAssembly(args, from, y, to-from, nil)
+}
+
+// keepBedsAndHardnessKernel runs keepBedsAndHardness on the CPU or on a device.
+var keepBedsAndHardnessKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.keepBedsAndHardness",
+		Source: keepBedsAndHardnessGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"down",
+			"rockRows.here",
+			"rockRows.below",
+			"Ground.Rock.PerUnit",
+			"Ground.Rock.Risen",
 			"Ground.Rock.Hardening",
 			"settles",
 			"Law.lift",
@@ -176,6 +409,7 @@ var keepBelowKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "Ground.Levels.At"},
 			{Path: "Ground.Shift.At"},
 			{Path: "rockRows.beds", Written: true},
+			{Path: "rockRows.slices", Written: true},
 			{Path: "rockRows.hardness", Written: true},
 			{Path: "west.2"},
 			{Path: "north.2"},
@@ -184,131 +418,62 @@ var keepBelowKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 		Results: 0,
 		Lanes:   8,
 	},
-	Row:    keepBelowBest,
-	Plain:  keepBelowPlain,
-	Vector: keepBelowVector,
-	Merge:  keepBelowMerge,
+	Row:    keepBedsAndHardnessBest,
+	Plain:  keepBedsAndHardnessPlain,
+	Vector: keepBedsAndHardnessVector,
+	Merge:  keepBedsAndHardnessMerge,
 	Decode: func(counters []int64) (total kernel.None) {
 		return total
 	},
 })
 
-// keepBelowRow runs keepBelow on the cells from one x up to another.
-func keepBelowRow(args *window, from, to, y int) {
-	keepBelowBest(args, from, to, y)
+// keepBedsAndHardnessRow runs keepBedsAndHardness on the cells from one x up to another.
+func keepBedsAndHardnessRow(args *window, from, to, y int) {
+	keepBedsAndHardnessBest(args, from, to, y)
 }
 
-func keepBelowBest(args *window, from, to, y int) kernel.None {
+func keepBedsAndHardnessBest(args *window, from, to, y int) kernel.None {
 	if kernel.Watched {
-		kernel.Watch("slide.keepBelow", args, from, to, y)
+		kernel.Watch("slide.keepBedsAndHardness", args, from, to, y)
 	}
 	if simd.On() {
-		if total, done := keepBelowVector(args, from, to, y); done {
+		if total, done := keepBedsAndHardnessVector(args, from, to, y); done {
 			return total
 		}
 		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("slide.keepBelow")
+			kernel.Decline("slide.keepBedsAndHardness")
 		}
 	}
-	return keepBelowPlain(args, from, to, y)
+	return keepBedsAndHardnessPlain(args, from, to, y)
 }
 
-func keepBelowPlain(args *window, from, to, y int) (total kernel.None) {
+func keepBedsAndHardnessPlain(args *window, from, to, y int) (total kernel.None) {
 	for x := from; x < to; x++ {
-		keepBelow(args, x, y)
+		keepBedsAndHardness(args, x, y)
 	}
 	return total
 }
 
-func keepBelowMerge(total, part kernel.None) kernel.None {
+func keepBedsAndHardnessMerge(total, part kernel.None) kernel.None {
 	return total
 }
 
-func keepBelowVector(args *window, from, to, y int) (total kernel.None, done bool) {
+func keepBedsAndHardnessVector(args *window, from, to, y int) (total kernel.None, done bool) {
 	if to-from < 8 {
 		return total, false
 	}
-	return total, keepBelowAssembly(args, from, y, to-from, nil)
+	return total, keepBedsAndHardnessAssembly(args, from, y, to-from, nil)
 }
 
-// integrateBelowKernel runs integrateBelow on the CPU or on a device.
-var integrateBelowKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+// surveyBedsKernel runs surveyBeds on the CPU or on a device.
+var surveyBedsKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 	Description: kernel.Description{
-		Name:   "slide.integrateBelow",
-		Source: integrateBelowGLSL,
-		Rows:   1,
-		Weight: 1,
-		Uniforms: []string{
-			"rockRows.here",
-			"rockRows.below",
-			"rockRows.bedded",
-			"Ground.Rock.Mean",
-		},
-		Arrays: []kernel.Access{
-			{Path: "rockRows.beds"},
-			{Path: "Ground.Column.At"},
-			{Path: "rockRows.integrals", Written: true},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    integrateBelowBest,
-	Plain:  integrateBelowPlain,
-	Vector: integrateBelowVector,
-	Merge:  integrateBelowMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// integrateBelowRow runs integrateBelow on the cells from one x up to another.
-func integrateBelowRow(args *window, from, to int) {
-	integrateBelowBest(args, from, to, 0)
-}
-
-func integrateBelowBest(args *window, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("slide.integrateBelow", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := integrateBelowVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("slide.integrateBelow")
-		}
-	}
-	return integrateBelowPlain(args, from, to, y)
-}
-
-func integrateBelowPlain(args *window, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		integrateBelow(args, x)
-	}
-	return total
-}
-
-func integrateBelowMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func integrateBelowVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, integrateBelowAssembly(args, from, y, to-from, nil)
-}
-
-// surveyKernel runs survey on the CPU or on a device.
-var surveyKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
-	Description: kernel.Description{
-		Name:   "slide.survey",
-		Source: surveyGLSL,
+		Name:   "slide.surveyBeds",
+		Source: surveyBedsGLSL,
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
 			"Ground.Stride",
-			"rockRows.bedded",
 			"rockRows.here",
 			"rockRows.below",
 			"Ground.Rock.Mean",
@@ -316,64 +481,209 @@ var surveyKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			"Law.resting",
 		},
 		Arrays: []kernel.Access{
+			{Path: "rockRows.slices"},
 			{Path: "rockRows.beds"},
 			{Path: "Ground.Column.At"},
 			{Path: "rockRows.integrals", Written: true},
 			{Path: "Ground.Heights.At"},
 			{Path: "rockRows.squares.0", Written: true},
 			{Path: "rockRows.squares.1", Written: true},
-			{Path: "rockRows.moving", Written: true},
-			{Path: "west.0", Written: true},
-			{Path: "north.0", Written: true},
+			{Path: "rockRows.gaps", Written: true},
 		},
 		Results: 0,
 		Lanes:   8,
 	},
-	Row:    surveyBest,
-	Plain:  surveyPlain,
-	Vector: surveyVector,
-	Merge:  surveyMerge,
+	Row:    surveyBedsBest,
+	Plain:  surveyBedsPlain,
+	Vector: surveyBedsVector,
+	Merge:  surveyBedsMerge,
 	Decode: func(counters []int64) (total kernel.None) {
 		return total
 	},
 })
 
-// surveyRow runs survey on the cells from one x up to another.
-func surveyRow(args *window, from, to, y int) {
-	surveyBest(args, from, to, y)
+// surveyBedsRow runs surveyBeds on the cells from one x up to another.
+func surveyBedsRow(args *window, from, to, y int) {
+	surveyBedsBest(args, from, to, y)
 }
 
-func surveyBest(args *window, from, to, y int) kernel.None {
+func surveyBedsBest(args *window, from, to, y int) kernel.None {
 	if kernel.Watched {
-		kernel.Watch("slide.survey", args, from, to, y)
+		kernel.Watch("slide.surveyBeds", args, from, to, y)
 	}
 	if simd.On() {
-		if total, done := surveyVector(args, from, to, y); done {
+		if total, done := surveyBedsVector(args, from, to, y); done {
 			return total
 		}
 		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("slide.survey")
+			kernel.Decline("slide.surveyBeds")
 		}
 	}
-	return surveyPlain(args, from, to, y)
+	return surveyBedsPlain(args, from, to, y)
 }
 
-func surveyPlain(args *window, from, to, y int) (total kernel.None) {
+func surveyBedsPlain(args *window, from, to, y int) (total kernel.None) {
 	for x := from; x < to; x++ {
-		survey(args, x, y)
+		surveyBeds(args, x, y)
 	}
 	return total
 }
 
-func surveyMerge(total, part kernel.None) kernel.None {
+func surveyBedsMerge(total, part kernel.None) kernel.None {
 	return total
 }
 
-func surveyVector(args *window, from, to, y int) (total kernel.None, done bool) {
+func surveyBedsVector(args *window, from, to, y int) (total kernel.None, done bool) {
 	if to-from < 8 {
 		return total, false
 	}
-	return total, surveyAssembly(args, from, y, to-from, nil)
+	return total, surveyBedsAssembly(args, from, y, to-from, nil)
+}
+
+// keepAnyKernel runs keepAny on the CPU or on a device.
+var keepAnyKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.keepAny",
+		Source: keepAnyGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"rockRows.bedded",
+			"rockRows.levelled",
+			"Ground.Stride",
+			"down",
+			"rockRows.here",
+			"rockRows.below",
+			"Ground.Rock.PerUnit",
+			"Ground.Rock.Risen",
+			"Ground.Rock.Hardening",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At"},
+			{Path: "Ground.Bedrock.At"},
+			{Path: "rockRows.spare", Written: true},
+			{Path: "Ground.Levels.At"},
+			{Path: "Ground.Shift.At"},
+			{Path: "rockRows.beds", Written: true},
+			{Path: "rockRows.slices", Written: true},
+			{Path: "rockRows.hardness", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    keepAnyBest,
+	Plain:  keepAnyPlain,
+	Vector: keepAnyVector,
+	Merge:  keepAnyMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// keepAnyRow runs keepAny on the cells from one x up to another.
+func keepAnyRow(args *window, from, to, y int) {
+	keepAnyBest(args, from, to, y)
+}
+
+func keepAnyBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.keepAny", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := keepAnyVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.keepAny")
+		}
+	}
+	return keepAnyPlain(args, from, to, y)
+}
+
+func keepAnyPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		keepAny(args, x, y)
+	}
+	return total
+}
+
+func keepAnyMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func keepAnyVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, keepAnyAssembly(args, from, y, to-from, nil)
+}
+
+// integrateOnlyKernel runs integrateOnly on the CPU or on a device.
+var integrateOnlyKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.integrateOnly",
+		Source: integrateOnlyGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"rockRows.here",
+			"rockRows.below",
+			"Ground.Rock.Mean",
+		},
+		Arrays: []kernel.Access{
+			{Path: "rockRows.slices"},
+			{Path: "rockRows.beds"},
+			{Path: "Ground.Column.At"},
+			{Path: "rockRows.integrals", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    integrateOnlyBest,
+	Plain:  integrateOnlyPlain,
+	Vector: integrateOnlyVector,
+	Merge:  integrateOnlyMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// integrateOnlyRow runs integrateOnly on the cells from one x up to another.
+func integrateOnlyRow(args *window, from, to int) {
+	integrateOnlyBest(args, from, to, 0)
+}
+
+func integrateOnlyBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.integrateOnly", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := integrateOnlyVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.integrateOnly")
+		}
+	}
+	return integrateOnlyPlain(args, from, to, y)
+}
+
+func integrateOnlyPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		integrateOnly(args, x)
+	}
+	return total
+}
+
+func integrateOnlyMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func integrateOnlyVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, integrateOnlyAssembly(args, from, y, to-from, nil)
 }
 
 // beddedTalusKernel runs beddedTalus on the CPU or on a device.
@@ -460,13 +770,12 @@ var rockyTalusKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 		Rows:   1,
 		Weight: 2,
 		Uniforms: []string{
-			"rockRows.bedded",
+			"rockRows.levelled",
+			"Ground.Stride",
+			"Ground.Plain.At",
 			"rockRows.here",
 			"rockRows.above",
 			"rockRows.below",
-			"Ground.Stride",
-			"Ground.Plain.At",
-			"Ground.Rock.Hardening",
 			"Law.maxHardness",
 			"Law.talus",
 			"Law.rate",
@@ -531,6 +840,80 @@ func rockyTalusVector(args *window, from, to, y int) (total kernel.None, done bo
 		return total, false
 	}
 	return total, rockyTalusAssembly(args, from, y, to-from, nil)
+}
+
+// hardenedTalusKernel runs hardenedTalus on the CPU or on a device.
+var hardenedTalusKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.hardenedTalus",
+		Source: hardenedTalusGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"rockRows.here",
+			"rockRows.above",
+			"Law.maxHardness",
+			"Law.talus",
+			"Law.rate",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At"},
+			{Path: "rockRows.squares.0"},
+			{Path: "rockRows.squares.1"},
+			{Path: "rockRows.hardness"},
+			{Path: "rockRows.spare"},
+			{Path: "west.0", Written: true},
+			{Path: "north.0", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    hardenedTalusBest,
+	Plain:  hardenedTalusPlain,
+	Vector: hardenedTalusVector,
+	Merge:  hardenedTalusMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// hardenedTalusRow runs hardenedTalus on the cells from one x up to another.
+func hardenedTalusRow(args *window, from, to, y int) {
+	hardenedTalusBest(args, from, to, y)
+}
+
+func hardenedTalusBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.hardenedTalus", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := hardenedTalusVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.hardenedTalus")
+		}
+	}
+	return hardenedTalusPlain(args, from, to, y)
+}
+
+func hardenedTalusPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		hardenedTalus(args, x, y)
+	}
+	return total
+}
+
+func hardenedTalusMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func hardenedTalusVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, hardenedTalusAssembly(args, from, y, to-from, nil)
 }
 
 // looseTalusKernel runs looseTalus on the CPU or on a device.
@@ -614,11 +997,11 @@ var hardenKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 		Weight: 1,
 		Uniforms: []string{
 			"Ground.Stride",
+			"Ground.Plain.At",
 			"Law.resting",
 			"rockRows.here",
 			"rockRows.above",
 			"rockRows.below",
-			"Ground.Plain.At",
 		},
 		Arrays: []kernel.Access{
 			{Path: "rockRows.squares.0"},
@@ -679,6 +1062,82 @@ func hardenVector(args *window, from, to, y int) (total kernel.None, done bool) 
 	return total, hardenAssembly(args, from, y, to-from, nil)
 }
 
+// beddedCreepKernel runs beddedCreep on the CPU or on a device.
+var beddedCreepKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.beddedCreep",
+		Source: beddedCreepGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"rockRows.here",
+			"rockRows.above",
+			"Law.maxHardness",
+			"Law.perCritical",
+			"Law.rate",
+			"Law.slack",
+		},
+		Arrays: []kernel.Access{
+			{Path: "rockRows.ofBeds.0"},
+			{Path: "rockRows.ofBeds.1"},
+			{Path: "Ground.Heights.At"},
+			{Path: "rockRows.squares.0"},
+			{Path: "rockRows.squares.1"},
+			{Path: "rockRows.spare"},
+			{Path: "west.0", Written: true},
+			{Path: "north.0", Written: true},
+		},
+		Results: 0,
+		Lanes:   16,
+	},
+	Row:    beddedCreepBest,
+	Plain:  beddedCreepPlain,
+	Vector: beddedCreepVector,
+	Merge:  beddedCreepMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// beddedCreepRow runs beddedCreep on the cells from one x up to another.
+func beddedCreepRow(args *window, from, to, y int) {
+	beddedCreepBest(args, from, to, y)
+}
+
+func beddedCreepBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.beddedCreep", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := beddedCreepVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("slide.beddedCreep")
+		}
+	}
+	return beddedCreepPlain(args, from, to, y)
+}
+
+func beddedCreepPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		beddedCreep(args, x, y)
+	}
+	return total
+}
+
+func beddedCreepMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func beddedCreepVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, beddedCreepAssembly(args, from, y, to-from, nil)
+}
+
 // rockyCreepKernel runs rockyCreep on the CPU or on a device.
 var rockyCreepKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 	Description: kernel.Description{
@@ -687,14 +1146,12 @@ var rockyCreepKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
-			"rockRows.bedded",
 			"Ground.Stride",
 			"rockRows.here",
 			"rockRows.above",
-			"Ground.Rock.Hardening",
 			"Law.maxHardness",
-			"Law.rate",
 			"Law.perCritical",
+			"Law.rate",
 			"Law.slack",
 		},
 		Arrays: []kernel.Access{
@@ -709,7 +1166,7 @@ var rockyCreepKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "north.0", Written: true},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   16,
 	},
 	Row:    rockyCreepBest,
 	Plain:  rockyCreepPlain,
@@ -733,7 +1190,7 @@ func rockyCreepBest(args *window, from, to, y int) kernel.None {
 		if total, done := rockyCreepVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 16 {
 			kernel.Decline("slide.rockyCreep")
 		}
 	}
@@ -752,10 +1209,85 @@ func rockyCreepMerge(total, part kernel.None) kernel.None {
 }
 
 func rockyCreepVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 16 {
 		return total, false
 	}
 	return total, rockyCreepAssembly(args, from, y, to-from, nil)
+}
+
+// hardenedCreepKernel runs hardenedCreep on the CPU or on a device.
+var hardenedCreepKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
+	Description: kernel.Description{
+		Name:   "slide.hardenedCreep",
+		Source: hardenedCreepGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"rockRows.here",
+			"rockRows.above",
+			"Law.maxHardness",
+			"Law.perCritical",
+			"Law.rate",
+			"Law.slack",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At"},
+			{Path: "rockRows.squares.0"},
+			{Path: "rockRows.squares.1"},
+			{Path: "rockRows.hardness"},
+			{Path: "rockRows.spare"},
+			{Path: "west.0", Written: true},
+			{Path: "north.0", Written: true},
+		},
+		Results: 0,
+		Lanes:   16,
+	},
+	Row:    hardenedCreepBest,
+	Plain:  hardenedCreepPlain,
+	Vector: hardenedCreepVector,
+	Merge:  hardenedCreepMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// hardenedCreepRow runs hardenedCreep on the cells from one x up to another.
+func hardenedCreepRow(args *window, from, to, y int) {
+	hardenedCreepBest(args, from, to, y)
+}
+
+func hardenedCreepBest(args *window, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("slide.hardenedCreep", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := hardenedCreepVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("slide.hardenedCreep")
+		}
+	}
+	return hardenedCreepPlain(args, from, to, y)
+}
+
+func hardenedCreepPlain(args *window, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		hardenedCreep(args, x, y)
+	}
+	return total
+}
+
+func hardenedCreepMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func hardenedCreepVector(args *window, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, hardenedCreepAssembly(args, from, y, to-from, nil)
 }
 
 // steepestBeforeKernel runs steepestBefore on the CPU or on a device.
@@ -914,7 +1446,7 @@ var settleCellKernel = kernel.Register(&kernel.Kernel[window, settled]{
 			{Path: "next", Written: true},
 		},
 		Results: 2,
-		Lanes:   16,
+		Lanes:   8,
 	},
 	Row:    settleCellBest,
 	Plain:  settleCellPlain,
@@ -940,7 +1472,7 @@ func settleCellBest(args *window, from, to, y int) settled {
 		if total, done := settleCellVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 16 {
+		if kernel.Watched && to-from >= 8 {
 			kernel.Decline("slide.settleCell")
 		}
 	}
@@ -961,7 +1493,7 @@ func settleCellMerge(total, part settled) settled {
 }
 
 func settleCellVector(args *window, from, to, y int) (total settled, done bool) {
-	if to-from < 16 || to-from > kernel.LongestTotal {
+	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
 	var lanes [3][kernel.TotalLanes]uint32
@@ -996,7 +1528,7 @@ var softTalusKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "north.1"},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   16,
 	},
 	Row:    softTalusBest,
 	Plain:  softTalusPlain,
@@ -1020,7 +1552,7 @@ func softTalusBest(args *window, from, to, y int) kernel.None {
 		if total, done := softTalusVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 16 {
 			kernel.Decline("slide.softTalus")
 		}
 	}
@@ -1039,7 +1571,7 @@ func softTalusMerge(total, part kernel.None) kernel.None {
 }
 
 func softTalusVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 16 {
 		return total, false
 	}
 	return total, softTalusAssembly(args, from, y, to-from, nil)

@@ -4,22 +4,22 @@
 
 DATA constants<>+0(SB)/8, $0xffffffffffffffff
 DATA constants<>+8(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0x0000000100000001
-DATA constants<>+40(SB)/8, $0x0000000100000001
-DATA constants<>+48(SB)/8, $0xc0000000c0000000
-DATA constants<>+56(SB)/8, $0xc0000000c0000000
-DATA constants<>+64(SB)/8, $0x0000000200000002
-DATA constants<>+72(SB)/8, $0x0000000200000002
-DATA constants<>+80(SB)/8, $0x437f0000437f0000
-DATA constants<>+88(SB)/8, $0x437f0000437f0000
-DATA constants<>+96(SB)/8, $0x3f8000003f800000
-DATA constants<>+104(SB)/8, $0x3f8000003f800000
-DATA constants<>+112(SB)/8, $0x000000ff000000ff
-DATA constants<>+120(SB)/8, $0x000000ff000000ff
-DATA constants<>+128(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+136(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+144(SB)/8, $0x4e6e6b284e6e6b28
-DATA constants<>+152(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+32(SB)/8, $0x0000000200000002
+DATA constants<>+40(SB)/8, $0x0000000200000002
+DATA constants<>+48(SB)/8, $0x0000000100000001
+DATA constants<>+56(SB)/8, $0x0000000100000001
+DATA constants<>+64(SB)/8, $0x3e8000003e800000
+DATA constants<>+72(SB)/8, $0x3e8000003e800000
+DATA constants<>+80(SB)/8, $0xc0000000c0000000
+DATA constants<>+88(SB)/8, $0xc0000000c0000000
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
+DATA constants<>+256(SB)/8, $0xffffffffffffffff
+DATA constants<>+264(SB)/8, $0xffffffffffffffff
+DATA constants<>+272(SB)/8, $0xffffffffffffffff
+DATA constants<>+280(SB)/8, $0xffffffffffffffff
 DATA constants<>+288(SB)/8, $0xffffffffffffffff
 DATA constants<>+296(SB)/8, $0xffffffffffffffff
 DATA constants<>+304(SB)/8, $0xffffffffffffffff
@@ -28,35 +28,37 @@ DATA constants<>+320(SB)/8, $0xffffffffffffffff
 DATA constants<>+328(SB)/8, $0xffffffffffffffff
 DATA constants<>+336(SB)/8, $0xffffffffffffffff
 DATA constants<>+344(SB)/8, $0xffffffffffffffff
-DATA constants<>+352(SB)/8, $0xffffffffffffffff
-DATA constants<>+360(SB)/8, $0xffffffffffffffff
-DATA constants<>+368(SB)/8, $0xffffffffffffffff
-DATA constants<>+376(SB)/8, $0xffffffffffffffff
-DATA constants<>+384(SB)/8, $0xffffffffffffffff
-DATA constants<>+392(SB)/8, $0xffffffffffffffff
-DATA constants<>+400(SB)/8, $0xffffffffffffffff
-DATA constants<>+408(SB)/8, $0xffffffffffffffff
-DATA constants<>+416(SB)/8, $0x000007ff000007ff
-DATA constants<>+424(SB)/8, $0x000007ff000007ff
-DATA constants<>+432(SB)/8, $0x3e8000003e800000
-DATA constants<>+440(SB)/8, $0x3e8000003e800000
+DATA constants<>+352(SB)/8, $0x3f8000003f800000
+DATA constants<>+360(SB)/8, $0x3f8000003f800000
+DATA constants<>+368(SB)/8, $0x000000ff000000ff
+DATA constants<>+376(SB)/8, $0x000000ff000000ff
+DATA constants<>+384(SB)/8, $0x437f0000437f0000
+DATA constants<>+392(SB)/8, $0x437f0000437f0000
+DATA constants<>+400(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+408(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+416(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+424(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+432(SB)/8, $0x000007ff000007ff
+DATA constants<>+440(SB)/8, $0x000007ff000007ff
 DATA constants<>+448(SB)/8, $0x358637bd358637bd
 DATA constants<>+456(SB)/8, $0x358637bd358637bd
 DATA constants<>+464(SB)/8, $0x4120000041200000
 DATA constants<>+472(SB)/8, $0x4120000041200000
-DATA constants<>+480(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+488(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+496(SB)/8, $0x3f0000003f000000
-DATA constants<>+504(SB)/8, $0x3f0000003f000000
-DATA constants<>+512(SB)/8, $0x4000000040000000
-DATA constants<>+520(SB)/8, $0x4000000040000000
-DATA constants<>+528(SB)/8, $0x4e0000004e000000
-DATA constants<>+536(SB)/8, $0x4e0000004e000000
-DATA constants<>+544(SB)/8, $0x3b8080813b808081
-DATA constants<>+552(SB)/8, $0x3b8080813b808081
-GLOBL constants<>(SB), RODATA|NOPTR, $560
+DATA constants<>+480(SB)/8, $0x8000000080000000
+DATA constants<>+488(SB)/8, $0x8000000080000000
+DATA constants<>+496(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+504(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+512(SB)/8, $0x3f0000003f000000
+DATA constants<>+520(SB)/8, $0x3f0000003f000000
+DATA constants<>+528(SB)/8, $0x4000000040000000
+DATA constants<>+536(SB)/8, $0x4000000040000000
+DATA constants<>+544(SB)/8, $0x4e0000004e000000
+DATA constants<>+552(SB)/8, $0x4e0000004e000000
+DATA constants<>+560(SB)/8, $0x3b8080813b808081
+DATA constants<>+568(SB)/8, $0x3b8080813b808081
+GLOBL constants<>(SB), RODATA|NOPTR, $576
 
-TEXT ·keepBelowAssembly(SB), 0, $304-41
+TEXT ·surveySedimentAssembly(SB), 0, $256-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -64,7 +66,849 @@ TEXT ·keepBelowAssembly(SB), 0, $304-41
 	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 32(R4), F2
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 32(R4), F3
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea58428 // add v8.4s, v1.4s, v5.4s
+	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
+	FMOVQ 16(R4), F9
+	WORD $0x6ea6852a // sub v10.4s, v9.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V11.S4
+	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
+	FMOVQ F8, 16(R1)
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	FMOVQ F10, 32(R1)
+	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
+	FMOVQ F11, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V13.S4
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V15.S4
+	MOVD args+0(FP), R5
+	MOVWU 776(R5), R6
+	VDUP R6, V16.S4
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V16.S4
+	WORD $0x4eaf840f // add v15.4s, v0.4s, v15.4s
+	MOVD args+0(FP), R5
+	MOVBU 624(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x6ea98e31 // cmeq v17.4s, v17.4s, v9.4s
+	FMOVQ 0(R4), F9
+	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
+	FMOVQ F17, 80(R1)
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 536(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 608(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 584(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 28(R5), R6
+	VDUP R6, V19.S4
+	FMOVQ F19, 96(R1)
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 112(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V4.S4
+	WORD $0x6ea48453 // sub v19.4s, v2.4s, v4.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4ea31d54 // orr v20.16b, v10.16b, v3.16b
+	WORD $0x6eaa846a // sub v10.4s, v3.4s, v10.4s
+	WORD $0x4eaa1e94 // orr v20.16b, v20.16b, v10.16b
+	WORD $0x4ea5848a // add v10.4s, v4.4s, v5.4s
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21d75 // orr v21.16b, v11.16b, v2.16b
+	WORD $0x6eab8442 // sub v2.4s, v2.4s, v11.4s
+	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4ea31d02 // orr v2.16b, v8.16b, v3.16b
+	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
+	WORD $0x4eac1c02 // orr v2.16b, v0.16b, v12.16b
+	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	WORD $0x4ead1c02 // orr v2.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x4eae1c02 // orr v2.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x4ea71d62 // orr v2.16b, v11.16b, v7.16b
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	FMOVQ 0(R4), F2
+	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
+	FMOVQ F15, 128(R1)
+	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
+	WORD $0x4eb01de2 // orr v2.16b, v15.16b, v16.16b
+	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
+	WORD $0x4eb01c42 // orr v2.16b, v2.16b, v16.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4e221e22 // and v2.16b, v17.16b, v2.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x6ea48529 // sub v9.4s, v9.4s, v4.4s
+	WORD $0x4ea91c01 // orr v1.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
+	WORD $0x4eb21c01 // orr v1.16b, v0.16b, v18.16b
+	WORD $0x6ea08652 // sub v18.4s, v18.4s, v0.4s
+	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 144(R1)
+	WORD $0x4ea61e60 // orr v0.16b, v19.16b, v6.16b
+	WORD $0x6ea68673 // sub v19.4s, v19.4s, v6.4s
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD $0x4eb11e94 // orr v20.16b, v20.16b, v17.16b
+	FMOVQ F20, 160(R1)
+	MOVW 160(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 528(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R20
+	MOVD args+0(FP), R5
+	MOVD 600(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R21
+	MOVD args+0(FP), R5
+	MOVD 576(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R22
+	FMOVQ 64(R4), F0
+	FMOVQ 48(R4), F1
+	FMOVQ 64(R1), F2
+	FMOVQ 80(R4), F3
+	FMOVQ 96(R1), F4
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	PRFM (R13), PLDL1KEEP
+	PRFM (R14), PLDL1KEEP
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F6
+	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
+	FMOVQ 4(R8), F7
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ 4(R9), F8
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	FMOVQ 0(R10), F8
+	FMOVQ 4(R10), F9
+	WORD $0x6ea9850a // sub v10.4s, v8.4s, v9.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVQ 8(R8), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FMOVQ 8(R10), F5
+	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6ea7e545 // fcmgt v5.4s, v10.4s, v7.4s
+	WORD $0x6e671d45 // bsl v5.16b, v10.16b, v7.16b
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	CBNZ R3, overlap1
+	FMOVQ F10, 0(R15)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F7, 0(R16)
+stored4:
+	CBNZ R3, overlap5
+	WORD $0x0e6128be // xtn v30.4h, v5.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R17)
+stored6:
+	FMOVQ 0(R19), F5
+	WORD $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
+	FMOVQ 0(R9), F7
+	WORD $0x6ea584e7 // sub v7.4s, v7.4s, v5.4s
+	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	CBNZ R3, overlap7
+	FMOVQ F6, 0(R20)
+stored8:
+	MOVWU 80(R1), R6
+	CBZ R6, skip9
+	FMOVQ 0(R11), F5
+	FMOVQ 4(R11), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R21), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R22), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	CBNZ R3, overlap10
+	FMOVQ F5, 0(R12)
+stored11:
+skip9:
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R15
+	ADD $16, R16
+	ADD $4, R17
+	ADD $16, R19
+	ADD $16, R20
+	ADD $16, R11
+	ADD $16, R21
+	ADD $16, R22
+	ADD $16, R12
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R15
+	SUB R5<<2, R16
+	SUB R5<<0, R17
+	SUB R5<<2, R19
+	SUB R5<<2, R20
+	SUB R5<<2, R11
+	SUB R5<<2, R21
+	SUB R5<<2, R22
+	SUB R5<<2, R12
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored2
+overlap3:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored4
+overlap5:
+	FMOVS 0(R17), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R17)
+	B stored6
+overlap7:
+	FMOVQ 0(R20), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 0(R20)
+	B stored8
+overlap10:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored11
+
+TEXT ·surveyHardnessAssembly(SB), 0, $272-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 32(R4), F3
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea58429 // add v9.4s, v1.4s, v5.4s
+	WORD $0x4ea99cc9 // mul v9.4s, v6.4s, v9.4s
+	FMOVQ 16(R4), F10
+	WORD $0x6ea6854b // sub v11.4s, v10.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
+	FMOVQ F9, 16(R1)
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FMOVQ F11, 32(R1)
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ F13, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V13.S4
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V15.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V16.S4
+	MOVD args+0(FP), R5
+	MOVWU 776(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x4eb08410 // add v16.4s, v0.4s, v16.4s
+	MOVD args+0(FP), R5
+	MOVWU 428(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 688(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVBU 624(R5), R6
+	VDUP R6, V19.S4
+	WORD $0x6eaa8e73 // cmeq v19.4s, v19.4s, v10.4s
+	FMOVQ 0(R4), F10
+	WORD $0x6e2a1e73 // eor v19.16b, v19.16b, v10.16b
+	FMOVQ F19, 96(R1)
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 536(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 608(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 584(R5), R6
+	VDUP R6, V20.S4
+	MOVD args+0(FP), R5
+	MOVWU 28(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 112(R1)
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 128(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V4.S4
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea484f5 // sub v21.4s, v7.4s, v4.4s
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	WORD $0x6ea384e3 // sub v3.4s, v7.4s, v3.4s
+	WORD $0x4ea31d76 // orr v22.16b, v11.16b, v3.16b
+	WORD $0x6eab846b // sub v11.4s, v3.4s, v11.4s
+	WORD $0x4eab1ed6 // orr v22.16b, v22.16b, v11.16b
+	WORD $0x4ea5848b // add v11.4s, v4.4s, v5.4s
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	WORD $0x4ea71d97 // orr v23.16b, v12.16b, v7.16b
+	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
+	WORD $0x4ea71ef7 // orr v23.16b, v23.16b, v7.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4ea31d27 // orr v7.16b, v9.16b, v3.16b
+	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
+	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
+	WORD $0x4ea71ed6 // orr v22.16b, v22.16b, v7.16b
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	WORD $0x4ead1c03 // orr v3.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x4eae1c03 // orr v3.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x6ea485ef // sub v15.4s, v15.4s, v4.4s
+	WORD $0x4eaf1c03 // orr v3.16b, v0.16b, v15.16b
+	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x4ea81d83 // orr v3.16b, v12.16b, v8.16b
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	FMOVQ 0(R4), F3
+	WORD $0x4ea38610 // add v16.4s, v16.4s, v3.4s
+	FMOVQ F16, 144(R1)
+	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
+	WORD $0x4eb11e03 // orr v3.16b, v16.16b, v17.16b
+	WORD $0x6eb08631 // sub v17.4s, v17.4s, v16.4s
+	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x4ea21d83 // orr v3.16b, v12.16b, v2.16b
+	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
+	WORD $0x4eb21e02 // orr v2.16b, v16.16b, v18.16b
+	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
+	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
+	WORD $0x6eab8421 // sub v1.4s, v1.4s, v11.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4e221e62 // and v2.16b, v19.16b, v2.16b
+	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
+	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
+	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
+	WORD $0x6ea48694 // sub v20.4s, v20.4s, v4.4s
+	WORD $0x4eb41c01 // orr v1.16b, v0.16b, v20.16b
+	WORD $0x6ea08694 // sub v20.4s, v20.4s, v0.4s
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
+	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 160(R1)
+	WORD $0x4ea61ea0 // orr v0.16b, v21.16b, v6.16b
+	WORD $0x6ea686b5 // sub v21.4s, v21.4s, v6.4s
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4eb31ed6 // orr v22.16b, v22.16b, v19.16b
+	FMOVQ F22, 176(R1)
+	MOVW 176(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 528(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 160(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 128(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R19
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R20
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R21
+	MOVD args+0(FP), R5
+	MOVD 128(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R22
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R23
+	MOVD args+0(FP), R5
+	MOVD 600(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R24
+	MOVD args+0(FP), R5
+	MOVD 576(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R25
+	FMOVQ 64(R4), F0
+	FMOVQ 48(R4), F1
+	FMOVQ 352(R4), F2
+	FMOVQ 64(R1), F3
+	FMOVQ 80(R4), F4
+	FMOVQ 368(R4), F5
+	FMOVQ 80(R1), F6
+	FMOVQ 112(R1), F7
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	PRFM (R13), PLDL1KEEP
+	PRFM (R14), PLDL1KEEP
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F9
+	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
+	FMOVQ 4(R8), F10
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	FMOVQ 4(R9), F11
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	FMOVQ 0(R10), F11
+	FMOVQ 4(R10), F12
+	WORD $0x6eac856d // sub v13.4s, v11.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 8(R8), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
+	FMOVQ 8(R10), F8
+	WORD $0x6ea8856b // sub v11.4s, v11.4s, v8.4s
+	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6eaae5a8 // fcmgt v8.4s, v13.4s, v10.4s
+	WORD $0x6e6a1da8 // bsl v8.16b, v13.16b, v10.16b
+	WORD $0x6ea3e508 // fcmgt v8.4s, v8.4s, v3.4s
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	CBNZ R3, overlap1
+	FMOVQ F13, 0(R16)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F10, 0(R17)
+stored4:
+	CBNZ R3, overlap5
+	WORD $0x0e61291e // xtn v30.4h, v8.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R19)
+stored6:
+	FMOVQ 0(R20), F8
+	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
+	FMOVQ 0(R9), F10
+	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+	WORD $0x4f3e054a // sshr v10.4s, v10.4s, #2
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	CBNZ R3, overlap7
+	FMOVQ F9, 0(R21)
+stored8:
+	FMOVQ 0(R22), F8
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	CBNZ R3, overlap9
+	FMOVQ F8, 0(R23)
+stored10:
+	MOVWU 96(R1), R6
+	CBZ R6, skip11
+	FMOVQ 0(R11), F8
+	FMOVQ 4(R11), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R24), F9
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R25), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
+	FMOVQ 0(R12), F9
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	CBNZ R3, overlap12
+	FMOVQ F8, 0(R12)
+stored13:
+skip11:
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R16
+	ADD $16, R17
+	ADD $4, R19
+	ADD $16, R20
+	ADD $16, R21
+	ADD $16, R22
+	ADD $16, R23
+	ADD $16, R11
+	ADD $16, R24
+	ADD $16, R25
+	ADD $16, R12
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<0, R19
+	SUB R5<<2, R20
+	SUB R5<<2, R21
+	SUB R5<<2, R22
+	SUB R5<<2, R23
+	SUB R5<<2, R11
+	SUB R5<<2, R24
+	SUB R5<<2, R25
+	SUB R5<<2, R12
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored2
+overlap3:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored4
+overlap5:
+	FMOVS 0(R19), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R19)
+	B stored6
+overlap7:
+	FMOVQ 0(R21), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R21)
+	B stored8
+overlap9:
+	FMOVQ 0(R23), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R23)
+	B stored10
+overlap12:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored13
+
+TEXT ·keepBedsAssembly(SB), 0, $224-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 48(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -85,6 +929,7 @@ TEXT ·keepBelowAssembly(SB), 0, $304-41
 	VDUP R6, V7.S4
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 88(R5), R6
 	VDUP R6, V3.S4
@@ -92,57 +937,35 @@ TEXT ·keepBelowAssembly(SB), 0, $304-41
 	MOVWU 664(R5), R6
 	VDUP R6, V8.S4
 	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
-	FMOVQ F6, 16(R1)
-	MOVD args+0(FP), R5
-	MOVBU 784(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ 16(R4), F10
-	WORD $0x6eaa8d29 // cmeq v9.4s, v9.4s, v10.4s
-	FMOVQ 0(R4), F11
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FMOVQ F9, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 420(R5), R6
-	VDUP R6, V12.S4
-	FMOVQ F12, 48(R1)
-	FMOVQ 80(R4), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 64(R1)
-	MOVD args+0(FP), R5
-	MOVWU 136(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4eaa358d // cmgt v13.4s, v12.4s, v10.4s
-	FMOVQ F13, 80(R1)
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
 	MOVD args+0(FP), R5
 	MOVWU 416(R5), R6
-	VDUP R6, V14.S4
-	FMOVQ F14, 96(R1)
+	VDUP R6, V9.S4
+	FMOVQ F9, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 280(R5), R6
-	VDUP R6, V14.S4
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 420(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ 384(R4), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 712(R5), R6
-	VDUP R6, V15.S4
+	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
-	MOVWU 428(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 112(R1)
-	FMOVQ 16(R4), F17
-	WORD $0x4e31e610 // fcmeq v16.4s, v16.4s, v17.4s
-	WORD $0x6e2b1e10 // eor v16.16b, v16.16b, v11.16b
-	FMOVQ F16, 128(R1)
-	MOVD args+0(FP), R5
-	MOVWU 688(R5), R6
-	VDUP R6, V17.S4
+	MOVWU 800(R5), R6
+	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
 	MOVBU 624(R5), R6
-	VDUP R6, V18.S4
-	WORD $0x6eaa8e52 // cmeq v18.4s, v18.4s, v10.4s
-	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
-	FMOVQ F18, 144(R1)
-	FMOVQ 64(R4), F10
-	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
+	VDUP R6, V12.S4
+	FMOVQ 16(R4), F13
+	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
+	FMOVQ 0(R4), F13
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
+	FMOVQ F12, 64(R1)
+	FMOVQ 32(R4), F13
+	WORD $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
 	MOVD args+0(FP), R5
@@ -150,91 +973,413 @@ TEXT ·keepBelowAssembly(SB), 0, $304-41
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
 	MOVWU 608(R5), R6
-	VDUP R6, V10.S4
+	VDUP R6, V13.S4
 	MOVD args+0(FP), R5
 	MOVWU 584(R5), R6
-	VDUP R6, V11.S4
+	VDUP R6, V14.S4
 	MOVD args+0(FP), R5
 	MOVWU 28(R5), R6
-	VDUP R6, V19.S4
-	FMOVQ F19, 160(R1)
+	VDUP R6, V15.S4
+	FMOVQ F15, 80(R1)
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
-	FMOVQ F5, 176(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V19.S4
-	WORD $0x6eb384e7 // sub v7.4s, v7.4s, v19.4s
-	WORD $0x4ea71cb4 // orr v20.16b, v5.16b, v7.16b
-	WORD $0x6ea584f5 // sub v21.4s, v7.4s, v5.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
-	WORD $0x4ea31cb5 // orr v21.16b, v5.16b, v3.16b
+	VDUP R6, V15.S4
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea71cb0 // orr v16.16b, v5.16b, v7.16b
+	WORD $0x6ea584f1 // sub v17.4s, v7.4s, v5.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x4ea31cb1 // orr v17.16b, v5.16b, v3.16b
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea31eb5 // orr v21.16b, v21.16b, v3.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x4ea31e31 // orr v17.16b, v17.16b, v3.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	FMOVQ 0(R4), F3
+	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x6eaf8508 // sub v8.4s, v8.4s, v15.4s
 	WORD $0x4ea81cc3 // orr v3.16b, v6.16b, v8.16b
 	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
 	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31e94 // orr v20.16b, v20.16b, v3.16b
-	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
-	WORD $0x4eac1ca3 // orr v3.16b, v5.16b, v12.16b
-	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
-	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x4ead1e94 // orr v20.16b, v20.16b, v13.16b
-	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
-	WORD $0x4eae1ca3 // orr v3.16b, v5.16b, v14.16b
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4ea31e94 // orr v20.16b, v20.16b, v3.16b
-	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
-	WORD $0x4eaf1cc3 // orr v3.16b, v6.16b, v15.16b
-	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
-	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4ea91e94 // orr v20.16b, v20.16b, v9.16b
-	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
-	WORD $0x4eb11cc3 // orr v3.16b, v6.16b, v17.16b
-	WORD $0x6ea68631 // sub v17.4s, v17.4s, v6.4s
-	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
-	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
-	WORD $0x4eb01e94 // orr v20.16b, v20.16b, v16.16b
-	WORD $0x4ea28663 // add v3.4s, v19.4s, v2.4s
+	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
+	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
+	WORD $0x4ea91ca3 // orr v3.16b, v5.16b, v9.16b
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4eaa1cc3 // orr v3.16b, v6.16b, v10.16b
+	WORD $0x6ea6854a // sub v10.4s, v10.4s, v6.4s
+	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x4eab1c03 // orr v3.16b, v0.16b, v11.16b
+	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
+	WORD $0x4ea285e3 // add v3.4s, v15.4s, v2.4s
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
-	WORD $0x4ea31e94 // orr v20.16b, v20.16b, v3.16b
-	WORD $0x6eb3854a // sub v10.4s, v10.4s, v19.4s
-	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
-	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
-	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
-	WORD $0x4eab1c01 // orr v1.16b, v0.16b, v11.16b
-	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
-	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
+	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
+	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 192(R1)
+	FMOVQ F4, 112(R1)
 	WORD $0x4ea41ce0 // orr v0.16b, v7.16b, v4.16b
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
-	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
-	FMOVQ F20, 208(R1)
-	MOVW 208(R1), R5
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4eac1e10 // orr v16.16b, v16.16b, v12.16b
+	FMOVQ F16, 128(R1)
+	MOVW 128(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 528(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 272(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 704(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 792(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 600(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 576(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	FMOVQ 400(R4), F0
+	FMOVQ 416(R4), F1
+	FMOVQ 80(R4), F2
+	FMOVQ 32(R1), F3
+	FMOVQ 48(R1), F4
+	FMOVQ 432(R4), F5
+	FMOVQ 80(R1), F6
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R10), F7
+	FMOVQ 0(R11), F8
+	WORD $0x4ea23509 // cmgt v9.4s, v8.4s, v2.4s
+	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
+	WORD $0x4f3e0508 // sshr v8.4s, v8.4s, #2
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	CBNZ R3, overlap1
+	FMOVQ F9, 0(R12)
+stored2:
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 0(R13), F8
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	WORD $0x6ea8e427 // fcmgt v7.4s, v1.4s, v8.4s
+	WORD $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
+	WORD $0x4e2198e8 // frintm v8.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	CBNZ R3, overlap3
+	FMOVQ F7, 0(R14)
+stored4:
+	CBNZ R3, overlap5
+	FMOVQ F8, 0(R15)
+stored6:
+	MOVWU 64(R1), R6
+	CBZ R6, skip7
+	FMOVQ 0(R8), F7
+	FMOVQ 4(R8), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R16), F8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R17), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
+	FMOVQ 0(R9), F8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	CBNZ R3, overlap8
+	FMOVQ F7, 0(R9)
+stored9:
+skip7:
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $16, R8
+	ADD $16, R16
+	ADD $16, R17
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R8
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored2
+overlap3:
+	FMOVQ 0(R14), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 0(R14)
+	B stored4
+overlap5:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored6
+overlap8:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored9
+
+TEXT ·keepBedsAndHardnessAssembly(SB), 0, $240-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 48(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 776(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 416(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 280(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 420(R5), R6
+	VDUP R6, V11.S4
+	FMOVQ F11, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 712(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 800(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 428(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ F13, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 688(R5), R6
+	VDUP R6, V13.S4
+	MOVD args+0(FP), R5
+	MOVBU 624(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ 16(R4), F15
+	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
+	FMOVQ 0(R4), F15
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	FMOVQ F14, 80(R1)
+	FMOVQ 32(R4), F15
+	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 536(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 608(R5), R6
+	VDUP R6, V15.S4
+	MOVD args+0(FP), R5
+	MOVWU 584(R5), R6
+	VDUP R6, V16.S4
+	MOVD args+0(FP), R5
+	MOVWU 28(R5), R6
+	VDUP R6, V17.S4
+	FMOVQ F17, 96(R1)
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	MOVD count+24(FP), R6
+	VDUP R6, V17.S4
+	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
+	WORD $0x4ea71cb2 // orr v18.16b, v5.16b, v7.16b
+	WORD $0x6ea584f3 // sub v19.4s, v7.4s, v5.4s
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x6eb18463 // sub v3.4s, v3.4s, v17.4s
+	WORD $0x4ea31cb3 // orr v19.16b, v5.16b, v3.16b
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea31e73 // orr v19.16b, v19.16b, v3.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ 0(R4), F3
+	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 112(R1)
+	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
+	WORD $0x4ea81cc3 // orr v3.16b, v6.16b, v8.16b
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x6eb18529 // sub v9.4s, v9.4s, v17.4s
+	WORD $0x4ea91ca3 // orr v3.16b, v5.16b, v9.16b
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
+	WORD $0x4eaa1ca3 // orr v3.16b, v5.16b, v10.16b
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x6eb1856b // sub v11.4s, v11.4s, v17.4s
+	WORD $0x4eab1cc3 // orr v3.16b, v6.16b, v11.16b
+	WORD $0x6ea6856b // sub v11.4s, v11.4s, v6.4s
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
+	WORD $0x4eac1c03 // orr v3.16b, v0.16b, v12.16b
+	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
+	WORD $0x4ead1cc3 // orr v3.16b, v6.16b, v13.16b
+	WORD $0x6ea685ad // sub v13.4s, v13.4s, v6.4s
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x4ea28623 // add v3.4s, v17.4s, v2.4s
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
+	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
+	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
+	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 128(R1)
+	WORD $0x4ea41ce0 // orr v0.16b, v7.16b, v4.16b
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4eae1e52 // orr v18.16b, v18.16b, v14.16b
+	FMOVQ F18, 144(R1)
+	MOVW 144(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 128(R5), R5
-	MOVW 176(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
@@ -244,127 +1389,127 @@ TEXT ·keepBelowAssembly(SB), 0, $304-41
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 32(R5), R5
-	MOVW 192(R1), R6
+	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 32(R5), R5
-	MOVW 176(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 80(R5), R5
-	MOVW 176(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 656(R5), R5
-	MOVW 16(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 272(R5), R5
-	MOVW 176(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 704(R5), R5
-	MOVW 16(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 680(R5), R5
-	MOVW 16(R1), R6
+	MOVD 792(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
 	MOVD args+0(FP), R5
 	MOVD 600(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R17
+	MOVD R5, R19
 	MOVD args+0(FP), R5
 	MOVD 576(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R19
-	FMOVQ 112(R4), F0
-	FMOVQ 128(R4), F1
-	FMOVQ 144(R4), F2
-	FMOVQ 48(R4), F3
-	FMOVQ 48(R1), F4
-	FMOVQ 96(R4), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 80(R1), F7
-	FMOVQ 96(R1), F8
-	FMOVQ 112(R1), F9
-	FMOVQ 160(R1), F10
+	MOVD R5, R20
+	FMOVQ 368(R4), F0
+	FMOVQ 400(R4), F1
+	FMOVQ 416(R4), F2
+	FMOVQ 80(R4), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	FMOVQ 432(R4), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 352(R4), F8
+	FMOVQ 96(R1), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R11), F11
-	FMOVQ 0(R12), F12
-	WORD $0x4ea3358d // cmgt v13.4s, v12.4s, v3.4s
-	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
-	WORD $0x4f3e058c // sshr v12.4s, v12.4s, #2
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	CBNZ R3, overlap1
-	FMOVQ F13, 0(R13)
-stored2:
-	MOVWU 32(R1), R6
-	CBZ R6, skip3
-	MOVWU 80(R1), R6
-	CBZ R6, skip4
-	FMOVQ 0(R8), F12
-	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-join5:
-	WORD $0x6ee71ccc // bif v12.16b, v6.16b, v7.16b
+	FMOVQ 0(R11), F10
+	FMOVQ 0(R12), F11
+	WORD $0x4ea3356c // cmgt v12.4s, v11.4s, v3.4s
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	WORD $0x4f3e056b // sshr v11.4s, v11.4s, #2
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 0(R14), F13
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
-	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	WORD $0x6eace44b // fcmgt v11.4s, v2.4s, v12.4s
-	WORD $0x6e621d8b // bsl v11.16b, v12.16b, v2.16b
-	CBNZ R3, overlap6
-	FMOVQ F11, 0(R15)
-stored7:
-skip3:
-	MOVWU 128(R1), R6
-	CBZ R6, skip8
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	CBNZ R3, overlap1
+	FMOVQ F12, 0(R13)
+stored2:
 	FMOVQ 0(R8), F11
-	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
 	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	CBNZ R3, overlap9
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 0(R14), F12
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+	WORD $0x6e611d4b // bsl v11.16b, v10.16b, v1.16b
+	WORD $0x6eabe44a // fcmgt v10.4s, v2.4s, v11.4s
+	WORD $0x6e621d6a // bsl v10.16b, v11.16b, v2.16b
+	WORD $0x4e21994b // frintm v11.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	CBNZ R3, overlap3
+	FMOVQ F10, 0(R15)
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F11, 0(R16)
-stored10:
-skip8:
-	MOVWU 144(R1), R6
-	CBZ R6, skip11
-	FMOVQ 0(R9), F11
-	FMOVQ 4(R9), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	FMOVQ 0(R17), F12
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	FMOVQ 0(R19), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
-	FMOVQ 0(R10), F12
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	CBNZ R3, overlap12
-	FMOVQ F11, 0(R10)
-stored13:
-skip11:
+stored6:
+	FMOVQ 0(R8), F10
+	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	CBNZ R3, overlap7
+	FMOVQ F10, 0(R17)
+stored8:
+	MOVWU 80(R1), R6
+	CBZ R6, skip9
+	FMOVQ 0(R9), F10
+	FMOVQ 4(R9), F11
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R19), F11
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R20), F11
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4ea9854a // add v10.4s, v10.4s, v9.4s
+	FMOVQ 0(R10), F11
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	CBNZ R3, overlap10
+	FMOVQ F10, 0(R10)
+stored11:
+skip9:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
@@ -372,16 +1517,17 @@ skip11:
 	ADD $16, R14
 	ADD $16, R15
 	ADD $16, R16
-	ADD $16, R9
 	ADD $16, R17
+	ADD $16, R9
 	ADD $16, R19
+	ADD $16, R20
 	ADD $16, R10
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	SUB R5<<2, R12
@@ -390,9 +1536,10 @@ skip11:
 	SUB R5<<2, R14
 	SUB R5<<2, R15
 	SUB R5<<2, R16
-	SUB R5<<2, R9
 	SUB R5<<2, R17
+	SUB R5<<2, R9
 	SUB R5<<2, R19
+	SUB R5<<2, R20
 	SUB R5<<2, R10
 	CMP $4, R5
 	BLT loop
@@ -406,32 +1553,681 @@ decline:
 overlap1:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R13)
+	B stored2
+overlap3:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored4
+overlap5:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored6
+overlap7:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored8
+overlap10:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored11
+
+TEXT ·surveyBedsAssembly(SB), 0, $224-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	FMOVQ 48(R4), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 776(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	MOVD args+0(FP), R5
+	MOVWU 800(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 712(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 328(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 736(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V11.S4
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea19ca1 // mul v1.4s, v5.4s, v1.4s
+	FMOVQ 16(R4), F12
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R1)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	FMOVQ F12, 48(R1)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ F13, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V13.S4
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 96(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	FMOVQ 0(R4), F7
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 112(R1)
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	WORD $0x4ea81cc7 // orr v7.16b, v6.16b, v8.16b
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4ea91e10 // orr v16.16b, v16.16b, v9.16b
+	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
+	WORD $0x4eaa1cc7 // orr v7.16b, v6.16b, v10.16b
+	WORD $0x6ea6854a // sub v10.4s, v10.4s, v6.4s
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x6ea28562 // sub v2.4s, v11.4s, v2.4s
+	WORD $0x4ea21d86 // orr v6.16b, v12.16b, v2.16b
+	WORD $0x6eac844c // sub v12.4s, v2.4s, v12.4s
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	WORD $0x4ea61e10 // orr v16.16b, v16.16b, v6.16b
+	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	WORD $0x4eab1ca4 // orr v4.16b, v5.16b, v11.16b
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
+	WORD $0x4ea21c24 // orr v4.16b, v1.16b, v2.16b
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
+	WORD $0x6ea385ad // sub v13.4s, v13.4s, v3.4s
+	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6ea385ef // sub v15.4s, v15.4s, v3.4s
+	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
+	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	FMOVQ F16, 128(R1)
+	MOVW 128(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 272(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 792(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 704(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 320(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 728(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	MOVD args+0(FP), R5
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R20
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R21
+	FMOVQ 64(R4), F0
+	FMOVQ 48(R4), F1
+	FMOVQ 16(R1), F2
+	FMOVQ 80(R1), F3
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R13), F4
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	FMOVQ 0(R12), F6
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F30
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F31
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc8 // uzp2 v8.4s, v30.4s, v31.4s
+	WORD $0x4e219886 // frintm v6.4s, v4.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	CBNZ R3, overlap1
+	FMOVQ F5, 0(R15)
+stored2:
+	PRFM (R16), PLDL1KEEP
+	PRFM (R17), PLDL1KEEP
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R10), F5
+	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
+	FMOVQ 4(R8), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVQ 4(R10), F7
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	FMOVQ 0(R9), F7
+	FMOVQ 4(R9), F8
+	WORD $0x6ea884e9 // sub v9.4s, v7.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 8(R8), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	FMOVQ 8(R9), F4
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea6e524 // fcmgt v4.4s, v9.4s, v6.4s
+	WORD $0x6e661d24 // bsl v4.16b, v9.16b, v6.16b
+	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	CBNZ R3, overlap3
+	FMOVQ F9, 0(R19)
+stored4:
+	CBNZ R3, overlap5
+	FMOVQ F6, 0(R20)
+stored6:
+	CBNZ R3, overlap7
+	WORD $0x0e61289e // xtn v30.4h, v4.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R21)
+stored8:
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R15
+	ADD $16, R16
+	ADD $16, R17
+	ADD $16, R8
+	ADD $16, R10
+	ADD $16, R9
+	ADD $16, R19
+	ADD $16, R20
+	ADD $4, R21
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R15
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R8
+	SUB R5<<2, R10
+	SUB R5<<2, R9
+	SUB R5<<2, R19
+	SUB R5<<2, R20
+	SUB R5<<0, R21
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored2
+overlap3:
+	FMOVQ 0(R19), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R19)
+	B stored4
+overlap5:
+	FMOVQ 0(R20), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 0(R20)
+	B stored6
+overlap7:
+	FMOVS 0(R21), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R21)
+	B stored8
+
+TEXT ·keepAnyAssembly(SB), 0, $240-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVBU 784(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 16(R4), F3
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R4), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ F2, 0(R1)
+	MOVD args+0(FP), R5
+	MOVBU 785(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea38ca5 // cmeq v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 16(R1)
+	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
+	FMOVQ F5, 32(R1)
+	FMOVQ 48(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 776(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
+	FMOVQ F6, 48(R1)
+	WORD $0x4e251c49 // and v9.16b, v2.16b, v5.16b
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 416(R5), R6
+	VDUP R6, V11.S4
+	FMOVQ F11, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 280(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 420(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 712(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 800(R5), R6
+	VDUP R6, V13.S4
+	MOVD args+0(FP), R5
+	MOVWU 428(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 688(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4ea91ca9 // orr v9.16b, v5.16b, v9.16b
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 112(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V15.S4
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea71c90 // orr v16.16b, v4.16b, v7.16b
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
+	WORD $0x4ea11c87 // orr v7.16b, v4.16b, v1.16b
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x6eaf8508 // sub v8.4s, v8.4s, v15.4s
+	WORD $0x4ea81cc1 // orr v1.16b, v6.16b, v8.16b
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4eaa1c81 // orr v1.16b, v4.16b, v10.16b
+	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4ea91e10 // orr v16.16b, v16.16b, v9.16b
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x4eab1c81 // orr v1.16b, v4.16b, v11.16b
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	WORD $0x4eac1cc1 // orr v1.16b, v6.16b, v12.16b
+	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 128(R1)
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
+	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eae1cc0 // orr v0.16b, v6.16b, v14.16b
+	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
+	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea51e10 // orr v16.16b, v16.16b, v5.16b
+	FMOVQ F16, 144(R1)
+	MOVW 144(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 128(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 272(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 704(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 792(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	FMOVQ 368(R4), F0
+	FMOVQ 400(R4), F1
+	FMOVQ 416(R4), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 80(R4), F4
+	FMOVQ 384(R4), F5
+	FMOVQ 64(R1), F6
+	FMOVQ 80(R1), F7
+	FMOVQ 432(R4), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 352(R4), F10
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F11
+	FMOVQ 0(R10), F12
+	WORD $0x4ea4358d // cmgt v13.4s, v12.4s, v4.4s
+	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
+	WORD $0x4f3e058c // sshr v12.4s, v12.4s, #2
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	CBNZ R3, overlap1
+	FMOVQ F13, 0(R11)
+stored2:
+	MOVWU 0(R1), R6
+	CBZ R6, skip3
+	MOVWU 32(R1), R6
+	CBZ R6, skip4
+	FMOVQ 0(R8), F12
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+join5:
+	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	FMOVQ 0(R12), F13
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
+	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD $0x6eace44b // fcmgt v11.4s, v2.4s, v12.4s
+	WORD $0x6e621d8b // bsl v11.16b, v12.16b, v2.16b
+	WORD $0x4e21996c // frintm v12.4s, v11.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	CBNZ R3, overlap6
+	FMOVQ F11, 0(R13)
+stored7:
+	CBNZ R3, overlap8
+	FMOVQ F12, 0(R14)
+stored9:
+skip3:
+	MOVWU 32(R1), R6
+	CBZ R6, skip10
+	FMOVQ 0(R8), F11
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	CBNZ R3, overlap11
+	FMOVQ F11, 0(R15)
+stored12:
+skip10:
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R8
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R11)
 	B stored2
 skip4:
 	VMOVI $0, V12.B16
 	B join5
 overlap6:
+	FMOVQ 0(R13), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 0(R13)
+	B stored7
+overlap8:
+	FMOVQ 0(R14), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R14)
+	B stored9
+overlap11:
 	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
 	FMOVQ F31, 0(R15)
-	B stored7
-overlap9:
-	FMOVQ 0(R16), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 0(R16)
-	B stored10
-overlap12:
-	FMOVQ 0(R10), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 0(R10)
-	B stored13
+	B stored12
 
-TEXT ·integrateBelowAssembly(SB), 0, $160-41
+TEXT ·integrateOnlyAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -444,476 +2240,118 @@ TEXT ·integrateBelowAssembly(SB), 0, $160-41
 	VDUP R6, V2.S4
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVBU 784(R5), R6
+	MOVWU 800(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 16(R4), F3
-	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R4), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ F2, 0(R1)
 	MOVD args+0(FP), R5
 	MOVWU 712(R5), R6
 	VDUP R6, V3.S4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R1)
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R1)
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 32(R1)
+	VDUP R6, V4.S4
+	FMOVQ F4, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 328(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ 64(R4), F4
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 48(R1)
+	VDUP R6, V4.S4
+	FMOVQ 32(R4), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 736(R5), R6
-	VDUP R6, V4.S4
-	MOVD count+24(FP), R6
 	VDUP R6, V5.S4
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea31c06 // orr v6.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
-	FMOVQ F6, 64(R1)
+	FMOVQ 48(R4), F6
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 48(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V6.S4
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea21c07 // orr v7.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21ce7 // orr v7.16b, v7.16b, v2.16b
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c20 // orr v0.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea51c20 // orr v0.16b, v1.16b, v5.16b
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	FMOVQ F7, 64(R1)
 	MOVW 64(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 704(R5), R5
-	MOVW 16(R1), R6
+	MOVD 792(R5), R5
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 704(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 320(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 728(R5), R5
-	MOVW 16(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	FMOVQ 32(R1), F0
-	FMOVQ 416(R4), F1
-	FMOVQ 48(R1), F2
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	MOVWU 0(R1), R6
-	CBZ R6, skip1
-	FMOVQ 0(R8), F3
-	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
-	WORD $0x4e219865 // frintm v5.4s, v3.4s
-	WORD $0x4ea1b8a6 // fcvtzs v6.4s, v5.4s
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea26cc6 // umin v6.4s, v6.4s, v2.4s
-	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVD (R6), F30
-	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVD (R6), F31
-	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bc8 // uzp2 v8.4s, v30.4s, v31.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	CBNZ R3, overlap2
-	FMOVQ F4, 0(R10)
-stored3:
-skip1:
-	ADD $16, R8
-	ADD $16, R10
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $288(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R8
-	SUB R5<<2, R10
-	CMP $4, R5
-	BLT loop
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap2:
-	FMOVQ 0(R10), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 0(R10)
-	B stored3
-
-TEXT ·surveyAssembly(SB), 0, $256-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	FMOVQ F0, 0(R1)
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
-	FMOVQ 64(R4), F2
-	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R4), F4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	MOVD args+0(FP), R5
-	MOVWU 456(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	MOVD args+0(FP), R5
-	MOVWU 40(R5), R6
-	VDUP R6, V6.S4
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	MOVD args+0(FP), R5
-	MOVBU 784(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ 16(R4), F8
-	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R4), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ F7, 16(R1)
-	MOVD args+0(FP), R5
-	MOVWU 760(R5), R6
-	VDUP R6, V9.S4
-	MOVD args+0(FP), R5
-	MOVWU 776(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	MOVD args+0(FP), R5
-	MOVWU 712(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
-	FMOVQ F9, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
-	VDUP R6, V11.S4
-	FMOVQ F11, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 328(R5), R6
-	VDUP R6, V11.S4
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	FMOVQ F11, 64(R1)
-	MOVD args+0(FP), R5
-	MOVWU 736(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x4ea19ca1 // mul v1.4s, v5.4s, v1.4s
-	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	MOVD args+0(FP), R5
-	MOVWU 472(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 80(R1)
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	FMOVQ F8, 96(R1)
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 112(R1)
-	MOVD args+0(FP), R5
-	MOVWU 12(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 128(R1)
-	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
-	VDUP R6, V13.S4
-	MOVD args+0(FP), R5
-	MOVWU 824(R5), R6
-	VDUP R6, V14.S4
-	MOVD args+0(FP), R5
-	MOVWU 896(R5), R6
-	VDUP R6, V15.S4
-	MOVD args+0(FP), R5
-	MOVWU 488(R5), R6
-	VDUP R6, V16.S4
-	MOVD args+0(FP), R5
-	MOVWU 560(R5), R6
-	VDUP R6, V17.S4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 144(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V3.S4
-	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
-	WORD $0x4eaa1d32 // orr v18.16b, v9.16b, v10.16b
-	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
-	WORD $0x4eaa1e52 // orr v18.16b, v18.16b, v10.16b
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD $0x4eab1e52 // orr v18.16b, v18.16b, v11.16b
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
-	WORD $0x4eac1d2a // orr v10.16b, v9.16b, v12.16b
-	WORD $0x6ea9858c // sub v12.4s, v12.4s, v9.4s
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4ea71e52 // orr v18.16b, v18.16b, v7.16b
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea21d07 // orr v7.16b, v8.16b, v2.16b
-	WORD $0x6ea88448 // sub v8.4s, v2.4s, v8.4s
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71e52 // orr v18.16b, v18.16b, v7.16b
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-	WORD $0x4ea21c24 // orr v4.16b, v1.16b, v2.16b
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
-	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-	WORD $0x6ea385ad // sub v13.4s, v13.4s, v3.4s
-	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
-	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
-	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
-	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
-	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
-	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
-	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
-	WORD $0x6ea385ef // sub v15.4s, v15.4s, v3.4s
-	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
-	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
-	WORD $0x6ea38610 // sub v16.4s, v16.4s, v3.4s
-	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
-	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
-	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
-	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
-	WORD $0x6ea38631 // sub v17.4s, v17.4s, v3.4s
-	WORD $0x4eb11c01 // orr v1.16b, v0.16b, v17.16b
-	WORD $0x6ea08631 // sub v17.4s, v17.4s, v0.4s
-	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
-	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
-	FMOVQ F18, 160(R1)
-	MOVW 160(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
-	MOVW 96(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
-	MOVW 80(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
-	MOVW 112(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
-	MOVW 144(R1), R6
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 80(R5), R5
-	MOVW 144(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 272(R5), R5
-	MOVW 144(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 704(R5), R5
-	MOVW 32(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	MOVD args+0(FP), R5
-	MOVD 320(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R15
-	MOVD args+0(FP), R5
-	MOVD 728(R5), R5
-	MOVW 32(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R16
-	MOVD args+0(FP), R5
-	MOVD 792(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R17
-	MOVD args+0(FP), R5
-	MOVD 816(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R19
-	MOVD args+0(FP), R5
-	MOVD 888(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<0, R5, R5
-	MOVD R5, R20
-	MOVD args+0(FP), R5
-	MOVD 480(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R21
-	MOVD args+0(FP), R5
-	MOVD 552(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R22
-	FMOVQ 16(R4), F0
-	FMOVQ 432(R4), F1
-	FMOVQ 32(R4), F2
-	FMOVQ 48(R1), F3
-	FMOVQ 416(R4), F4
-	FMOVQ 64(R1), F5
-	FMOVQ 128(R1), F6
+	FMOVQ 16(R1), F0
+	FMOVQ 32(R1), F1
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	PRFM (R11), PLDL1KEEP
-	PRFM (R12), PLDL1KEEP
-	PRFM (R13), PLDL1KEEP
-	MOVWU 16(R1), R6
-	CBZ R6, skip1
-	FMOVQ 0(R14), F7
-	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
-	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
-	WORD $0x4ea1b92a // fcvtzs v10.4s, v9.4s
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
-	WORD $0x6ea56d4a // umin v10.4s, v10.4s, v5.4s
-	VMOV V10.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
+	FMOVQ 0(R9), F2
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	FMOVQ 0(R8), F4
+	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
+	VMOV V4.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
-	VMOV V10.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
+	VMOV V4.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V10.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
+	VMOV V4.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
-	VMOV V10.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
+	VMOV V4.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bcb // uzp1 v11.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bcc // uzp2 v12.4s, v30.4s, v31.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	CBNZ R3, overlap2
-	FMOVQ F8, 0(R16)
-stored3:
-skip1:
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R10), F8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	FMOVQ 4(R8), F9
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	FMOVQ 4(R10), F10
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	FMOVQ 0(R9), F10
-	FMOVQ 4(R9), F11
-	WORD $0x6eab854c // sub v12.4s, v10.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	FMOVQ 8(R8), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
-	FMOVQ 8(R9), F7
-	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6ea9e587 // fcmgt v7.4s, v12.4s, v9.4s
-	WORD $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	CBNZ R3, overlap4
-	FMOVQ F12, 0(R17)
-stored5:
-	CBNZ R3, overlap6
-	FMOVQ F9, 0(R19)
-stored7:
-	CBNZ R3, overlap8
-	WORD $0x0e6128fe // xtn v30.4h, v7.4s
-	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R20)
-stored9:
-	CBNZ R3, overlap10
-	FMOVQ F0, 0(R21)
-stored11:
-	CBNZ R3, overlap12
-	FMOVQ F0, 0(R22)
-stored13:
-	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R13
-	ADD $16, R14
-	ADD $16, R16
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc6 // uzp2 v6.4s, v30.4s, v31.4s
+	WORD $0x4e219844 // frintm v4.4s, v2.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	CBNZ R3, overlap1
+	FMOVQ F3, 0(R11)
+stored2:
 	ADD $16, R8
-	ADD $16, R10
 	ADD $16, R9
-	ADD $16, R17
-	ADD $16, R19
-	ADD $4, R20
-	ADD $16, R21
-	ADD $16, R22
+	ADD $16, R11
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R11
-	SUB R5<<2, R12
-	SUB R5<<2, R13
-	SUB R5<<2, R14
-	SUB R5<<2, R16
 	SUB R5<<2, R8
-	SUB R5<<2, R10
 	SUB R5<<2, R9
-	SUB R5<<2, R17
-	SUB R5<<2, R19
-	SUB R5<<0, R20
-	SUB R5<<2, R21
-	SUB R5<<2, R22
+	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -923,46 +2361,12 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
-	FMOVQ 0(R16), F31
+overlap1:
+	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 0(R16)
-	B stored3
-overlap4:
-	FMOVQ 0(R17), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 0(R17)
-	B stored5
-overlap6:
-	FMOVQ 0(R19), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 0(R19)
-	B stored7
-overlap8:
-	FMOVS 0(R20), F31
-	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
-	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	WORD $0x0e612bfe // xtn v30.4h, v31.4s
-	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R20)
-	B stored9
-overlap10:
-	FMOVQ 0(R21), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
-	FMOVQ F31, 0(R21)
-	B stored11
-overlap12:
-	FMOVQ 0(R22), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
-	FMOVQ F31, 0(R22)
-	B stored13
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored2
 
 TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	ADD $16, RSP, R1
@@ -994,7 +2398,7 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	MOVD args+0(FP), R5
 	MOVWU 736(R5), R6
 	VDUP R6, V7.S4
-	FMOVQ 32(R4), F8
+	FMOVQ 48(R4), F8
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -1008,11 +2412,11 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
+	MOVWU 824(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 824(R5), R6
+	MOVWU 848(R5), R6
 	VDUP R6, V12.S4
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
@@ -1047,7 +2451,7 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	FMOVQ 0(R4), F2
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	FMOVQ F4, 96(R1)
-	FMOVQ 64(R4), F18
+	FMOVQ 32(R4), F18
 	WORD $0x4eb28612 // add v18.4s, v16.4s, v18.4s
 	WORD $0x6eb28473 // sub v19.4s, v3.4s, v18.4s
 	WORD $0x4eb31c94 // orr v20.16b, v4.16b, v19.16b
@@ -1171,10 +2575,10 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	MOVD args+0(FP), R5
 	MOVD 912(R5), R5
 	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 792(R5), R5
+	MOVD 816(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
@@ -1184,7 +2588,7 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
-	MOVD 816(R5), R5
+	MOVD 840(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R20
@@ -1203,15 +2607,15 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R23
-	FMOVQ 96(R4), F0
+	FMOVQ 352(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 432(R4), F2
+	FMOVQ 64(R4), F2
 	FMOVQ 448(R4), F3
 	FMOVQ 48(R1), F4
-	FMOVQ 16(R4), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 80(R1), F7
-	FMOVQ 480(R4), F8
+	FMOVQ 64(R1), F5
+	FMOVQ 80(R1), F6
+	FMOVQ 480(R4), F7
+	FMOVQ 496(R4), F8
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1285,59 +2689,59 @@ loop:
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
 	FMOVQ 0(R15), F13
 	FMOVQ 4(R15), F15
-	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
-	WORD $0x6eaee490 // fcmgt v16.4s, v4.4s, v14.4s
-	WORD $0x6e641dd0 // bsl v16.16b, v14.16b, v4.16b
+	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	WORD $0x6eaee48d // fcmgt v13.4s, v4.4s, v14.4s
+	WORD $0x6e641dcd // bsl v13.16b, v14.16b, v4.16b
 	WORD $0x6eace42e // fcmgt v14.4s, v1.4s, v12.4s
-	FMOVQ 0(R21), F17
-	WORD $0x6eae1df1 // bit v17.16b, v15.16b, v14.16b
+	FMOVQ 0(R21), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
 	FMOVQ 0(R17), F15
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	FMOVQ 0(R20), F18
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e2ffccf // fdiv v15.4s, v6.4s, v15.4s
-	WORD $0x6e32fcd2 // fdiv v18.4s, v6.4s, v18.4s
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
-	WORD $0x4eafd413 // fsub v19.4s, v0.4s, v15.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	FMOVQ 0(R20), F16
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6e2ffcaf // fdiv v15.4s, v5.4s, v15.4s
+	WORD $0x6e30fcb0 // fdiv v16.4s, v5.4s, v16.4s
+	WORD $0x4e281d31 // and v17.16b, v9.16b, v8.16b
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6eade52a // fcmgt v10.4s, v9.4s, v13.4s
-	WORD $0x6e6d1d2a // bsl v10.16b, v9.16b, v13.16b
-	WORD $0x6eb3e549 // fcmgt v9.4s, v10.4s, v19.4s
-	WORD $0x6e6a1e69 // bsl v9.16b, v19.16b, v10.16b
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x6ea984aa // sub v10.4s, v5.4s, v9.4s
-	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x4eb2d409 // fsub v9.4s, v0.4s, v18.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x6eabe552 // fcmgt v18.4s, v10.4s, v11.4s
+	WORD $0x6e6b1d52 // bsl v18.16b, v10.16b, v11.16b
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6eb1e64a // fcmgt v10.4s, v18.4s, v17.4s
+	WORD $0x6e721e2a // bsl v10.16b, v17.16b, v18.16b
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e281d8b // and v11.16b, v12.16b, v8.16b
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
 	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6eb1e58a // fcmgt v10.4s, v12.4s, v17.4s
-	WORD $0x6e711d8a // bsl v10.16b, v12.16b, v17.16b
-	WORD $0x6ea9e54c // fcmgt v12.4s, v10.4s, v9.4s
-	WORD $0x6e6a1d2c // bsl v12.16b, v9.16b, v10.16b
-	WORD $0x6ea1e589 // fcmgt v9.4s, v12.4s, v1.4s
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x6eac84a9 // sub v9.4s, v5.4s, v12.4s
-	WORD $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6eabe5ed // fcmgt v13.4s, v15.4s, v11.4s
+	WORD $0x6e6f1d6d // bsl v13.16b, v11.16b, v15.16b
+	WORD $0x6ea1e5ab // fcmgt v11.4s, v13.4s, v1.4s
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x4eac1dad // orr v13.16b, v13.16b, v12.16b
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	CBNZ R3, overlap1
-	FMOVQ F11, 0(R22)
+	FMOVQ F10, 0(R22)
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F14, 0(R23)
+	FMOVQ F13, 0(R23)
 stored4:
-	ADD $16, R16
+	ADD $4, R16
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R12
@@ -1355,9 +2759,9 @@ stored4:
 	ADD $4, R0
 	CMP R2, R0
 	BGT tail
-	MOVWU 0(R16), R6
+	MOVBU 0(R16), R6
 	ADD R6, R0
-	ADD R6<<2, R16
+	ADD R6<<0, R16
 	ADD R6<<2, R8
 	ADD R6<<2, R9
 	ADD R6<<2, R12
@@ -1377,9 +2781,9 @@ stored4:
 tail:
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R16
+	SUB R5<<0, R16
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	SUB R5<<2, R12
@@ -1406,17 +2810,17 @@ decline:
 overlap1:
 	FMOVQ 0(R22), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R22)
 	B stored2
 overlap3:
 	FMOVQ 0(R23), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R23)
 	B stored4
 
-TEXT ·rockyTalusAssembly(SB), 0, $352-41
+TEXT ·rockyTalusAssembly(SB), 0, $384-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1425,210 +2829,206 @@ TEXT ·rockyTalusAssembly(SB), 0, $352-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 920(R5), R6
+	MOVBU 785(R5), R6
 	VDUP R6, V2.S4
-	MOVD args+0(FP), R5
-	MOVBU 784(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ 16(R4), F4
-	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R1)
-	FMOVQ 0(R4), F5
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ F3, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 712(R5), R6
-	VDUP R6, V6.S4
-	MOVD args+0(FP), R5
-	MOVWU 760(R5), R6
-	VDUP R6, V7.S4
-	MOVD args+0(FP), R5
-	MOVWU 768(R5), R6
-	VDUP R6, V8.S4
-	MOVD args+0(FP), R5
-	MOVWU 776(R5), R6
-	VDUP R6, V9.S4
-	WORD $0x4ea78407 // add v7.4s, v0.4s, v7.4s
-	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 48(R1)
-	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
-	MOVD args+0(FP), R5
-	MOVWU 736(R5), R6
-	VDUP R6, V10.S4
-	FMOVQ 32(R4), F11
-	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	FMOVQ 16(R4), F3
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R1)
+	FMOVQ 0(R4), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ F2, 32(R1)
+	FMOVQ 32(R4), F4
+	WORD $0x4ea48425 // add v5.4s, v1.4s, v4.4s
+	FMOVQ 48(R4), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4eac9c21 // mul v1.4s, v1.4s, v12.4s
-	WORD $0x6eac848c // sub v12.4s, v4.4s, v12.4s
+	VDUP R6, V7.S4
+	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea33509 // cmgt v9.4s, v8.4s, v3.4s
+	FMOVQ F9, 48(R1)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea6842a // add v10.4s, v1.4s, v6.4s
+	WORD $0x4eaa9cea // mul v10.4s, v7.4s, v10.4s
+	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
+	MOVD args+0(FP), R5
+	MOVWU 712(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 768(R5), R6
 	VDUP R6, V13.S4
-	WORD $0x4ea435a4 // cmgt v4.4s, v13.4s, v4.4s
-	FMOVQ F4, 64(R1)
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	MOVD args+0(FP), R5
+	MOVWU 776(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 64(R1)
+	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
+	MOVD args+0(FP), R5
+	MOVWU 736(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x4ea19ce1 // mul v1.4s, v7.4s, v1.4s
+	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 80(R1)
-	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V7.S4
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
-	VDUP R6, V14.S4
-	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
-	VDUP R6, V15.S4
-	MOVD args+0(FP), R5
-	MOVWU 824(R5), R6
 	VDUP R6, V16.S4
 	MOVD args+0(FP), R5
-	MOVWU 428(R5), R6
+	MOVWU 824(R5), R6
 	VDUP R6, V17.S4
-	FMOVQ 16(R4), F18
-	WORD $0x4e32e631 // fcmeq v17.4s, v17.4s, v18.4s
-	FMOVQ F17, 96(R1)
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	FMOVQ F17, 112(R1)
 	MOVD args+0(FP), R5
-	MOVWU 688(R5), R6
-	VDUP R6, V5.S4
-	MOVD args+0(FP), R5
-	MOVWU 664(R5), R6
+	MOVWU 848(R5), R6
 	VDUP R6, V18.S4
 	MOVD args+0(FP), R5
-	MOVWU 24(R5), R6
+	MOVWU 688(R5), R6
 	VDUP R6, V19.S4
-	FMOVQ F19, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V20.S4
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
-	VDUP R6, V19.S4
-	FMOVQ F19, 144(R1)
+	VDUP R6, V21.S4
+	FMOVQ F21, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 4(R5), R6
-	VDUP R6, V19.S4
-	FMOVQ F19, 160(R1)
+	VDUP R6, V21.S4
+	FMOVQ F21, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 488(R5), R6
-	VDUP R6, V19.S4
+	VDUP R6, V21.S4
 	MOVD args+0(FP), R5
 	MOVWU 560(R5), R6
-	VDUP R6, V20.S4
+	VDUP R6, V22.S4
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 144(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V21.S4
-	WORD $0x6eb58442 // sub v2.4s, v2.4s, v21.4s
-	WORD $0x4ea21c16 // orr v22.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
-	FMOVQ 0(R4), F2
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 176(R1)
-	FMOVQ 64(R4), F23
-	WORD $0x4eb786b7 // add v23.4s, v21.4s, v23.4s
-	WORD $0x6eb784d8 // sub v24.4s, v6.4s, v23.4s
-	WORD $0x4eb81cf9 // orr v25.16b, v7.16b, v24.16b
-	WORD $0x6ea7871a // sub v26.4s, v24.4s, v7.4s
+	VDUP R6, V5.S4
+	WORD $0x4ea6854a // add v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 160(R1)
+	WORD $0x6ea5850a // sub v10.4s, v8.4s, v5.4s
+	FMOVQ 0(R4), F23
+	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
+	FMOVQ F12, 176(R1)
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD $0x6ea48578 // sub v24.4s, v11.4s, v4.4s
+	WORD $0x4eb81d99 // orr v25.16b, v12.16b, v24.16b
+	WORD $0x6eac871a // sub v26.4s, v24.4s, v12.4s
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x4ea28519 // add v25.4s, v8.4s, v2.4s
-	FMOVQ F25, 192(R1)
-	WORD $0x4eb91f1a // orr v26.16b, v24.16b, v25.16b
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4eb81f5a // orr v26.16b, v26.16b, v24.16b
-	WORD $0x4e3a1c7a // and v26.16b, v3.16b, v26.16b
-	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	FMOVQ F9, 208(R1)
-	WORD $0x4eab86a2 // add v2.4s, v21.4s, v11.4s
-	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	WORD $0x4ea61d38 // orr v24.16b, v9.16b, v6.16b
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	WORD $0x4ea61f18 // orr v24.16b, v24.16b, v6.16b
-	WORD $0x4e381c78 // and v24.16b, v3.16b, v24.16b
-	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-	WORD $0x6eb78557 // sub v23.4s, v10.4s, v23.4s
-	WORD $0x4eb71ce6 // orr v6.16b, v7.16b, v23.16b
-	WORD $0x6ea786f8 // sub v24.4s, v23.4s, v7.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4ea61ed6 // orr v22.16b, v22.16b, v6.16b
-	WORD $0x4eb71f26 // orr v6.16b, v25.16b, v23.16b
-	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4ea61ed6 // orr v22.16b, v22.16b, v6.16b
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x4eaa1d26 // orr v6.16b, v9.16b, v10.16b
-	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x6ea285a3 // sub v3.4s, v13.4s, v2.4s
-	WORD $0x4ea31c26 // orr v6.16b, v1.16b, v3.16b
-	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4ea61ed6 // orr v22.16b, v22.16b, v6.16b
-	WORD $0x4eab858c // add v12.4s, v12.4s, v11.4s
-	FMOVQ F12, 224(R1)
-	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x4ead1d83 // orr v3.16b, v12.16b, v13.16b
-	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41ed6 // orr v22.16b, v22.16b, v4.16b
-	WORD $0x6ea285c3 // sub v3.4s, v14.4s, v2.4s
-	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
-	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41ed6 // orr v22.16b, v22.16b, v4.16b
-	WORD $0x6eb585ef // sub v15.4s, v15.4s, v21.4s
-	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
-	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	WORD $0x4eae1d81 // orr v1.16b, v12.16b, v14.16b
-	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
-	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
-	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
+	WORD $0x4eb785ba // add v26.4s, v13.4s, v23.4s
+	FMOVQ F26, 192(R1)
+	WORD $0x4eba1f1b // orr v27.16b, v24.16b, v26.16b
+	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
+	WORD $0x4eb81f7b // orr v27.16b, v27.16b, v24.16b
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	FMOVQ F14, 208(R1)
+	WORD $0x4ea684b7 // add v23.4s, v5.4s, v6.4s
+	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
+	WORD $0x4eab1dd8 // orr v24.16b, v14.16b, v11.16b
+	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
+	WORD $0x4eab1f18 // orr v24.16b, v24.16b, v11.16b
+	WORD $0x4eb81f39 // orr v25.16b, v25.16b, v24.16b
+	WORD $0x6ea485e4 // sub v4.4s, v15.4s, v4.4s
+	WORD $0x4ea41d8b // orr v11.16b, v12.16b, v4.16b
+	WORD $0x6eac8498 // sub v24.4s, v4.4s, v12.4s
+	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
+	WORD $0x4eab1f39 // orr v25.16b, v25.16b, v11.16b
+	WORD $0x4ea41f4b // orr v11.16b, v26.16b, v4.16b
+	WORD $0x6eba8484 // sub v4.4s, v4.4s, v26.4s
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
+	WORD $0x4eab1f39 // orr v25.16b, v25.16b, v11.16b
+	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
+	WORD $0x4eaf1dc4 // orr v4.16b, v14.16b, v15.16b
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
+	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
+	WORD $0x4ea41f39 // orr v25.16b, v25.16b, v4.16b
+	WORD $0x6eb78508 // sub v8.4s, v8.4s, v23.4s
+	WORD $0x4ea81c24 // orr v4.16b, v1.16b, v8.16b
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
+	WORD $0x4ea41f39 // orr v25.16b, v25.16b, v4.16b
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 224(R1)
+	WORD $0x4ea31d44 // orr v4.16b, v10.16b, v3.16b
+	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4ea91f39 // orr v25.16b, v25.16b, v9.16b
+	WORD $0x6ea584e7 // sub v7.4s, v7.4s, v5.4s
+	WORD $0x4ea71c04 // orr v4.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x4ea41f39 // orr v25.16b, v25.16b, v4.16b
+	WORD $0x6eb78604 // sub v4.4s, v16.4s, v23.4s
+	WORD $0x4ea41c26 // orr v6.16b, v1.16b, v4.16b
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
+	WORD $0x4ea61f39 // orr v25.16b, v25.16b, v6.16b
+	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
+	WORD $0x4eb11c01 // orr v1.16b, v0.16b, v17.16b
+	WORD $0x6ea08631 // sub v17.4s, v17.4s, v0.4s
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x4eb01c61 // orr v1.16b, v3.16b, v16.16b
+	WORD $0x6ea38610 // sub v16.4s, v16.4s, v3.4s
 	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	WORD $0x6ea284a1 // sub v1.4s, v5.4s, v2.4s
-	WORD $0x4ea11ce3 // orr v3.16b, v7.16b, v1.16b
-	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	WORD $0x4e231e23 // and v3.16b, v17.16b, v3.16b
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
-	WORD $0x4ea51d01 // orr v1.16b, v8.16b, v5.16b
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	WORD $0x4eb11ed6 // orr v22.16b, v22.16b, v17.16b
-	WORD $0x6ea28642 // sub v2.4s, v18.4s, v2.4s
-	WORD $0x4ea21ce1 // orr v1.16b, v7.16b, v2.16b
-	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
-	WORD $0x4eb21d01 // orr v1.16b, v8.16b, v18.16b
-	WORD $0x6ea88652 // sub v18.4s, v18.4s, v8.4s
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	WORD $0x6ea58652 // sub v18.4s, v18.4s, v5.4s
+	WORD $0x4eb21c01 // orr v1.16b, v0.16b, v18.16b
+	WORD $0x6ea08652 // sub v18.4s, v18.4s, v0.4s
 	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb31c01 // orr v1.16b, v0.16b, v19.16b
-	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	WORD $0x6eb78661 // sub v1.4s, v19.4s, v23.4s
+	WORD $0x4ea11d83 // orr v3.16b, v12.16b, v1.16b
+	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4ea31f39 // orr v25.16b, v25.16b, v3.16b
+	WORD $0x6ea58673 // sub v19.4s, v19.4s, v5.4s
+	WORD $0x4eb31da1 // orr v1.16b, v13.16b, v19.16b
+	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
 	WORD $0x4eb31c21 // orr v1.16b, v1.16b, v19.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
-	WORD $0x4eb41c01 // orr v1.16b, v0.16b, v20.16b
-	WORD $0x6ea08694 // sub v20.4s, v20.4s, v0.4s
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21f39 // orr v25.16b, v25.16b, v2.16b
+	WORD $0x6eb78697 // sub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb71d81 // orr v1.16b, v12.16b, v23.16b
+	WORD $0x6eac86f7 // sub v23.4s, v23.4s, v12.4s
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	WORD $0x6ea58694 // sub v20.4s, v20.4s, v5.4s
+	WORD $0x4eb41da1 // orr v1.16b, v13.16b, v20.16b
+	WORD $0x6ead8694 // sub v20.4s, v20.4s, v13.4s
 	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
-	FMOVQ F22, 240(R1)
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	WORD $0x6ea586b5 // sub v21.4s, v21.4s, v5.4s
+	WORD $0x4eb51c01 // orr v1.16b, v0.16b, v21.16b
+	WORD $0x6ea086b5 // sub v21.4s, v21.4s, v0.4s
+	WORD $0x4eb51c21 // orr v1.16b, v1.16b, v21.16b
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	WORD $0x6ea586d6 // sub v22.4s, v22.4s, v5.4s
+	WORD $0x4eb61c01 // orr v1.16b, v0.16b, v22.16b
+	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
+	FMOVQ F25, 240(R1)
 	MOVW 240(R1), R5
 	CMP $0, R5
 	BLT decline
@@ -1683,24 +3083,24 @@ TEXT ·rockyTalusAssembly(SB), 0, $352-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
-	MOVD 912(R5), R5
-	MOVW 0(R1), R6
+	MOVD 128(R5), R5
+	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
 	MOVD 368(R5), R5
-	MOVW 224(R1), R6
+	MOVW 160(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
-	MOVD 792(R5), R5
-	MOVW 0(R1), R6
+	MOVD 368(R5), R5
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
 	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
-	MOVW 224(R1), R6
-	ADD R6<<2, R5, R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
 	MOVD R5, R22
 	MOVD args+0(FP), R5
 	MOVD 816(R5), R5
@@ -1708,39 +3108,48 @@ TEXT ·rockyTalusAssembly(SB), 0, $352-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R23
 	MOVD args+0(FP), R5
-	MOVD 680(R5), R5
-	MOVW 48(R1), R6
+	MOVD 32(R5), R5
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R24
 	MOVD args+0(FP), R5
-	MOVD 656(R5), R5
-	MOVW 48(R1), R6
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R25
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R26
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, 256(R1)
 	MOVD args+0(FP), R5
 	MOVD 480(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R26
+	MOVD R5, 272(R1)
 	MOVD args+0(FP), R5
 	MOVD 552(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 256(R1)
-	FMOVQ 96(R4), F0
+	MOVD R5, 288(R1)
+	FMOVQ 352(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 432(R4), F2
+	FMOVQ 64(R4), F2
 	FMOVQ 448(R4), F3
 	FMOVQ 464(R4), F4
-	FMOVQ 128(R1), F5
-	FMOVQ 16(R4), F6
-	FMOVQ 16(R1), F7
-	FMOVQ 64(R1), F8
-	FMOVQ 496(R4), F9
-	FMOVQ 96(R1), F10
-	FMOVQ 144(R1), F11
-	FMOVQ 160(R1), F12
-	FMOVQ 480(R4), F13
+	FMOVQ 96(R1), F5
+	FMOVQ 16(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 512(R4), F8
+	FMOVQ 112(R1), F9
+	FMOVQ 128(R1), F10
+	FMOVQ 480(R4), F11
+	FMOVQ 496(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1748,174 +3157,182 @@ TEXT ·rockyTalusAssembly(SB), 0, $352-41
 loop:
 	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 0(R8), F14
-	FMOVQ 4(R8), F15
-	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
-	FMOVQ 0(R9), F17
-	FMOVQ 0(R12), F18
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	FMOVQ 4(R9), F19
-	FMOVQ 4(R12), F20
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	FMOVQ 8(R9), F15
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	FMOVQ 8(R8), F15
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	FMOVQ 0(R10), F14
-	FMOVQ 4(R10), F15
-	WORD $0x4eafd5d1 // fsub v17.4s, v14.4s, v15.4s
-	FMOVQ 0(R11), F18
-	FMOVQ 0(R13), F20
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	FMOVQ 4(R11), F21
-	FMOVQ 4(R13), F22
-	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	FMOVQ 8(R11), F15
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	FMOVQ 8(R10), F15
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x6e35fe73 // fdiv v19.4s, v19.4s, v21.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6ea0e60e // fcmgt v14.4s, v16.4s, v0.4s
-	WORD $0x6e601e0e // bsl v14.16b, v16.16b, v0.16b
-	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6e641dcf // bsl v15.16b, v14.16b, v4.16b
-	WORD $0x6ea0e66e // fcmgt v14.4s, v19.4s, v0.4s
-	WORD $0x6e601e6e // bsl v14.16b, v19.16b, v0.16b
-	WORD $0x6eaee490 // fcmgt v16.4s, v4.4s, v14.4s
-	WORD $0x6e641dd0 // bsl v16.16b, v14.16b, v4.16b
-	MOVWU 64(R1), R6
+	PRFM (R19), PLDL1KEEP
+skip1:
+	MOVWU 48(R1), R6
 	CBZ R6, skip2
-	FMOVQ 0(R14), F14
-	FMOVQ 4(R14), F17
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x4ea0d5f2 // fsub v18.4s, v15.4s, v0.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x6e2efdee // fdiv v14.4s, v15.4s, v14.4s
-	FMOVQ 0(R20), F18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x4ea0d612 // fsub v18.4s, v16.4s, v0.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-join3:
-	WORD $0x6ea81dcf // bit v15.16b, v14.16b, v8.16b
-	WORD $0x6ea81e30 // bit v16.16b, v17.16b, v8.16b
+	PRFM (R20), PLDL1KEEP
+skip2:
+	FMOVQ 0(R8), F13
+	FMOVQ 4(R8), F14
+	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
+	FMOVQ 0(R9), F16
+	FMOVQ 0(R12), F17
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	FMOVQ 4(R9), F18
+	FMOVQ 4(R12), F19
+	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	FMOVQ 8(R9), F14
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	FMOVQ 8(R8), F14
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ 0(R10), F13
+	FMOVQ 4(R10), F14
+	WORD $0x4eaed5b0 // fsub v16.4s, v13.4s, v14.4s
+	FMOVQ 0(R11), F17
+	FMOVQ 0(R13), F19
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	FMOVQ 4(R11), F20
+	FMOVQ 4(R13), F21
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	FMOVQ 8(R11), F14
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	FMOVQ 8(R10), F14
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e34fe52 // fdiv v18.4s, v18.4s, v20.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6ea0e5ed // fcmgt v13.4s, v15.4s, v0.4s
+	WORD $0x6e601ded // bsl v13.16b, v15.16b, v0.16b
+	WORD $0x6eade48e // fcmgt v14.4s, v4.4s, v13.4s
+	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
+	WORD $0x6ea0e64d // fcmgt v13.4s, v18.4s, v0.4s
+	WORD $0x6e601e4d // bsl v13.16b, v18.16b, v0.16b
+	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
+	WORD $0x6e641daf // bsl v15.16b, v13.16b, v4.16b
+	MOVWU 48(R1), R6
+	CBZ R6, skip3
+	FMOVQ 0(R14), F13
+	FMOVQ 4(R14), F16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4ea0d5d1 // fsub v17.4s, v14.4s, v0.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	FMOVQ 0(R21), F17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x4ea0d5f1 // fsub v17.4s, v15.4s, v0.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6e30fdf0 // fdiv v16.4s, v15.4s, v16.4s
 join4:
-	WORD $0x6ea71c0f // bit v15.16b, v0.16b, v7.16b
-	WORD $0x6ea71c10 // bit v16.16b, v0.16b, v7.16b
-	FMOVQ 0(R15), F14
-	FMOVQ 4(R15), F17
-	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 0(R22), F18
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	MOVWU 112(R1), R6
+	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
+	WORD $0x6ea71e0f // bit v15.16b, v16.16b, v7.16b
+	FMOVQ 0(R15), F13
+	FMOVQ 4(R15), F16
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 0(R24), F17
+	WORD $0x6eb08631 // sub v17.4s, v17.4s, v16.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	MOVWU 32(R1), R6
 	CBZ R6, skip5
-	WORD $0x6eaee431 // fcmgt v17.4s, v1.4s, v14.4s
-	FMOVQ 0(R16), F19
-	FMOVQ 4(R16), F20
-	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
-	FMOVQ 0(R24), F21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	WORD $0x6eade430 // fcmgt v16.4s, v1.4s, v13.4s
+	FMOVQ 0(R16), F18
+	FMOVQ 4(R16), F19
+	WORD $0x6e721e70 // bsl v16.16b, v19.16b, v18.16b
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6eb1e432 // fcmgt v18.4s, v1.4s, v17.4s
+	FMOVQ 0(R26), F20
+	WORD $0x6e741e72 // bsl v18.16b, v19.16b, v20.16b
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
 join6:
-	WORD $0x6eaa1df1 // bit v17.16b, v15.16b, v10.16b
-	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
-	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
-	FMOVQ 0(R17), F16
-	FMOVQ 4(R17), F20
-	WORD $0x6eaf1e90 // bit v16.16b, v20.16b, v15.16b
-	WORD $0x6eb1e4b5 // fcmgt v21.4s, v5.4s, v17.4s
-	WORD $0x6e651e35 // bsl v21.16b, v17.16b, v5.16b
-	WORD $0x6eb2e431 // fcmgt v17.4s, v1.4s, v18.4s
-	FMOVQ 0(R25), F22
-	WORD $0x6eb11e96 // bit v22.16b, v20.16b, v17.16b
-	WORD $0x6eb3e4b4 // fcmgt v20.4s, v5.4s, v19.4s
-	WORD $0x6e651e74 // bsl v20.16b, v19.16b, v5.16b
-	FMOVQ 0(R21), F19
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	FMOVQ 0(R23), F23
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6e33fd73 // fdiv v19.4s, v11.4s, v19.4s
-	WORD $0x6e37fd77 // fdiv v23.4s, v11.4s, v23.4s
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x4eb3d418 // fsub v24.4s, v0.4s, v19.4s
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6eb0e5d3 // fcmgt v19.4s, v14.4s, v16.4s
-	WORD $0x6e701dd3 // bsl v19.16b, v14.16b, v16.16b
-	WORD $0x6eb8e66e // fcmgt v14.4s, v19.4s, v24.4s
-	WORD $0x6e731f0e // bsl v14.16b, v24.16b, v19.16b
-	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x6eae84d0 // sub v16.4s, v6.4s, v14.4s
-	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
-	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4eb7d40e // fsub v14.4s, v0.4s, v23.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6eb6e650 // fcmgt v16.4s, v18.4s, v22.4s
-	WORD $0x6e761e50 // bsl v16.16b, v18.16b, v22.16b
-	WORD $0x6eaee612 // fcmgt v18.4s, v16.4s, v14.4s
-	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
-	WORD $0x6ea1e64e // fcmgt v14.4s, v18.4s, v1.4s
-	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	WORD $0x6eb284ce // sub v14.4s, v6.4s, v18.4s
-	WORD $0x6e721dd1 // bsl v17.16b, v14.16b, v18.16b
-	CBNZ R3, overlap7
-	FMOVQ F15, 0(R26)
-stored8:
-	CBNZ R3, overlap9
+	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
+	WORD $0x6ea61df2 // bit v18.16b, v15.16b, v6.16b
+	WORD $0x6eade42e // fcmgt v14.4s, v1.4s, v13.4s
+	FMOVQ 0(R17), F15
+	FMOVQ 4(R17), F19
+	WORD $0x6e6f1e6e // bsl v14.16b, v19.16b, v15.16b
+	WORD $0x6eb0e4af // fcmgt v15.4s, v5.4s, v16.4s
+	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
+	WORD $0x6eb1e430 // fcmgt v16.4s, v1.4s, v17.4s
 	MOVD 256(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F17, 0(R5)
+	FMOVQ 0(R5), F20
+	WORD $0x6e741e70 // bsl v16.16b, v19.16b, v20.16b
+	WORD $0x6eb2e4b3 // fcmgt v19.4s, v5.4s, v18.4s
+	WORD $0x6e651e53 // bsl v19.16b, v18.16b, v5.16b
+	FMOVQ 0(R23), F18
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 0(R25), F20
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e32fd32 // fdiv v18.4s, v9.4s, v18.4s
+	WORD $0x6e34fd34 // fdiv v20.4s, v9.4s, v20.4s
+	WORD $0x4e2c1db5 // and v21.16b, v13.16b, v12.16b
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x6eaee5f6 // fcmgt v22.4s, v15.4s, v14.4s
+	WORD $0x6e6e1df6 // bsl v22.16b, v15.16b, v14.16b
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4e2c1e2f // and v15.16b, v17.16b, v12.16b
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x6eb0e672 // fcmgt v18.4s, v19.4s, v16.4s
+	WORD $0x6e701e72 // bsl v18.16b, v19.16b, v16.16b
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x6eafe650 // fcmgt v16.4s, v18.4s, v15.4s
+	WORD $0x6e721df0 // bsl v16.16b, v15.16b, v18.16b
+	WORD $0x6ea1e60f // fcmgt v15.4s, v16.4s, v1.4s
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4ead1dce // orr v14.16b, v14.16b, v13.16b
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	CBNZ R3, overlap7
+	MOVD 272(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F14, 0(R5)
+stored8:
+	CBNZ R3, overlap9
+	MOVD 288(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F16, 0(R5)
 stored10:
 	ADD $16, R19
+	ADD $16, R20
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R12
@@ -1923,22 +3340,22 @@ stored10:
 	ADD $16, R11
 	ADD $16, R13
 	ADD $16, R14
-	ADD $16, R20
-	ADD $16, R15
 	ADD $16, R21
-	ADD $16, R22
+	ADD $4, R22
+	ADD $16, R15
 	ADD $16, R23
-	ADD $16, R16
 	ADD $16, R24
-	ADD $16, R17
 	ADD $16, R25
+	ADD $16, R16
 	ADD $16, R26
+	ADD $16, R17
 	ADD $4, R0
 	CMP R2, R0
 	BGT tail
-	MOVWU 0(R19), R6
+	MOVBU 0(R22), R6
 	ADD R6, R0
 	ADD R6<<2, R19
+	ADD R6<<2, R20
 	ADD R6<<2, R8
 	ADD R6<<2, R9
 	ADD R6<<2, R12
@@ -1946,24 +3363,24 @@ stored10:
 	ADD R6<<2, R11
 	ADD R6<<2, R13
 	ADD R6<<2, R14
-	ADD R6<<2, R20
-	ADD R6<<2, R15
 	ADD R6<<2, R21
-	ADD R6<<2, R22
+	ADD R6<<0, R22
+	ADD R6<<2, R15
 	ADD R6<<2, R23
-	ADD R6<<2, R16
 	ADD R6<<2, R24
-	ADD R6<<2, R17
 	ADD R6<<2, R25
+	ADD R6<<2, R16
 	ADD R6<<2, R26
+	ADD R6<<2, R17
 	CMP R2, R0
 	BLE loop
 tail:
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R19
+	SUB R5<<2, R20
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	SUB R5<<2, R12
@@ -1971,16 +3388,15 @@ tail:
 	SUB R5<<2, R11
 	SUB R5<<2, R13
 	SUB R5<<2, R14
-	SUB R5<<2, R20
-	SUB R5<<2, R15
 	SUB R5<<2, R21
-	SUB R5<<2, R22
+	SUB R5<<0, R22
+	SUB R5<<2, R15
 	SUB R5<<2, R23
-	SUB R5<<2, R16
 	SUB R5<<2, R24
-	SUB R5<<2, R17
 	SUB R5<<2, R25
+	SUB R5<<2, R16
 	SUB R5<<2, R26
+	SUB R5<<2, R17
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -1990,36 +3406,36 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
-	VMOVI $0, V14.B16
-	VMOVI $0, V17.B16
-	B join3
-skip1:
-	VMOVI $0, V15.B16
+skip3:
+	VMOVI $0, V13.B16
 	VMOVI $0, V16.B16
 	B join4
 skip5:
-	VMOVI $0, V17.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V18.B16
 	B join6
 overlap7:
-	FMOVQ 0(R26), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 0(R26)
-	B stored8
-overlap9:
-	MOVD 256(R1), R5
+	MOVD 272(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	MOVD 256(R1), R5
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	MOVD 272(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F31, 0(R5)
+	B stored8
+overlap9:
+	MOVD 288(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	MOVD 288(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 0(R5)
 	B stored10
 
-TEXT ·looseTalusAssembly(SB), 0, $208-41
+TEXT ·hardenedTalusAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2030,7 +3446,7 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVWU 920(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 32(R4), F3
+	FMOVQ 48(R4), F3
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -2044,11 +3460,11 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
+	MOVWU 824(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 824(R5), R6
+	MOVWU 848(R5), R6
 	VDUP R6, V7.S4
 	MOVD args+0(FP), R5
 	MOVWU 760(R5), R6
@@ -2056,12 +3472,345 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVWU 768(R5), R6
 	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 688(R5), R6
+	VDUP R6, V10.S4
 	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
 	FMOVQ F9, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 664(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 4(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 488(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V13.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V14.S4
+	WORD $0x6eae8442 // sub v2.4s, v2.4s, v14.4s
+	WORD $0x4ea21c0f // orr v15.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21def // orr v15.16b, v15.16b, v2.16b
+	WORD $0x4ea385c2 // add v2.4s, v14.4s, v3.4s
+	WORD $0x6ea28490 // sub v16.4s, v4.4s, v2.4s
+	WORD $0x4eb01c31 // orr v17.16b, v1.16b, v16.16b
+	WORD $0x6ea18610 // sub v16.4s, v16.4s, v1.4s
+	WORD $0x4eb01e31 // orr v17.16b, v17.16b, v16.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 96(R1)
+	WORD $0x6eae8484 // sub v4.4s, v4.4s, v14.4s
+	WORD $0x4ea41ca1 // orr v1.16b, v5.16b, v4.16b
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	FMOVQ 0(R4), F1
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 112(R1)
+	WORD $0x6ea28541 // sub v1.4s, v10.4s, v2.4s
+	WORD $0x4ea11d03 // orr v3.16b, v8.16b, v1.16b
+	WORD $0x6ea88421 // sub v1.4s, v1.4s, v8.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31def // orr v15.16b, v15.16b, v3.16b
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x4eaa1d21 // orr v1.16b, v9.16b, v10.16b
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6ea28562 // sub v2.4s, v11.4s, v2.4s
+	WORD $0x4ea21d01 // orr v1.16b, v8.16b, v2.16b
+	WORD $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
+	WORD $0x4eab1d21 // orr v1.16b, v9.16b, v11.16b
+	WORD $0x6ea9856b // sub v11.4s, v11.4s, v9.4s
+	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
+	WORD $0x4eac1c01 // orr v1.16b, v0.16b, v12.16b
+	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	FMOVQ F15, 128(R1)
+	MOVW 128(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 480(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 552(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	FMOVQ 352(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 48(R1), F2
+	FMOVQ 64(R1), F3
+	FMOVQ 80(R1), F4
+	FMOVQ 480(R4), F5
+	FMOVQ 496(R4), F6
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F7
+	FMOVQ 4(R8), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 0(R13), F9
+	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6ea7e428 // fcmgt v8.4s, v1.4s, v7.4s
+	FMOVQ 0(R9), F10
+	FMOVQ 4(R9), F11
+	WORD $0x6ea81d6a // bit v10.16b, v11.16b, v8.16b
+	WORD $0x6ea9e42c // fcmgt v12.4s, v1.4s, v9.4s
+	FMOVQ 0(R15), F13
+	WORD $0x6eac1d6d // bit v13.16b, v11.16b, v12.16b
+	FMOVQ 0(R10), F11
+	FMOVQ 4(R10), F14
+	WORD $0x6e6b1dc8 // bsl v8.16b, v14.16b, v11.16b
+	WORD $0x6eaae44b // fcmgt v11.4s, v2.4s, v10.4s
+	WORD $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
+	FMOVQ 0(R16), F10
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6eade44a // fcmgt v10.4s, v2.4s, v13.4s
+	WORD $0x6e621daa // bsl v10.16b, v13.16b, v2.16b
+	FMOVQ 0(R12), F13
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 0(R14), F14
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	WORD $0x6e2efc6e // fdiv v14.4s, v3.4s, v14.4s
+	WORD $0x4e261cef // and v15.16b, v7.16b, v6.16b
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x6ea8e570 // fcmgt v16.4s, v11.4s, v8.4s
+	WORD $0x6e681d70 // bsl v16.16b, v11.16b, v8.16b
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6eafe608 // fcmgt v8.4s, v16.4s, v15.4s
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x6ea1e50b // fcmgt v11.4s, v8.4s, v1.4s
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x4e261d2b // and v11.16b, v9.16b, v6.16b
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6eabe5aa // fcmgt v10.4s, v13.4s, v11.4s
+	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	CBNZ R3, overlap1
+	FMOVQ F8, 0(R17)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F10, 0(R19)
+stored4:
+	ADD $4, R11
+	ADD $16, R8
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R9
+	ADD $16, R15
+	ADD $16, R10
+	ADD $16, R16
+	ADD $16, R17
+	ADD $16, R19
+	ADD $4, R0
+	CMP R2, R0
+	BGT tail
+	MOVBU 0(R11), R6
+	ADD R6, R0
+	ADD R6<<0, R11
+	ADD R6<<2, R8
+	ADD R6<<2, R12
+	ADD R6<<2, R13
+	ADD R6<<2, R14
+	ADD R6<<2, R9
+	ADD R6<<2, R15
+	ADD R6<<2, R10
+	ADD R6<<2, R16
+	ADD R6<<2, R17
+	ADD R6<<2, R19
+	CMP R2, R0
+	BLE loop
+tail:
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<0, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R9
+	SUB R5<<2, R15
+	SUB R5<<2, R10
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R19
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored2
+overlap3:
+	FMOVQ 0(R19), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R19)
+	B stored4
+
+TEXT ·looseTalusAssembly(SB), 0, $208-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 48(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	FMOVQ 16(R4), F5
+	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 768(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
 	VDUP R6, V10.S4
+	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
+	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	FMOVQ F9, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V11.S4
@@ -2145,10 +3894,10 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVD 912(R5), R5
 	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 792(R5), R5
+	MOVD 816(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -2158,7 +3907,7 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 816(R5), R5
+	MOVD 840(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
@@ -2178,11 +3927,11 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	FMOVQ 16(R4), F0
-	FMOVQ 96(R4), F1
-	FMOVQ 16(R4), F2
-	FMOVQ 48(R1), F3
-	FMOVQ 64(R1), F4
-	FMOVQ 480(R4), F5
+	FMOVQ 352(R4), F1
+	FMOVQ 48(R1), F2
+	FMOVQ 64(R1), F3
+	FMOVQ 480(R4), F4
+	FMOVQ 496(R4), F5
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2198,51 +3947,47 @@ loop:
 	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
 	FMOVQ 0(R9), F9
 	FMOVQ 4(R9), F10
-	WORD $0x6ea71d49 // bit v9.16b, v10.16b, v7.16b
-	WORD $0x6ea8e40b // fcmgt v11.4s, v0.4s, v8.4s
-	FMOVQ 0(R14), F12
-	WORD $0x6eab1d4c // bit v12.16b, v10.16b, v11.16b
+	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
+	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
+	FMOVQ 0(R14), F11
+	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
 	FMOVQ 0(R11), F10
 	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	FMOVQ 0(R13), F13
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2afc6a // fdiv v10.4s, v3.4s, v10.4s
-	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	FMOVQ 0(R13), F11
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e2afc4a // fdiv v10.4s, v2.4s, v10.4s
+	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
+	WORD $0x4e251ccc // and v12.16b, v6.16b, v5.16b
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
 	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6ea9e40a // fcmgt v10.4s, v0.4s, v9.4s
-	WORD $0x6e691c0a // bsl v10.16b, v0.16b, v9.16b
-	WORD $0x6ea6e549 // fcmgt v9.4s, v10.4s, v6.4s
-	WORD $0x6e6a1cc9 // bsl v9.16b, v6.16b, v10.16b
-	WORD $0x6ea0e526 // fcmgt v6.4s, v9.4s, v0.4s
-	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x6ea98446 // sub v6.4s, v2.4s, v9.4s
-	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6eace406 // fcmgt v6.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c06 // bsl v6.16b, v0.16b, v12.16b
-	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
-	WORD $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
-	WORD $0x6ea0e526 // fcmgt v6.4s, v9.4s, v0.4s
-	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x6ea98446 // sub v6.4s, v2.4s, v9.4s
-	WORD $0x6e691ccb // bsl v11.16b, v6.16b, v9.16b
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6eace4ea // fcmgt v10.4s, v7.4s, v12.4s
+	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	WORD $0x6ea0e547 // fcmgt v7.4s, v10.4s, v0.4s
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4e251d07 // and v7.16b, v8.16b, v5.16b
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
+	WORD $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD $0x6ea0e567 // fcmgt v7.4s, v11.4s, v0.4s
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4ea81d6b // orr v11.16b, v11.16b, v8.16b
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
 	CBNZ R3, overlap1
-	FMOVQ F7, 0(R15)
+	FMOVQ F10, 0(R15)
 stored2:
 	CBNZ R3, overlap3
 	FMOVQ F11, 0(R16)
 stored4:
-	ADD $16, R10
+	ADD $4, R10
 	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
@@ -2254,9 +3999,9 @@ stored4:
 	ADD $4, R0
 	CMP R2, R0
 	BGT tail
-	MOVWU 0(R10), R6
+	MOVBU 0(R10), R6
 	ADD R6, R0
-	ADD R6<<2, R10
+	ADD R6<<0, R10
 	ADD R6<<2, R8
 	ADD R6<<2, R11
 	ADD R6<<2, R12
@@ -2270,9 +4015,9 @@ stored4:
 tail:
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
+	SUB R5<<0, R10
 	SUB R5<<2, R8
 	SUB R5<<2, R11
 	SUB R5<<2, R12
@@ -2293,7 +4038,7 @@ decline:
 overlap1:
 	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R15)
 	B stored2
 overlap3:
@@ -2303,7 +4048,7 @@ overlap3:
 	FMOVQ F31, 0(R16)
 	B stored4
 
-TEXT ·hardenAssembly(SB), 0, $224-41
+TEXT ·hardenAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2311,181 +4056,199 @@ TEXT ·hardenAssembly(SB), 0, $224-41
 	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVBU 785(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 16(R4), F3
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R4), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ F2, 16(R1)
 	FMOVQ 32(R4), F2
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea28424 // add v4.4s, v1.4s, v2.4s
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
-	VDUP R6, V3.S4
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R4), F4
-	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R1)
+	VDUP R6, V6.S4
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	MOVWU 376(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea334e8 // cmgt v8.4s, v7.4s, v3.4s
+	FMOVQ F8, 32(R1)
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea58429 // add v9.4s, v1.4s, v5.4s
+	WORD $0x4ea99cc9 // mul v9.4s, v6.4s, v9.4s
+	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
+	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 824(R5), R6
 	VDUP R6, V6.S4
-	MOVD args+0(FP), R5
-	MOVWU 12(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 712(R5), R6
-	VDUP R6, V7.S4
-	MOVD args+0(FP), R5
-	MOVWU 760(R5), R6
-	VDUP R6, V8.S4
-	MOVD args+0(FP), R5
-	MOVWU 768(R5), R6
-	VDUP R6, V9.S4
-	MOVD args+0(FP), R5
-	MOVWU 776(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
-	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
-	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
-	MOVD args+0(FP), R5
-	MOVWU 736(R5), R6
-	VDUP R6, V11.S4
-	MOVD args+0(FP), R5
-	MOVWU 376(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4ea43584 // cmgt v4.4s, v12.4s, v4.4s
-	FMOVQ F4, 48(R1)
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	MOVD args+0(FP), R5
 	MOVWU 848(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V11.S4
+	FMOVQ F11, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 712(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 768(R5), R6
 	VDUP R6, V13.S4
 	MOVD args+0(FP), R5
-	MOVWU 872(R5), R6
+	MOVWU 776(R5), R6
 	VDUP R6, V14.S4
-	MOVD count+24(FP), R6
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
+	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
+	MOVD args+0(FP), R5
+	MOVWU 736(R5), R6
 	VDUP R6, V15.S4
-	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
-	WORD $0x4ea51c10 // orr v16.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea51e10 // orr v16.16b, v16.16b, v5.16b
-	WORD $0x6eaf84c6 // sub v6.4s, v6.4s, v15.4s
-	WORD $0x4ea61c05 // orr v5.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51e10 // orr v16.16b, v16.16b, v5.16b
-	FMOVQ 0(R4), F5
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	FMOVQ F8, 64(R1)
-	FMOVQ 64(R4), F6
-	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
-	WORD $0x6ea684f1 // sub v17.4s, v7.4s, v6.4s
-	WORD $0x4eb11d12 // orr v18.16b, v8.16b, v17.16b
-	WORD $0x6ea88633 // sub v19.4s, v17.4s, v8.4s
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	MOVD args+0(FP), R5
+	MOVWU 872(R5), R6
+	VDUP R6, V16.S4
+	MOVD args+0(FP), R5
+	MOVWU 896(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 80(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V4.S4
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 80(R1)
-	WORD $0x4ea91e32 // orr v18.16b, v17.16b, v9.16b
-	WORD $0x6ea98631 // sub v17.4s, v17.4s, v9.4s
-	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
-	FMOVQ F10, 96(R1)
-	WORD $0x4ea285e5 // add v5.4s, v15.4s, v2.4s
-	WORD $0x6ea584e7 // sub v7.4s, v7.4s, v5.4s
-	WORD $0x4ea71d51 // orr v17.16b, v10.16b, v7.16b
-	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6ea68566 // sub v6.4s, v11.4s, v6.4s
-	WORD $0x4ea61d07 // orr v7.16b, v8.16b, v6.16b
-	WORD $0x6ea884c8 // sub v8.4s, v6.4s, v8.4s
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
-	WORD $0x4ea61d27 // orr v7.16b, v9.16b, v6.16b
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	WORD $0x4ea61ce7 // orr v7.16b, v7.16b, v6.16b
-	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
-	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
-	WORD $0x4eab1d46 // orr v6.16b, v10.16b, v11.16b
-	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x4ea61e10 // orr v16.16b, v16.16b, v6.16b
-	WORD $0x6ea58585 // sub v5.4s, v12.4s, v5.4s
-	WORD $0x4ea51c26 // orr v6.16b, v1.16b, v5.16b
-	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea51cc6 // orr v6.16b, v6.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4ea61e10 // orr v16.16b, v16.16b, v6.16b
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 112(R1)
-	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	WORD $0x4eac1c61 // orr v1.16b, v3.16b, v12.16b
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
-	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
-	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
-	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
-	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
-	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
-	FMOVQ F16, 128(R1)
-	MOVW 128(R1), R5
+	FMOVQ F9, 96(R1)
+	WORD $0x6ea484e9 // sub v9.4s, v7.4s, v4.4s
+	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
+	WORD $0x4ea61c12 // orr v18.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61e52 // orr v18.16b, v18.16b, v6.16b
+	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
+	WORD $0x4eaa1c06 // orr v6.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD $0x4ea61e52 // orr v18.16b, v18.16b, v6.16b
+	FMOVQ 0(R4), F6
+	WORD $0x4ea6858c // add v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 112(R1)
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x6ea2856a // sub v10.4s, v11.4s, v2.4s
+	WORD $0x4eaa1d93 // orr v19.16b, v12.16b, v10.16b
+	WORD $0x6eac8554 // sub v20.4s, v10.4s, v12.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4ea685ad // add v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 128(R1)
+	WORD $0x4ead1d53 // orr v19.16b, v10.16b, v13.16b
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x4eaa1e73 // orr v19.16b, v19.16b, v10.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4ea685ce // add v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 144(R1)
+	WORD $0x4ea58486 // add v6.4s, v4.4s, v5.4s
+	WORD $0x6ea6856b // sub v11.4s, v11.4s, v6.4s
+	WORD $0x4eab1dca // orr v10.16b, v14.16b, v11.16b
+	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4eaa1e52 // orr v18.16b, v18.16b, v10.16b
+	WORD $0x6ea285e2 // sub v2.4s, v15.4s, v2.4s
+	WORD $0x4ea21d8a // orr v10.16b, v12.16b, v2.16b
+	WORD $0x6eac844c // sub v12.4s, v2.4s, v12.4s
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eaa1e52 // orr v18.16b, v18.16b, v10.16b
+	WORD $0x4ea21daa // orr v10.16b, v13.16b, v2.16b
+	WORD $0x6ead8442 // sub v2.4s, v2.4s, v13.4s
+	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
+	WORD $0x4eaa1e52 // orr v18.16b, v18.16b, v10.16b
+	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x4eaf1dc2 // orr v2.16b, v14.16b, v15.16b
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
+	WORD $0x4eaf1c42 // orr v2.16b, v2.16b, v15.16b
+	WORD $0x4ea21e52 // orr v18.16b, v18.16b, v2.16b
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea71c22 // orr v2.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4ea21e52 // orr v18.16b, v18.16b, v2.16b
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 160(R1)
+	WORD $0x4ea31d21 // orr v1.16b, v9.16b, v3.16b
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ea81e52 // orr v18.16b, v18.16b, v8.16b
+	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
+	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
+	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
+	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
+	WORD $0x4eb11c01 // orr v1.16b, v0.16b, v17.16b
+	WORD $0x6ea08631 // sub v17.4s, v17.4s, v0.4s
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
+	FMOVQ F18, 176(R1)
+	MOVW 176(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 704(R5), R5
-	MOVW 64(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 704(R5), R5
-	MOVW 80(R1), R6
+	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 728(R5), R5
-	MOVW 64(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 728(R5), R5
-	MOVW 80(R1), R6
+	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 704(R5), R5
-	MOVW 96(R1), R6
+	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 728(R5), R5
-	MOVW 96(R1), R6
+	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 368(R5), R5
-	MOVW 16(R1), R6
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 792(R5), R5
-	MOVW 0(R1), R6
+	MOVD 128(R5), R5
+	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 816(R5), R5
-	MOVW 0(R1), R6
+	MOVD 368(R5), R5
+	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 368(R5), R5
-	MOVW 112(R1), R6
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
@@ -2494,30 +4257,48 @@ TEXT ·hardenAssembly(SB), 0, $224-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
+	MOVD 368(R5), R5
+	MOVW 160(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R20
+	MOVD args+0(FP), R5
 	MOVD 864(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R20
-	FMOVQ 96(R4), F0
-	FMOVQ 432(R4), F1
+	MOVD R5, R21
+	MOVD args+0(FP), R5
+	MOVD 888(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R22
+	FMOVQ 352(R4), F0
+	FMOVQ 64(R4), F1
 	FMOVQ 448(R4), F2
 	FMOVQ 464(R4), F3
-	FMOVQ 48(R1), F4
-	FMOVQ 496(R4), F5
-	FMOVQ 32(R1), F6
+	FMOVQ 32(R1), F4
+	FMOVQ 512(R4), F5
+	FMOVQ 64(R1), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R15), F7
-	FMOVQ 0(R16), F8
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
+	PRFM (R15), PLDL1KEEP
+skip1:
+	MOVWU 32(R1), R6
+	CBZ R6, skip2
+	PRFM (R16), PLDL1KEEP
+skip2:
+	FMOVQ 0(R17), F7
+	FMOVQ 0(R19), F8
 	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
 	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
 	WORD $0x6ea6e529 // fcmgt v9.4s, v9.4s, v6.4s
 	WORD $0x6eb0a93f // umaxv s31, v9.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip1
+	CBZ R6, skip3
 	FMOVQ 0(R8), F7
 	FMOVQ 4(R8), F8
 	WORD $0x4ea8d4ea // fsub v10.4s, v7.4s, v8.4s
@@ -2582,8 +4363,8 @@ loop:
 	WORD $0x6e601da7 // bsl v7.16b, v13.16b, v0.16b
 	WORD $0x6ea7e46a // fcmgt v10.4s, v3.4s, v7.4s
 	WORD $0x6e631cea // bsl v10.16b, v7.16b, v3.16b
-	MOVWU 48(R1), R6
-	CBZ R6, skip2
+	MOVWU 32(R1), R6
+	CBZ R6, skip4
 	FMOVQ 0(R14), F7
 	FMOVQ 4(R14), F11
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
@@ -2592,27 +4373,29 @@ loop:
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	FMOVQ 0(R17), F12
+	FMOVQ 0(R20), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x4ea0d54c // fsub v12.4s, v10.4s, v0.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-join3:
+join5:
 	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
 	WORD $0x6ea41d6a // bit v10.16b, v11.16b, v4.16b
-join4:
+join6:
 	WORD $0x6ee91c08 // bif v8.16b, v0.16b, v9.16b
 	WORD $0x6e601d49 // bsl v9.16b, v10.16b, v0.16b
-	CBNZ R3, overlap5
-	FMOVQ F8, 0(R19)
-stored6:
 	CBNZ R3, overlap7
-	FMOVQ F9, 0(R20)
+	FMOVQ F8, 0(R21)
 stored8:
+	CBNZ R3, overlap9
+	FMOVQ F9, 0(R22)
+stored10:
 	ADD $16, R15
 	ADD $16, R16
+	ADD $16, R17
+	ADD $16, R19
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R12
@@ -2620,18 +4403,20 @@ stored8:
 	ADD $16, R11
 	ADD $16, R13
 	ADD $16, R14
-	ADD $16, R17
-	ADD $16, R19
 	ADD $16, R20
+	ADD $16, R21
+	ADD $16, R22
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R15
 	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R19
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	SUB R5<<2, R12
@@ -2639,9 +4424,9 @@ stored8:
 	SUB R5<<2, R11
 	SUB R5<<2, R13
 	SUB R5<<2, R14
-	SUB R5<<2, R17
-	SUB R5<<2, R19
 	SUB R5<<2, R20
+	SUB R5<<2, R21
+	SUB R5<<2, R22
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -2651,28 +4436,28 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
+skip4:
 	VMOVI $0, V7.B16
 	VMOVI $0, V11.B16
-	B join3
-skip1:
+	B join5
+skip3:
 	VMOVI $0, V8.B16
 	VMOVI $0, V10.B16
-	B join4
-overlap5:
-	FMOVQ 0(R19), F31
+	B join6
+overlap7:
+	FMOVQ 0(R21), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 0(R19)
-	B stored6
-overlap7:
-	FMOVQ 0(R20), F31
+	FMOVQ F31, 0(R21)
+	B stored8
+overlap9:
+	FMOVQ 0(R22), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 0(R20)
-	B stored8
+	FMOVQ F31, 0(R22)
+	B stored10
 
-TEXT ·rockyCreepAssembly(SB), 0, $304-41
+TEXT ·beddedCreepAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2681,220 +4466,624 @@ TEXT ·rockyCreepAssembly(SB), 0, $304-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 920(R5), R6
+	MOVWU 872(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
-	MOVBU 784(R5), R6
+	MOVWU 896(R5), R6
 	VDUP R6, V3.S4
-	FMOVQ 16(R4), F4
-	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R1)
-	FMOVQ 0(R4), F5
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ F3, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 848(R5), R6
-	VDUP R6, V6.S4
-	MOVD args+0(FP), R5
-	MOVWU 872(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ 32(R4), F8
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	MOVWU 920(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
-	VDUP R6, V9.S4
-	WORD $0x4ea99c21 // mul v1.4s, v1.4s, v9.4s
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	VDUP R6, V6.S4
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+	FMOVQ 16(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
-	VDUP R6, V9.S4
+	VDUP R6, V6.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 824(R5), R6
-	VDUP R6, V11.S4
+	VDUP R6, V8.S4
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
 	MOVWU 760(R5), R6
-	VDUP R6, V12.S4
+	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 768(R5), R6
-	VDUP R6, V13.S4
-	MOVD args+0(FP), R5
-	MOVWU 428(R5), R6
-	VDUP R6, V14.S4
-	FMOVQ 16(R4), F15
-	WORD $0x4e2fe5ce // fcmeq v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 64(R1)
-	WORD $0x6e251dce // eor v14.16b, v14.16b, v5.16b
-	FMOVQ F14, 80(R1)
-	MOVD args+0(FP), R5
-	MOVWU 688(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
-	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 96(R1)
+	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
 	MOVWU 664(R5), R6
-	VDUP R6, V15.S4
+	VDUP R6, V12.S4
+	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 112(R1)
-	MOVD args+0(FP), R5
-	MOVWU 4(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 128(R1)
+	VDUP R6, V13.S4
+	FMOVQ F13, 32(R1)
+	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
+	FMOVQ F11, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 16(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 144(R1)
+	VDUP R6, V13.S4
+	FMOVQ F13, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 4(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ F13, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 20(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 160(R1)
+	VDUP R6, V13.S4
+	FMOVQ F13, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 488(R5), R6
-	VDUP R6, V16.S4
+	VDUP R6, V13.S4
 	MOVD args+0(FP), R5
 	MOVWU 560(R5), R6
-	VDUP R6, V17.S4
+	VDUP R6, V14.S4
 	MOVD count+24(FP), R6
-	VDUP R6, V18.S4
-	WORD $0x6eb28442 // sub v2.4s, v2.4s, v18.4s
-	WORD $0x4ea21c13 // orr v19.16b, v0.16b, v2.16b
+	VDUP R6, V15.S4
+	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
+	WORD $0x4ea21c10 // orr v16.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21e73 // orr v19.16b, v19.16b, v2.16b
-	WORD $0x6eb284c6 // sub v6.4s, v6.4s, v18.4s
-	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4ea21e73 // orr v19.16b, v19.16b, v2.16b
-	WORD $0x6eb284e7 // sub v7.4s, v7.4s, v18.4s
-	WORD $0x4ea71c02 // orr v2.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4ea31e73 // orr v19.16b, v19.16b, v3.16b
-	WORD $0x4ea88642 // add v2.4s, v18.4s, v8.4s
-	WORD $0x6ea28523 // sub v3.4s, v9.4s, v2.4s
-	WORD $0x4ea31c26 // orr v6.16b, v1.16b, v3.16b
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x6eaf8484 // sub v4.4s, v4.4s, v15.4s
+	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x4ea585e2 // add v2.4s, v15.4s, v5.4s
+	WORD $0x6ea284c3 // sub v3.4s, v6.4s, v2.4s
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
-	WORD $0x4ea61e73 // orr v19.16b, v19.16b, v6.16b
-	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
-	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
-	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 176(R1)
-	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
-	WORD $0x4ea91c81 // orr v1.16b, v4.16b, v9.16b
-	WORD $0x6ea48529 // sub v9.4s, v9.4s, v4.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
+	WORD $0x6eaf8508 // sub v8.4s, v8.4s, v15.4s
+	WORD $0x4ea81c01 // orr v1.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 112(R1)
+	WORD $0x6eaf84c6 // sub v6.4s, v6.4s, v15.4s
+	WORD $0x4ea61ce1 // orr v1.16b, v7.16b, v6.16b
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
+	WORD $0x4ea91c01 // orr v1.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
-	WORD $0x6eb2856b // sub v11.4s, v11.4s, v18.4s
-	WORD $0x4eab1c01 // orr v1.16b, v0.16b, v11.16b
-	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
-	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
 	FMOVQ 0(R4), F1
-	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	FMOVQ F12, 192(R1)
-	WORD $0x6ea284a1 // sub v1.4s, v5.4s, v2.4s
-	WORD $0x4ea11d83 // orr v3.16b, v12.16b, v1.16b
-	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
-	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
-	WORD $0x4ea31e73 // orr v19.16b, v19.16b, v3.16b
-	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
-	WORD $0x4ea51da1 // orr v1.16b, v13.16b, v5.16b
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4eae1e73 // orr v19.16b, v19.16b, v14.16b
-	WORD $0x6ea285e2 // sub v2.4s, v15.4s, v2.4s
-	WORD $0x4ea21d81 // orr v1.16b, v12.16b, v2.16b
-	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 128(R1)
+	WORD $0x6ea28582 // sub v2.4s, v12.4s, v2.4s
+	WORD $0x4ea21d41 // orr v1.16b, v10.16b, v2.16b
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x4eaf1da1 // orr v1.16b, v13.16b, v15.16b
-	WORD $0x6ead85ef // sub v15.4s, v15.4s, v13.4s
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
-	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
-	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4eb11c01 // orr v1.16b, v0.16b, v17.16b
-	WORD $0x6ea08631 // sub v17.4s, v17.4s, v0.4s
-	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
-	WORD $0x4ea11e73 // orr v19.16b, v19.16b, v1.16b
-	FMOVQ F19, 208(R1)
-	MOVW 208(R1), R5
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	WORD $0x4eac1d61 // orr v1.16b, v11.16b, v12.16b
+	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
+	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4ea11e10 // orr v16.16b, v16.16b, v1.16b
+	FMOVQ F16, 144(R1)
+	MOVW 144(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 32(R5), R5
-	MOVW 48(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 680(R5), R5
-	MOVW 192(R1), R6
+	MOVD 656(R5), R5
+	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD 656(R5), R5
-	MOVW 192(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 912(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 840(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 864(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 888(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 792(R5), R5
+	MOVD 32(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 480(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 552(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	FMOVQ 96(R1), F0
+	FMOVQ 32(R1), F1
+	FMOVQ 352(R4), F2
+	FMOVQ 16(R4), F3
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F4
+	FMOVQ 4(R8), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R8), F6
+	FMOVQ 20(R8), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 0(R14), F8
+	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
+	FMOVQ 16(R14), F5
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6ea6e469 // fcmgt v9.4s, v3.4s, v6.4s
+	FMOVQ 0(R9), F10
+	FMOVQ 4(R9), F11
+	WORD $0x6e6a1d67 // bsl v7.16b, v11.16b, v10.16b
+	FMOVQ 16(R9), F10
+	FMOVQ 20(R9), F12
+	WORD $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	FMOVQ 0(R10), F10
+	WORD $0x6eaae42d // fcmgt v13.4s, v1.4s, v10.4s
+	FMOVQ 16(R10), F14
+	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
+	WORD $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	WORD $0x6e611dcf // bsl v15.16b, v14.16b, v1.16b
+	WORD $0x6ea8e470 // fcmgt v16.4s, v3.4s, v8.4s
+	WORD $0x6ea5e471 // fcmgt v17.4s, v3.4s, v5.4s
+	FMOVQ 0(R16), F18
+	WORD $0x6e721d70 // bsl v16.16b, v11.16b, v18.16b
+	FMOVQ 16(R16), F11
+	WORD $0x6e6b1d91 // bsl v17.16b, v12.16b, v11.16b
+	FMOVQ 0(R11), F11
+	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
+	FMOVQ 16(R11), F18
+	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
+	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD $0x6e611e53 // bsl v19.16b, v18.16b, v1.16b
+	FMOVQ 0(R13), F20
+	FMOVQ 64(R1), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	FMOVQ 16(R13), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
+	WORD $0x6e2ffecf // fdiv v15.4s, v22.4s, v15.4s
+	FMOVQ 0(R15), F23
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	FMOVQ 16(R15), F24
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e2cfeec // fdiv v12.4s, v23.4s, v12.4s
+	WORD $0x6e33ff13 // fdiv v19.4s, v24.4s, v19.4s
+	FMOVQ 496(R4), F21
+	WORD $0x4e351c99 // and v25.16b, v4.16b, v21.16b
+	WORD $0x4e351cda // and v26.16b, v6.16b, v21.16b
+	FMOVQ 80(R1), F27
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x6ea0e69c // fcmgt v28.4s, v20.4s, v0.4s
+	WORD $0x6ea0e6dd // fcmgt v29.4s, v22.4s, v0.4s
+	WORD $0x6e601e9c // bsl v28.16b, v20.16b, v0.16b
+	WORD $0x6e601edd // bsl v29.16b, v22.16b, v0.16b
+	WORD $0x6e3cff3c // fdiv v28.4s, v25.4s, v28.4s
+	WORD $0x6e3dff5d // fdiv v29.4s, v26.4s, v29.4s
+	WORD $0x4e351d14 // and v20.16b, v8.16b, v21.16b
+	WORD $0x4e351cb5 // and v21.16b, v5.16b, v21.16b
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x6ea0e6f5 // fcmgt v21.4s, v23.4s, v0.4s
+	WORD $0x6ea0e716 // fcmgt v22.4s, v24.4s, v0.4s
+	WORD $0x6e601ef5 // bsl v21.16b, v23.16b, v0.16b
+	WORD $0x6e601f16 // bsl v22.16b, v24.16b, v0.16b
+	WORD $0x6e35fe95 // fdiv v21.4s, v20.4s, v21.4s
+	WORD $0x6e36ff76 // fdiv v22.4s, v27.4s, v22.4s
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5f8 // fcmgt v24.4s, v15.4s, v0.4s
+	WORD $0x6e601db7 // bsl v23.16b, v13.16b, v0.16b
+	WORD $0x6e601df8 // bsl v24.16b, v15.16b, v0.16b
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e2aff39 // fdiv v25.4s, v25.4s, v10.4s
+	WORD $0x6e2eff5a // fdiv v26.4s, v26.4s, v14.4s
+	WORD $0x6ea7e72a // fcmgt v10.4s, v25.4s, v7.4s
+	WORD $0x6ea9e74d // fcmgt v13.4s, v26.4s, v9.4s
+	WORD $0x6e671f2a // bsl v10.16b, v25.16b, v7.16b
+	WORD $0x6e691f4d // bsl v13.16b, v26.16b, v9.16b
+	WORD $0x6ebce547 // fcmgt v7.4s, v10.4s, v28.4s
+	WORD $0x6ebde5a9 // fcmgt v9.4s, v13.4s, v29.4s
+	WORD $0x6e6a1f87 // bsl v7.16b, v28.16b, v10.16b
+	WORD $0x6e6d1fa9 // bsl v9.16b, v29.16b, v13.16b
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x6ea0e58a // fcmgt v10.4s, v12.4s, v0.4s
+	WORD $0x6ea0e66d // fcmgt v13.4s, v19.4s, v0.4s
+	WORD $0x6e601d8a // bsl v10.16b, v12.16b, v0.16b
+	WORD $0x6e601e6d // bsl v13.16b, v19.16b, v0.16b
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e2bfe94 // fdiv v20.4s, v20.4s, v11.4s
+	WORD $0x6e32ff7b // fdiv v27.4s, v27.4s, v18.4s
+	WORD $0x6eb0e68a // fcmgt v10.4s, v20.4s, v16.4s
+	WORD $0x6eb1e76b // fcmgt v11.4s, v27.4s, v17.4s
+	WORD $0x6e701e8a // bsl v10.16b, v20.16b, v16.16b
+	WORD $0x6e711f6b // bsl v11.16b, v27.16b, v17.16b
+	WORD $0x6eb5e54c // fcmgt v12.4s, v10.4s, v21.4s
+	WORD $0x6eb6e56d // fcmgt v13.4s, v11.4s, v22.4s
+	WORD $0x6e6a1eac // bsl v12.16b, v21.16b, v10.16b
+	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
+	FMOVQ 480(R4), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
+	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	CBNZ R3, overlap1
+	FMOVQ F7, 0(R17)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F9, 16(R17)
+stored4:
+	CBNZ R3, overlap5
+	FMOVQ F12, 0(R19)
+stored6:
+	CBNZ R3, overlap7
+	FMOVQ F13, 16(R19)
+stored8:
+	ADD $32, R10
+	ADD $32, R11
+	ADD $8, R12
+	ADD $32, R8
+	ADD $32, R13
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R9
+	ADD $32, R16
+	ADD $32, R17
+	ADD $32, R19
+	ADD $8, R0
+	CMP R2, R0
+	BGT tail
+	MOVBU 0(R12), R6
+	ADD R6, R0
+	ADD R6<<2, R10
+	ADD R6<<2, R11
+	ADD R6<<0, R12
+	ADD R6<<2, R8
+	ADD R6<<2, R13
+	ADD R6<<2, R14
+	ADD R6<<2, R15
+	ADD R6<<2, R9
+	ADD R6<<2, R16
+	ADD R6<<2, R17
+	ADD R6<<2, R19
+	CMP R2, R0
+	BLE loop
+tail:
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<0, R12
+	SUB R5<<2, R8
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R9
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R19
+	CMP $8, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored2
+overlap3:
+	FMOVQ 16(R17), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 16(R17)
+	B stored4
+overlap5:
+	FMOVQ 0(R19), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R19)
+	B stored6
+overlap7:
+	FMOVQ 16(R19), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 16(R19)
+	B stored8
+
+TEXT ·rockyCreepAssembly(SB), 0, $240-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 872(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 896(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+	FMOVQ 16(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 768(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 688(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
+	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
+	FMOVQ F11, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V13.S4
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 4(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 20(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 488(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V15.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V16.S4
+	WORD $0x6eb08442 // sub v2.4s, v2.4s, v16.4s
+	WORD $0x4ea21c11 // orr v17.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
+	WORD $0x6eb08463 // sub v3.4s, v3.4s, v16.4s
+	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
+	WORD $0x6eb08484 // sub v4.4s, v4.4s, v16.4s
+	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
+	WORD $0x4ea58602 // add v2.4s, v16.4s, v5.4s
+	WORD $0x6ea284c3 // sub v3.4s, v6.4s, v2.4s
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
+	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
+	WORD $0x4ea81c01 // orr v1.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 112(R1)
+	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
+	WORD $0x4ea61ce1 // orr v1.16b, v7.16b, v6.16b
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	WORD $0x6eb08529 // sub v9.4s, v9.4s, v16.4s
+	WORD $0x4ea91c01 // orr v1.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	FMOVQ 0(R4), F1
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 128(R1)
+	WORD $0x6ea28581 // sub v1.4s, v12.4s, v2.4s
+	WORD $0x4ea11d43 // orr v3.16b, v10.16b, v1.16b
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31e31 // orr v17.16b, v17.16b, v3.16b
+	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
+	WORD $0x4eac1d61 // orr v1.16b, v11.16b, v12.16b
+	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	WORD $0x6ea285a2 // sub v2.4s, v13.4s, v2.4s
+	WORD $0x4ea21d41 // orr v1.16b, v10.16b, v2.16b
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	WORD $0x4ead1d61 // orr v1.16b, v11.16b, v13.16b
+	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
+	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	WORD $0x4ea11e31 // orr v17.16b, v17.16b, v1.16b
+	FMOVQ F17, 144(R1)
+	MOVW 144(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 864(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 888(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 32(R5), R5
-	MOVW 176(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 816(R5), R5
+	MOVD 840(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 680(R5), R5
-	MOVW 96(R1), R6
+	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
 	MOVD 656(R5), R5
-	MOVW 96(R1), R6
+	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
@@ -2907,135 +5096,194 @@ TEXT ·rockyCreepAssembly(SB), 0, $304-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
-	FMOVQ 160(R1), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 96(R4), F2
-	FMOVQ 112(R1), F3
-	FMOVQ 16(R4), F4
-	FMOVQ 16(R1), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 128(R1), F7
-	FMOVQ 480(R4), F8
-	FMOVQ 144(R1), F9
+	FMOVQ 96(R1), F0
+	FMOVQ 48(R1), F1
+	FMOVQ 352(R4), F2
+	FMOVQ 16(R4), F3
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	MOVWU 32(R1), R6
-	CBZ R6, skip1
-	FMOVQ 0(R12), F10
-	FMOVQ 0(R13), F11
-join2:
-	WORD $0x6ea51c4a // bit v10.16b, v2.16b, v5.16b
-	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
-	FMOVQ 0(R8), F12
-	FMOVQ 4(R8), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 0(R15), F14
-	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip3
-	WORD $0x6eace42d // fcmgt v13.4s, v1.4s, v12.4s
-	FMOVQ 0(R9), F15
-	FMOVQ 4(R9), F16
-	WORD $0x6e6f1e0d // bsl v13.16b, v16.16b, v15.16b
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
-	FMOVQ 0(R17), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-join4:
-	WORD $0x6ea61d4d // bit v13.16b, v10.16b, v6.16b
-	WORD $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
-	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
+	FMOVQ 0(R8), F4
+	FMOVQ 4(R8), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R8), F6
+	FMOVQ 20(R8), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 0(R15), F8
+	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
+	FMOVQ 16(R15), F5
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6ea6e469 // fcmgt v9.4s, v3.4s, v6.4s
+	FMOVQ 0(R9), F10
+	FMOVQ 4(R9), F11
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	FMOVQ 16(R9), F12
+	FMOVQ 20(R9), F13
+	WORD $0x6ea91dac // bit v12.16b, v13.16b, v9.16b
+	FMOVQ 0(R11), F14
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	FMOVQ 16(R11), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
+	WORD $0x6ea5e46f // fcmgt v15.4s, v3.4s, v5.4s
+	FMOVQ 0(R17), F16
+	WORD $0x6eac1d70 // bit v16.16b, v11.16b, v12.16b
+	FMOVQ 16(R17), F11
+	WORD $0x6eaf1dab // bit v11.16b, v13.16b, v15.16b
+	FMOVQ 0(R12), F13
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 16(R12), F16
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
 	FMOVQ 0(R10), F11
-	FMOVQ 4(R10), F16
-	WORD $0x6eaa1e0b // bit v11.16b, v16.16b, v10.16b
-	WORD $0x6eade471 // fcmgt v17.4s, v3.4s, v13.4s
-	WORD $0x6e631db1 // bsl v17.16b, v13.16b, v3.16b
-	WORD $0x6eaee432 // fcmgt v18.4s, v1.4s, v14.4s
-	FMOVQ 0(R19), F19
-	WORD $0x6eb21e13 // bit v19.16b, v16.16b, v18.16b
-	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
-	WORD $0x6e631df0 // bsl v16.16b, v15.16b, v3.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	FMOVQ 4(R10), F17
+	WORD $0x6e6b1e27 // bsl v7.16b, v17.16b, v11.16b
+	FMOVQ 16(R10), F11
+	FMOVQ 20(R10), F18
+	WORD $0x6e6b1e49 // bsl v9.16b, v18.16b, v11.16b
+	WORD $0x6eaee42b // fcmgt v11.4s, v1.4s, v14.4s
+	WORD $0x6eaae433 // fcmgt v19.4s, v1.4s, v10.4s
+	WORD $0x6e611dcb // bsl v11.16b, v14.16b, v1.16b
+	WORD $0x6e611d53 // bsl v19.16b, v10.16b, v1.16b
+	FMOVQ 0(R19), F20
+	WORD $0x6e741e2c // bsl v12.16b, v17.16b, v20.16b
+	FMOVQ 16(R19), F17
+	WORD $0x6e711e4f // bsl v15.16b, v18.16b, v17.16b
+	WORD $0x6eade431 // fcmgt v17.4s, v1.4s, v13.4s
+	WORD $0x6eb0e432 // fcmgt v18.4s, v1.4s, v16.4s
+	WORD $0x6e611db1 // bsl v17.16b, v13.16b, v1.16b
+	WORD $0x6e611e12 // bsl v18.16b, v16.16b, v1.16b
 	FMOVQ 0(R14), F20
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x4eb4d455 // fsub v21.4s, v2.4s, v20.4s
-	WORD $0x6ea0e6b6 // fcmgt v22.4s, v21.4s, v0.4s
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
-	WORD $0x6e36fd96 // fdiv v22.4s, v12.4s, v22.4s
+	FMOVQ 64(R1), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	FMOVQ 16(R14), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e2bfe8b // fdiv v11.4s, v20.4s, v11.4s
+	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
+	FMOVQ 0(R16), F23
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	FMOVQ 16(R16), F24
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e31fe94 // fdiv v20.4s, v20.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31fef1 // fdiv v17.4s, v23.4s, v17.4s
+	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
+	FMOVQ 496(R4), F21
+	WORD $0x4e351c99 // and v25.16b, v4.16b, v21.16b
+	WORD $0x4e351cda // and v26.16b, v6.16b, v21.16b
+	FMOVQ 80(R1), F27
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
 	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
-	WORD $0x6ea0e691 // fcmgt v17.4s, v20.4s, v0.4s
-	WORD $0x6e601e91 // bsl v17.16b, v20.16b, v0.16b
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e2dfd8c // fdiv v12.4s, v12.4s, v13.4s
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d8d // bsl v13.16b, v12.16b, v11.16b
-	WORD $0x6eb6e5ab // fcmgt v11.4s, v13.4s, v22.4s
-	WORD $0x6e6d1ecb // bsl v11.16b, v22.16b, v13.16b
-	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6eab848c // sub v12.4s, v4.4s, v11.4s
-	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	FMOVQ 0(R16), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4eabd44c // fsub v12.4s, v2.4s, v11.4s
-	WORD $0x6ea0e58d // fcmgt v13.4s, v12.4s, v0.4s
-	WORD $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
-	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e30fd6b // fdiv v11.4s, v11.4s, v16.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x6ea0e69c // fcmgt v28.4s, v20.4s, v0.4s
+	WORD $0x6ea0e6dd // fcmgt v29.4s, v22.4s, v0.4s
+	WORD $0x6e601e9c // bsl v28.16b, v20.16b, v0.16b
+	WORD $0x6e601edd // bsl v29.16b, v22.16b, v0.16b
+	WORD $0x6e3cff3c // fdiv v28.4s, v25.4s, v28.4s
+	WORD $0x6e3dff5d // fdiv v29.4s, v26.4s, v29.4s
+	WORD $0x4e351d14 // and v20.16b, v8.16b, v21.16b
+	WORD $0x4e351cb5 // and v21.16b, v5.16b, v21.16b
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x6ea0e6f5 // fcmgt v21.4s, v23.4s, v0.4s
+	WORD $0x6ea0e716 // fcmgt v22.4s, v24.4s, v0.4s
+	WORD $0x6e601ef5 // bsl v21.16b, v23.16b, v0.16b
+	WORD $0x6e601f16 // bsl v22.16b, v24.16b, v0.16b
+	WORD $0x6e35fe95 // fdiv v21.4s, v20.4s, v21.4s
+	WORD $0x6e36ff76 // fdiv v22.4s, v27.4s, v22.4s
 	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
-	WORD $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
-	WORD $0x6eb3e5cb // fcmgt v11.4s, v14.4s, v19.4s
-	WORD $0x6e731dcb // bsl v11.16b, v14.16b, v19.16b
-	WORD $0x6eade56c // fcmgt v12.4s, v11.4s, v13.4s
-	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
-	WORD $0x6ea1e58b // fcmgt v11.4s, v12.4s, v1.4s
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x6ea0e577 // fcmgt v23.4s, v11.4s, v0.4s
+	WORD $0x6ea0e678 // fcmgt v24.4s, v19.4s, v0.4s
+	WORD $0x6e601d77 // bsl v23.16b, v11.16b, v0.16b
+	WORD $0x6e601e78 // bsl v24.16b, v19.16b, v0.16b
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e2eff39 // fdiv v25.4s, v25.4s, v14.4s
+	WORD $0x6e2aff5a // fdiv v26.4s, v26.4s, v10.4s
+	WORD $0x6ea7e72a // fcmgt v10.4s, v25.4s, v7.4s
+	WORD $0x6ea9e74b // fcmgt v11.4s, v26.4s, v9.4s
+	WORD $0x6e671f2a // bsl v10.16b, v25.16b, v7.16b
+	WORD $0x6e691f4b // bsl v11.16b, v26.16b, v9.16b
+	WORD $0x6ebce547 // fcmgt v7.4s, v10.4s, v28.4s
+	WORD $0x6ebde569 // fcmgt v9.4s, v11.4s, v29.4s
+	WORD $0x6e6a1f87 // bsl v7.16b, v28.16b, v10.16b
+	WORD $0x6e6b1fa9 // bsl v9.16b, v29.16b, v11.16b
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x6ea0e62a // fcmgt v10.4s, v17.4s, v0.4s
+	WORD $0x6ea0e64b // fcmgt v11.4s, v18.4s, v0.4s
+	WORD $0x6e601e2a // bsl v10.16b, v17.16b, v0.16b
+	WORD $0x6e601e4b // bsl v11.16b, v18.16b, v0.16b
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2dfe94 // fdiv v20.4s, v20.4s, v13.4s
+	WORD $0x6e30ff7b // fdiv v27.4s, v27.4s, v16.4s
+	WORD $0x6eace68a // fcmgt v10.4s, v20.4s, v12.4s
+	WORD $0x6eafe76b // fcmgt v11.4s, v27.4s, v15.4s
+	WORD $0x6e6c1e8a // bsl v10.16b, v20.16b, v12.16b
+	WORD $0x6e6f1f6b // bsl v11.16b, v27.16b, v15.16b
+	WORD $0x6eb5e54c // fcmgt v12.4s, v10.4s, v21.4s
+	WORD $0x6eb6e56d // fcmgt v13.4s, v11.4s, v22.4s
+	WORD $0x6e6a1eac // bsl v12.16b, v21.16b, v10.16b
+	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
+	FMOVQ 480(R4), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
+	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x6eac848b // sub v11.4s, v4.4s, v12.4s
-	WORD $0x6e6c1d72 // bsl v18.16b, v11.16b, v12.16b
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	CBNZ R3, overlap1
+	FMOVQ F7, 0(R20)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F9, 16(R20)
+stored4:
 	CBNZ R3, overlap5
-	FMOVQ F10, 0(R20)
+	FMOVQ F12, 0(R21)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F18, 0(R21)
+	FMOVQ F13, 16(R21)
 stored8:
-	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R13
-	ADD $16, R8
-	ADD $16, R14
-	ADD $16, R15
-	ADD $16, R16
-	ADD $16, R9
-	ADD $16, R17
-	ADD $16, R10
-	ADD $16, R19
-	ADD $16, R20
-	ADD $16, R21
-	ADD $4, R0
+	ADD $32, R11
+	ADD $32, R12
+	ADD $8, R13
+	ADD $32, R8
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R16
+	ADD $32, R9
+	ADD $32, R17
+	ADD $32, R10
+	ADD $32, R19
+	ADD $32, R20
+	ADD $32, R21
+	ADD $8, R0
 	CMP R2, R0
 	BGT tail
-	MOVWU 0(R11), R6
+	MOVBU 0(R13), R6
 	ADD R6, R0
 	ADD R6<<2, R11
 	ADD R6<<2, R12
-	ADD R6<<2, R13
+	ADD R6<<0, R13
 	ADD R6<<2, R8
 	ADD R6<<2, R14
 	ADD R6<<2, R15
@@ -3051,11 +5299,11 @@ stored8:
 tail:
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	SUB R5<<2, R12
-	SUB R5<<2, R13
+	SUB R5<<0, R13
 	SUB R5<<2, R8
 	SUB R5<<2, R14
 	SUB R5<<2, R15
@@ -3066,7 +5314,7 @@ tail:
 	SUB R5<<2, R19
 	SUB R5<<2, R20
 	SUB R5<<2, R21
-	CMP $4, R5
+	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -3075,25 +5323,456 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip1:
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	B join2
-skip3:
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
-	B join4
-overlap5:
+overlap1:
 	FMOVQ 0(R20), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, 0(R20)
-	B stored6
-overlap7:
+	B stored2
+overlap3:
+	FMOVQ 16(R20), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 16(R20)
+	B stored4
+overlap5:
 	FMOVQ 0(R21), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R21)
+	B stored6
+overlap7:
+	FMOVQ 16(R21), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 16(R21)
+	B stored8
+
+TEXT ·hardenedCreepAssembly(SB), 0, $240-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 48(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	FMOVQ 16(R4), F5
+	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 768(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 688(R5), R6
+	VDUP R6, V10.S4
+	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
+	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	FMOVQ F9, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 4(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 20(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 488(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V13.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V14.S4
+	WORD $0x6eae8442 // sub v2.4s, v2.4s, v14.4s
+	WORD $0x4ea21c0f // orr v15.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21def // orr v15.16b, v15.16b, v2.16b
+	WORD $0x4ea385c2 // add v2.4s, v14.4s, v3.4s
+	WORD $0x6ea28490 // sub v16.4s, v4.4s, v2.4s
+	WORD $0x4eb01c31 // orr v17.16b, v1.16b, v16.16b
+	WORD $0x6ea18610 // sub v16.4s, v16.4s, v1.4s
+	WORD $0x4eb01e31 // orr v17.16b, v17.16b, v16.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 112(R1)
+	WORD $0x6eae8484 // sub v4.4s, v4.4s, v14.4s
+	WORD $0x4ea41ca1 // orr v1.16b, v5.16b, v4.16b
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	FMOVQ 0(R4), F1
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 128(R1)
+	WORD $0x6ea28541 // sub v1.4s, v10.4s, v2.4s
+	WORD $0x4ea11d03 // orr v3.16b, v8.16b, v1.16b
+	WORD $0x6ea88421 // sub v1.4s, v1.4s, v8.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31def // orr v15.16b, v15.16b, v3.16b
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x4eaa1d21 // orr v1.16b, v9.16b, v10.16b
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6ea28562 // sub v2.4s, v11.4s, v2.4s
+	WORD $0x4ea21d01 // orr v1.16b, v8.16b, v2.16b
+	WORD $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
+	WORD $0x4eab1d21 // orr v1.16b, v9.16b, v11.16b
+	WORD $0x6ea9856b // sub v11.4s, v11.4s, v9.4s
+	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
+	WORD $0x4eac1c01 // orr v1.16b, v0.16b, v12.16b
+	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4ead1c01 // orr v1.16b, v0.16b, v13.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4ea11def // orr v15.16b, v15.16b, v1.16b
+	FMOVQ F15, 144(R1)
+	MOVW 144(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 912(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 680(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 656(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 480(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 552(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	FMOVQ 96(R1), F0
+	FMOVQ 352(R4), F1
+	FMOVQ 48(R1), F2
+	FMOVQ 16(R4), F3
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F4
+	FMOVQ 4(R8), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R8), F6
+	FMOVQ 20(R8), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 0(R13), F8
+	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
+	FMOVQ 16(R13), F5
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6ea6e469 // fcmgt v9.4s, v3.4s, v6.4s
+	FMOVQ 0(R9), F10
+	FMOVQ 4(R9), F11
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	FMOVQ 16(R9), F12
+	FMOVQ 20(R9), F13
+	WORD $0x6ea91dac // bit v12.16b, v13.16b, v9.16b
+	WORD $0x6ea8e46e // fcmgt v14.4s, v3.4s, v8.4s
+	WORD $0x6ea5e46f // fcmgt v15.4s, v3.4s, v5.4s
+	FMOVQ 0(R15), F16
+	WORD $0x6eae1d70 // bit v16.16b, v11.16b, v14.16b
+	FMOVQ 16(R15), F11
+	WORD $0x6eaf1dab // bit v11.16b, v13.16b, v15.16b
+	FMOVQ 0(R10), F13
+	FMOVQ 4(R10), F17
+	WORD $0x6e6d1e27 // bsl v7.16b, v17.16b, v13.16b
+	FMOVQ 16(R10), F13
+	FMOVQ 20(R10), F18
+	WORD $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	WORD $0x6eaae44d // fcmgt v13.4s, v2.4s, v10.4s
+	WORD $0x6eace453 // fcmgt v19.4s, v2.4s, v12.4s
+	WORD $0x6e621d4d // bsl v13.16b, v10.16b, v2.16b
+	WORD $0x6e621d93 // bsl v19.16b, v12.16b, v2.16b
+	FMOVQ 0(R16), F20
+	WORD $0x6e741e2e // bsl v14.16b, v17.16b, v20.16b
+	FMOVQ 16(R16), F17
+	WORD $0x6e711e4f // bsl v15.16b, v18.16b, v17.16b
+	WORD $0x6eb0e451 // fcmgt v17.4s, v2.4s, v16.4s
+	WORD $0x6eabe452 // fcmgt v18.4s, v2.4s, v11.4s
+	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
+	WORD $0x6e621d72 // bsl v18.16b, v11.16b, v2.16b
+	FMOVQ 0(R12), F20
+	FMOVQ 64(R1), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	FMOVQ 16(R12), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
+	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
+	FMOVQ 0(R14), F23
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	FMOVQ 16(R14), F24
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31fef1 // fdiv v17.4s, v23.4s, v17.4s
+	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
+	FMOVQ 496(R4), F21
+	WORD $0x4e351c99 // and v25.16b, v4.16b, v21.16b
+	WORD $0x4e351cda // and v26.16b, v6.16b, v21.16b
+	FMOVQ 80(R1), F27
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x6ea0e69c // fcmgt v28.4s, v20.4s, v0.4s
+	WORD $0x6ea0e6dd // fcmgt v29.4s, v22.4s, v0.4s
+	WORD $0x6e601e9c // bsl v28.16b, v20.16b, v0.16b
+	WORD $0x6e601edd // bsl v29.16b, v22.16b, v0.16b
+	WORD $0x6e3cff3c // fdiv v28.4s, v25.4s, v28.4s
+	WORD $0x6e3dff5d // fdiv v29.4s, v26.4s, v29.4s
+	WORD $0x4e351d14 // and v20.16b, v8.16b, v21.16b
+	WORD $0x4e351cb5 // and v21.16b, v5.16b, v21.16b
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x6ea0e6f5 // fcmgt v21.4s, v23.4s, v0.4s
+	WORD $0x6ea0e716 // fcmgt v22.4s, v24.4s, v0.4s
+	WORD $0x6e601ef5 // bsl v21.16b, v23.16b, v0.16b
+	WORD $0x6e601f16 // bsl v22.16b, v24.16b, v0.16b
+	WORD $0x6e35fe95 // fdiv v21.4s, v20.4s, v21.4s
+	WORD $0x6e36ff76 // fdiv v22.4s, v27.4s, v22.4s
+	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
+	WORD $0x6ea0e678 // fcmgt v24.4s, v19.4s, v0.4s
+	WORD $0x6e601db7 // bsl v23.16b, v13.16b, v0.16b
+	WORD $0x6e601e78 // bsl v24.16b, v19.16b, v0.16b
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e2aff39 // fdiv v25.4s, v25.4s, v10.4s
+	WORD $0x6e2cff5a // fdiv v26.4s, v26.4s, v12.4s
+	WORD $0x6ea7e72a // fcmgt v10.4s, v25.4s, v7.4s
+	WORD $0x6ea9e74c // fcmgt v12.4s, v26.4s, v9.4s
+	WORD $0x6e671f2a // bsl v10.16b, v25.16b, v7.16b
+	WORD $0x6e691f4c // bsl v12.16b, v26.16b, v9.16b
+	WORD $0x6ebce547 // fcmgt v7.4s, v10.4s, v28.4s
+	WORD $0x6ebde589 // fcmgt v9.4s, v12.4s, v29.4s
+	WORD $0x6e6a1f87 // bsl v7.16b, v28.16b, v10.16b
+	WORD $0x6e6c1fa9 // bsl v9.16b, v29.16b, v12.16b
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x6ea0e62a // fcmgt v10.4s, v17.4s, v0.4s
+	WORD $0x6ea0e64c // fcmgt v12.4s, v18.4s, v0.4s
+	WORD $0x6e601e2a // bsl v10.16b, v17.16b, v0.16b
+	WORD $0x6e601e4c // bsl v12.16b, v18.16b, v0.16b
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e30fe94 // fdiv v20.4s, v20.4s, v16.4s
+	WORD $0x6e2bff7b // fdiv v27.4s, v27.4s, v11.4s
+	WORD $0x6eaee68a // fcmgt v10.4s, v20.4s, v14.4s
+	WORD $0x6eafe76b // fcmgt v11.4s, v27.4s, v15.4s
+	WORD $0x6e6e1e8a // bsl v10.16b, v20.16b, v14.16b
+	WORD $0x6e6f1f6b // bsl v11.16b, v27.16b, v15.16b
+	WORD $0x6eb5e54c // fcmgt v12.4s, v10.4s, v21.4s
+	WORD $0x6eb6e56d // fcmgt v13.4s, v11.4s, v22.4s
+	WORD $0x6e6a1eac // bsl v12.16b, v21.16b, v10.16b
+	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
+	FMOVQ 480(R4), F10
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
+	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	CBNZ R3, overlap1
+	FMOVQ F7, 0(R17)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F9, 16(R17)
+stored4:
+	CBNZ R3, overlap5
+	FMOVQ F12, 0(R19)
+stored6:
+	CBNZ R3, overlap7
+	FMOVQ F13, 16(R19)
+stored8:
+	ADD $8, R11
+	ADD $32, R8
+	ADD $32, R12
+	ADD $32, R13
+	ADD $32, R14
+	ADD $32, R9
+	ADD $32, R15
+	ADD $32, R10
+	ADD $32, R16
+	ADD $32, R17
+	ADD $32, R19
+	ADD $8, R0
+	CMP R2, R0
+	BGT tail
+	MOVBU 0(R11), R6
+	ADD R6, R0
+	ADD R6<<0, R11
+	ADD R6<<2, R8
+	ADD R6<<2, R12
+	ADD R6<<2, R13
+	ADD R6<<2, R14
+	ADD R6<<2, R9
+	ADD R6<<2, R15
+	ADD R6<<2, R10
+	ADD R6<<2, R16
+	ADD R6<<2, R17
+	ADD R6<<2, R19
+	CMP R2, R0
+	BLE loop
+tail:
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<0, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R9
+	SUB R5<<2, R15
+	SUB R5<<2, R10
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R19
+	CMP $8, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored2
+overlap3:
+	FMOVQ 16(R17), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 16(R17)
+	B stored4
+overlap5:
+	FMOVQ 0(R19), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R19)
+	B stored6
+overlap7:
+	FMOVQ 16(R19), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 16(R19)
 	B stored8
 
 TEXT ·steepestBeforeAssembly(SB), 0, $160-41
@@ -3106,9 +5785,9 @@ TEXT ·steepestBeforeAssembly(SB), 0, $160-41
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 64(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
-	FMOVQ 32(R4), F5
+	FMOVQ 48(R4), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
@@ -3173,8 +5852,8 @@ TEXT ·steepestBeforeAssembly(SB), 0, $160-41
 	MOVD lanes+32(FP), R5
 	MOVD R5, R13
 	FMOVQ 0(R13), F0
-	FMOVQ 432(R4), F1
-	FMOVQ 512(R4), F2
+	FMOVQ 64(R4), F1
+	FMOVQ 528(R4), F2
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
@@ -3255,10 +5934,10 @@ loop:
 	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
 	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
 	CBNZ R3, overlap1
-	FMOVQ 288(R4), F3
+	FMOVQ 224(R4), F3
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ 288(R4), F4
+	FMOVQ 224(R4), F4
 stored4:
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
@@ -3273,7 +5952,7 @@ stored4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	SUB R5<<2, R8
@@ -3306,9 +5985,9 @@ TEXT ·steepestAroundAssembly(SB), 0, $160-41
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 64(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
-	FMOVQ 32(R4), F5
+	FMOVQ 48(R4), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
@@ -3371,8 +6050,8 @@ TEXT ·steepestAroundAssembly(SB), 0, $160-41
 	MOVD lanes+32(FP), R5
 	MOVD R5, R13
 	FMOVQ 0(R13), F0
-	FMOVQ 432(R4), F1
-	FMOVQ 512(R4), F2
+	FMOVQ 64(R4), F1
+	FMOVQ 528(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3446,7 +6125,7 @@ loop:
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	CBNZ R3, overlap1
-	FMOVQ 288(R4), F4
+	FMOVQ 224(R4), F4
 stored2:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x6ea36400 // umax v0.4s, v0.4s, v3.4s
@@ -3459,7 +6138,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	SUB R5<<2, R8
@@ -3496,9 +6175,9 @@ TEXT ·settleCellAssembly(SB), 0, $160-41
 	MOVD args+0(FP), R5
 	MOVWU 584(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ 64(R4), F5
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	FMOVQ 32(R4), F5
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	FMOVQ 48(R4), F5
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -3588,78 +6267,53 @@ TEXT ·settleCellAssembly(SB), 0, $160-41
 	FMOVQ 16(R1), F4
 	FMOVQ 32(R1), F5
 	MOVD count+24(FP), R2
-	SUB $8, R2
+	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	FMOVQ 0(R9), F6
 	FMOVQ 4(R9), F7
 	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	FMOVQ 16(R9), F7
-	FMOVQ 20(R9), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R10), F8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	FMOVQ 16(R10), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R11), F8
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	FMOVQ 16(R11), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	FMOVQ 16(R12), F10
-	WORD $0x4ea4354b // cmgt v11.4s, v10.4s, v4.4s
-	WORD $0x4ea884cc // add v12.4s, v6.4s, v8.4s
-	WORD $0x4eaa84ed // add v13.4s, v7.4s, v10.4s
-	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
-	WORD $0x4ea585ad // add v13.4s, v13.4s, v5.4s
-	WORD $0x6ea91d88 // bit v8.16b, v12.16b, v9.16b
-	WORD $0x6eab1daa // bit v10.16b, v13.16b, v11.16b
-	WORD $0x6e661c69 // bsl v9.16b, v3.16b, v6.16b
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	FMOVQ 0(R10), F7
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R11), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	FMOVQ 0(R12), F7
+	WORD $0x4ea434e8 // cmgt v8.4s, v7.4s, v4.4s
+	WORD $0x4ea784c9 // add v9.4s, v6.4s, v7.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
+	WORD $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
 	CBNZ R3, overlap1
-	FMOVQ F8, 0(R13)
+	FMOVQ F7, 0(R13)
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F10, 16(R13)
+	FMOVQ 224(R4), F7
 stored4:
-	CBNZ R3, overlap5
-	FMOVQ 288(R4), F8
-stored6:
-	CBNZ R3, overlap7
-	FMOVQ 288(R4), F10
-stored8:
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
-	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
-	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
-	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
-	ADD $32, R9
-	ADD $32, R10
-	ADD $32, R11
-	ADD $32, R12
-	ADD $32, R13
-	ADD $8, R0
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R13
-	CMP $8, R5
+	CMP $4, R5
 	BLT loop
 	FMOVQ F0, 0(R14)
 	FMOVQ F1, 32(R14)
@@ -3674,21 +6328,12 @@ decline:
 overlap1:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
-	FMOVQ 16(R13), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 16(R13)
+	FMOVQ 0(R3), F7
 	B stored4
-overlap5:
-	FMOVQ 0(R3), F8
-	B stored6
-overlap7:
-	FMOVQ 16(R3), F10
-	B stored8
 
 TEXT ·softTalusAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1
@@ -3701,9 +6346,9 @@ TEXT ·softTalusAssembly(SB), 0, $272-41
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 64(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
-	FMOVQ 32(R4), F5
+	FMOVQ 48(R4), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -3874,112 +6519,184 @@ TEXT ·softTalusAssembly(SB), 0, $272-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	FMOVQ 96(R4), F0
+	FMOVQ 352(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 432(R4), F2
+	FMOVQ 64(R4), F2
 	FMOVQ 80(R1), F3
 	FMOVQ 96(R1), F4
 	FMOVQ 64(R1), F5
 	FMOVQ 128(R1), F6
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	PRFM (R13), PLDL1KEEP
+	PRFM (R13), PLDL1KEEP
 	FMOVQ 0(R8), F7
 	FMOVQ 0(R10), F8
 	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	FMOVQ 4(R8), F9
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	FMOVQ 4(R10), F10
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	FMOVQ 0(R9), F10
-	FMOVQ 4(R9), F11
-	WORD $0x6eab854c // sub v12.4s, v10.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R10), F10
+	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
+	FMOVQ 4(R8), F11
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	FMOVQ 20(R8), F12
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	FMOVQ 4(R10), F13
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	FMOVQ 20(R10), F13
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	FMOVQ 0(R9), F13
+	FMOVQ 4(R9), F14
+	WORD $0x6eae85af // sub v15.4s, v13.4s, v14.4s
+	FMOVQ 16(R9), F16
+	FMOVQ 20(R9), F17
+	WORD $0x6eb18612 // sub v18.4s, v16.4s, v17.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
 	FMOVQ 8(R8), F8
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
+	FMOVQ 24(R8), F8
+	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
+	WORD $0x4ea785ad // add v13.4s, v13.4s, v7.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
 	FMOVQ 8(R9), F7
-	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6ea7e5a8 // fcmgt v8.4s, v13.4s, v7.4s
-	WORD $0x6e671da8 // bsl v8.16b, v13.16b, v7.16b
-	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	WORD $0x6eb0a91f // umaxv s31, v8.4s
+	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
+	FMOVQ 24(R9), F7
+	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
+	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
+	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd88 // fmul v8.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6ea7e669 // fcmgt v9.4s, v19.4s, v7.4s
+	WORD $0x6ea8e68a // fcmgt v10.4s, v20.4s, v8.4s
+	WORD $0x6e671e69 // bsl v9.16b, v19.16b, v7.16b
+	WORD $0x6e681e8a // bsl v10.16b, v20.16b, v8.16b
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x6ea5e54a // fcmgt v10.4s, v10.4s, v5.4s
+	WORD $0x4eaa1d3f // orr v31.16b, v9.16b, v10.16b
+	WORD $0x6eb0abff // umaxv s31, v31.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e33fc73 // fdiv v19.4s, v3.4s, v19.4s
+	WORD $0x6e34fc74 // fdiv v20.4s, v3.4s, v20.4s
 	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
+	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	WORD $0x6ea1e66d // fcmgt v13.4s, v19.4s, v1.4s
+	WORD $0x6ea1e68e // fcmgt v14.4s, v20.4s, v1.4s
+	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
+	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x6ea1e5aa // fcmgt v10.4s, v13.4s, v1.4s
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6ea1e4ed // fcmgt v13.4s, v7.4s, v1.4s
+	WORD $0x6ea1e50e // fcmgt v14.4s, v8.4s, v1.4s
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
 join2:
-	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	WORD $0x4e321d52 // and v18.16b, v10.16b, v18.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	CBNZ R3, overlap3
-	FMOVQ F12, 0(R14)
+	FMOVQ F15, 0(R14)
 stored4:
 	CBNZ R3, overlap5
-	FMOVQ F8, 0(R15)
+	FMOVQ F18, 16(R14)
 stored6:
+	CBNZ R3, overlap7
+	FMOVQ F9, 0(R15)
+stored8:
+	CBNZ R3, overlap9
+	FMOVQ F10, 16(R15)
+stored10:
 	MOVWU 112(R1), R6
-	CBZ R6, skip7
+	CBZ R6, skip11
 	FMOVQ 0(R11), F7
 	FMOVQ 4(R11), F8
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R16), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 0(R17), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	FMOVQ 16(R11), F8
+	FMOVQ 20(R11), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R16), F9
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	FMOVQ 16(R16), F9
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R17), F9
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	FMOVQ 16(R17), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	CBNZ R3, overlap8
+	WORD $0x4ea68508 // add v8.4s, v8.4s, v6.4s
+	FMOVQ 0(R12), F9
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	FMOVQ 16(R12), F9
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	CBNZ R3, overlap12
 	FMOVQ F7, 0(R12)
-stored9:
-skip7:
-	ADD $16, R13
-	ADD $16, R8
-	ADD $16, R10
-	ADD $16, R9
-	ADD $16, R14
-	ADD $16, R15
-	ADD $16, R11
-	ADD $16, R16
-	ADD $16, R17
-	ADD $16, R12
-	ADD $4, R0
+stored13:
+	CBNZ R3, overlap14
+	FMOVQ F8, 16(R12)
+stored15:
+skip11:
+	ADD $32, R13
+	ADD $32, R8
+	ADD $32, R10
+	ADD $32, R9
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R11
+	ADD $32, R16
+	ADD $32, R17
+	ADD $32, R12
+	ADD $8, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R13
 	SUB R5<<2, R8
@@ -3991,7 +6708,7 @@ skip7:
 	SUB R5<<2, R16
 	SUB R5<<2, R17
 	SUB R5<<2, R12
-	CMP $4, R5
+	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -4001,27 +6718,47 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V18.B16
 	B join2
 overlap3:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	FMOVQ F31, 0(R14)
 	B stored4
 overlap5:
+	FMOVQ 16(R14), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 16(R14)
+	B stored6
+overlap7:
 	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
 	FMOVQ F31, 0(R15)
-	B stored6
-overlap8:
+	B stored8
+overlap9:
+	FMOVQ 16(R15), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 16(R15)
+	B stored10
+overlap12:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored9
+	B stored13
+overlap14:
+	FMOVQ 16(R12), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 16(R12)
+	B stored15
 
 TEXT ·softCreepAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1
@@ -4034,9 +6771,9 @@ TEXT ·softCreepAssembly(SB), 0, $272-41
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 64(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
-	FMOVQ 32(R4), F5
+	FMOVQ 48(R4), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -4208,8 +6945,8 @@ TEXT ·softCreepAssembly(SB), 0, $272-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	FMOVQ 96(R1), F0
-	FMOVQ 432(R4), F1
-	FMOVQ 96(R4), F2
+	FMOVQ 64(R4), F1
+	FMOVQ 352(R4), F2
 	FMOVQ 64(R1), F3
 	FMOVQ 80(R1), F4
 	FMOVQ 128(R1), F5
@@ -4298,7 +7035,7 @@ skip5:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R13
 	SUB R5<<2, R8
@@ -4352,7 +7089,7 @@ TEXT ·restrainAssembly(SB), 0, $160-41
 	MOVD args+0(FP), R5
 	MOVWU 560(R5), R6
 	VDUP R6, V3.S4
-	FMOVQ 32(R4), F4
+	FMOVQ 48(R4), F4
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
@@ -4488,10 +7225,10 @@ TEXT ·restrainAssembly(SB), 0, $160-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	FMOVQ 16(R4), F0
-	FMOVQ 528(R4), F1
+	FMOVQ 544(R4), F1
 	FMOVQ 32(R1), F2
-	FMOVQ 112(R4), F3
-	FMOVQ 544(R4), F4
+	FMOVQ 368(R4), F3
+	FMOVQ 560(R4), F4
 	FMOVQ 0(R4), F5
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -4601,7 +7338,7 @@ stored6:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9

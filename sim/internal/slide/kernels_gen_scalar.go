@@ -4,15 +4,31 @@
 
 package slide
 
-func keepBelowAssembly(*window, int, int, int, *uint32) bool {
+func surveySedimentAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func integrateBelowAssembly(*window, int, int, int, *uint32) bool {
+func surveyHardnessAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func surveyAssembly(*window, int, int, int, *uint32) bool {
+func keepBedsAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func keepBedsAndHardnessAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func surveyBedsAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func keepAnyAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func integrateOnlyAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
@@ -24,6 +40,10 @@ func rockyTalusAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func hardenedTalusAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func looseTalusAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -32,7 +52,15 @@ func hardenAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func beddedCreepAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func rockyCreepAssembly(*window, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func hardenedCreepAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

@@ -5,13 +5,25 @@
 package slide
 
 //go:noescape
-func keepBelowAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+func surveySedimentAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func integrateBelowAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+func surveyHardnessAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func surveyAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+func keepBedsAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func keepBedsAndHardnessAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func surveyBedsAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func keepAnyAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func integrateOnlyAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func beddedTalusAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
@@ -20,13 +32,22 @@ func beddedTalusAssembly(args *window, from, y, count int, lanes *uint32) (done 
 func rockyTalusAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func hardenedTalusAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func looseTalusAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func hardenAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func beddedCreepAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func rockyCreepAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func hardenedCreepAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func steepestBeforeAssembly(args *search, from, y, count int, lanes *uint32) (done bool)

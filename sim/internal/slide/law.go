@@ -1,6 +1,8 @@
 package slide
 
 import (
+	"math"
+
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -72,30 +74,50 @@ func (l *Law) rockOf(hardness, spare float32) rock {
 
 // rocky moves what soft ground would, as far as there is sediment to spare, and at least what the rock gives.
 func (l *Law) rocky(k kind, p pair, rocks [2]rock) (moved [2]int32) {
-	var standing [2]float32
-	if k != creepKind {
-		standing = l.standing(p)
+	var amounts [2]float32
+	if k == creepKind {
+		amounts = l.rockyCreep(p, rocks)
+	} else {
+		amounts = l.rockyTalus(k, p, rocks)
 	}
 	for i, s := range p {
-		r := &rocks[i]
-		full := l.rate * portable.Abs(s.drop)
-		var soft, hard float32
-		if k == creepKind {
-			nearness := float32(s.square * l.perCritical)
-			soft = full / portable.Greatest(1-nearness, l.slack)
-			hard = full / (portable.Greatest(1-nearness/(r.capped*r.capped), l.slack) * r.hardness)
-		} else {
-			soft = full * (1 - standing[i])
-			if k == talusKind {
-				hard = full * (1 - float32(standing[i]*r.capped))
-			}
-		}
-		moved[i] = int32(portable.Greatest(portable.Least(soft, portable.Greatest(hard, r.spare)), 0))
-		if s.drop < 0 {
-			moved[i] = -moved[i]
-		}
+		moved[i] = int32(withSignOf(s.drop, amounts[i]))
 	}
 	return moved
+}
+
+// withSignOf takes an amount whose own sign is clear.
+func withSignOf(drop, amount float32) float32 {
+	return math.Float32frombits(math.Float32bits(amount) | math.Float32bits(drop)&(1<<31))
+}
+
+func (l *Law) rockyTalus(k kind, p pair, rocks [2]rock) (amounts [2]float32) {
+	for i, standing := range l.standing(p) {
+		full, given := l.rate*portable.Abs(p[i].drop), rocks[i].spare
+		if k == talusKind {
+			given = portable.Greatest(full*(1-float32(standing*rocks[i].capped)), given)
+		}
+		amounts[i] = portable.Greatest(portable.Least(full*(1-standing), given), 0)
+	}
+	return amounts
+}
+
+// rockyCreep begins with the quotients that others wait for.
+func (l *Law) rockyCreep(p pair, rocks [2]rock) (amounts [2]float32) {
+	var nearness, ofRock, full, soft [2]float32
+	for i, r := range rocks {
+		nearness[i] = float32(p[i].square * l.perCritical)
+		ofRock[i] = nearness[i] / (r.capped * r.capped)
+	}
+	for i, s := range p {
+		full[i] = l.rate * portable.Abs(s.drop)
+		soft[i] = full[i] / portable.Greatest(1-nearness[i], l.slack)
+	}
+	for i, r := range rocks {
+		hard := full[i] / (portable.Greatest(1-ofRock[i], l.slack) * r.hardness)
+		amounts[i] = portable.Least(soft[i], portable.Greatest(hard, r.spare))
+	}
+	return amounts
 }
 
 // spareOf is the sediment that one face may take from a cell.
@@ -116,7 +138,9 @@ func maskHardness(g *terrain.Ground, cell int) float32 {
 //
 // A slope through beds is stable where the gradient of that integral is below the talus angle's. The integral is smooth
 // where the ground has ledges, so a cliff keeps its place between two cells and does not snap to the grid.
-func integralAt(g *terrain.Ground, bed float32) float32 { return float32(bed*g.Mean) + g.Excess(bed) }
+func integralAt(g *terrain.Ground, slice int32, bed float32) float32 {
+	return float32(bed*g.Mean) + g.ExcessIn(slice, bed)
+}
 
 // bedRatios are the hardness of faces, from the slopes of the places in the column and of their integrals. Rounding may
 // take them beyond that of any bed.

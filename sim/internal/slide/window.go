@@ -51,13 +51,25 @@ func (w *window) advance() {
 
 // row works out the faces of a row. rocky says that its bedrock gives less than its sediment.
 func (w *window) row(y int, rocky bool) {
-	if rocky {
+	// A row has one more face than cells, so the kernels also settle its rim. That is undone.
+	count, rim := w.Columns+1, w.Index(w.Columns, y-2)
+	var rimHeight int32
+	if w.settles {
+		rimHeight = w.Heights.At[rim]
+	}
+	switch {
+	case rocky:
 		w.rockRow(y)
-	} else {
-		w.softRow(y)
+	case w.kind == creepKind:
+		softCreepRow(w, 0, count, y)
+	default:
+		softTalusRow(w, 0, count, y)
+	}
+	if w.settles {
+		w.Heights.At[rim] = rimHeight
 	}
 	if w.HasLock() {
-		restrainRow(w, 0, w.Columns+1, y)
+		restrainRow(w, 0, count, y)
 	}
 }
 
@@ -91,7 +103,7 @@ type settled struct {
 
 // settleCell works out the new height two rows behind.
 //
-//gully:kernel interleave=2
+//gully:kernel
 func settleCell(w *window, x, y int) settled {
 	gain := w.gain(x)
 	next, toSea := w.settle(w.Heights.At[w.Index(x, y-2)], gain, w.Sea)
@@ -106,36 +118,23 @@ func (w *window) settleLand(x, y int) {
 	}
 }
 
-func (w *window) softFaces(k kind, x, y int) {
+// sweepSoft is for ground whose bedrock gives as sediment does.
+func (w *window) sweepSoft(k kind, x, y int) {
+	kernel.Prefetch(w.Heights.At, w.Index(x, y+2))
 	p := heightSlopes(w.Heights.At, w.faces(x, y))
 	var moved [2]int32
 	if k == creepKind || kernel.Clustered(w.mayMove(p)) {
 		moved = w.soft(k, p)
 	}
 	w.set(x, moved)
-}
-
-func (w *window) sweepSoft(k kind, x, y int) {
-	kernel.Prefetch(w.Heights.At, w.Index(x, y+2))
-	w.softFaces(k, x, y)
 	w.settleLand(x, y)
 }
 
-//gully:kernel
+//gully:kernel interleave=2
 func softTalus(w *window, x, y int) { w.sweepSoft(talusKind, x, y) }
 
 //gully:kernel
 func softCreep(w *window, x, y int) { w.sweepSoft(creepKind, x, y) }
-
-// softRow works out the faces of a row whose bedrock gives as sediment does.
-func (w *window) softRow(y int) {
-	if w.kind == creepKind {
-		softCreepRow(w, 0, w.Columns, y)
-	} else {
-		softTalusRow(w, 0, w.Columns, y)
-	}
-	w.softFaces(w.kind, w.Columns, y)
-}
 
 // restrain cuts the faces down to what the lock allows.
 //

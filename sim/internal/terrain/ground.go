@@ -105,18 +105,29 @@ func (g *Ground) Room(cell int, height int32) (below, above int32) {
 
 // Bed is where in the column a height is at a cell, in slices. There must be strata.
 func (g *Ground) Bed(cell int, height int32) float32 {
-	risen := float32(White * g.Risen)
+	uplift := float32(White)
 	if len(g.Levels.At) > 0 {
-		risen = float32(float32(g.Levels.At[cell].Uplift) * g.Risen)
+		uplift = float32(g.Levels.At[cell].Uplift)
 	}
-	return portable.Clamp(float32(float32(height)*g.PerUnit)-g.Shift.At[cell]-risen, -farthestBed, farthestBed)
+	return g.BedUnder(uplift, cell, height)
+}
+
+// BedUnder is Bed where the level of the uplift is known.
+func (g *Ground) BedUnder(uplift float32, cell int, height int32) float32 {
+	bed := float32(float32(height)*g.PerUnit) - g.Shift.At[cell] - float32(uplift*g.Risen)
+	return portable.Clamp(bed, -farthestBed, farthestBed)
 }
 
 // Excess is the integral of the erodibility, less its mean, from the column's foot to a bed.
-func (g *Ground) Excess(bed float32) float32 {
-	whole := portable.Floor(bed)
-	pair := [2]float32(g.Column.At[int32(whole)&(ColumnSlices-1):])
-	return pair[0] + float32((bed-whole)*(pair[1]-pair[0]))
+func (g *Ground) Excess(bed float32) float32 { return g.ExcessIn(SliceOf(bed), bed) }
+
+// SliceOf is the slice of the column that a bed lies in.
+func SliceOf(bed float32) int32 { return int32(portable.Floor(bed)) & (ColumnSlices - 1) }
+
+// ExcessIn is Excess for a bed whose slice is known.
+func (g *Ground) ExcessIn(slice int32, bed float32) float32 {
+	pair := [2]float32(g.Column.At[slice:])
+	return pair[0] + float32((bed-portable.Floor(bed))*(pair[1]-pair[0]))
 }
 
 // MaskErodibility is the erodibility that the hardness mask leaves a cell.

@@ -48,10 +48,7 @@ func (s *cpuBackend) sheet(r *rules) *sheet {
 }
 
 func (s *cpuBackend) pour(springs []inflow) {
-	p := pouring{sheet: &s.present, inflows: kernel.InMemory(springs), count: len(springs)}
-	for most := mostOnACell(springs); p.done < most; p.done += pouredAtOnce {
-		pourRow(&p, 0, p.count)
-	}
+	pourRow(&pouring{&s.present, kernel.InMemory(springs), len(springs), mostOnACell(springs)}, 0, len(springs))
 }
 
 func (s *cpuBackend) step() {

@@ -109,8 +109,8 @@ func (s *deviceBackend) pour(springs []inflow) {
 		s.placed = append(s.placed[:0], springs...)
 		device.Write(s.springs, terrain.Words(springs))
 	}
-	p := &pouring{sheet: &s.present.sheet, inflows: kernel.OnDevice[inflow](s.springs, 0, count), count: count}
-	for most := mostOnACell(springs); p.done < most; p.done += pouredAtOnce {
+	if count > 0 {
+		p := &pouring{&s.present.sheet, kernel.OnDevice[inflow](s.springs, 0, count), count, mostOnACell(springs)}
 		pourKernel.Dispatch(device, p, image.Rect(0, 0, count, 1))
 	}
 }

@@ -958,10 +958,10 @@ var pourKernel = kernel.Register(&kernel.Kernel[pouring, kernel.None]{
 		Name:   "water.pour",
 		Source: pourGLSL,
 		Rows:   1,
-		Weight: 2,
+		Weight: 3,
 		Uniforms: []string{
 			"sheet.Ground.Sea",
-			"done",
+			"most",
 			"count",
 		},
 		Arrays: []kernel.Access{

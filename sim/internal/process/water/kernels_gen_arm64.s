@@ -1874,7 +1874,7 @@ overlap12:
 	FMOVQ 0(R3), F10
 	B stored13
 
-TEXT ·takeFreelyAssembly(SB), 0, $320-41
+TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1893,6 +1893,14 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	VDUP R6, V4.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVBU 728(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ 288(R4), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 904(R5), R6
 	VDUP R6, V5.S4
@@ -1919,49 +1927,49 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 16(R1)
+	FMOVQ F12, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 44(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 32(R1)
+	FMOVQ F12, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 72(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 48(R1)
+	FMOVQ F12, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 48(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 64(R1)
+	FMOVQ F12, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 64(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 80(R1)
+	FMOVQ F12, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 36(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 96(R1)
+	FMOVQ F12, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 52(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 112(R1)
+	FMOVQ F12, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 76(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 128(R1)
+	FMOVQ F12, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 56(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 144(R1)
+	FMOVQ F12, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 60(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 160(R1)
+	FMOVQ F12, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 520(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 176(R1)
+	FMOVQ F12, 192(R1)
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 192(R1)
+	FMOVQ F3, 208(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V3.S4
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
@@ -1981,7 +1989,7 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x4ea51d8c // orr v12.16b, v12.16b, v5.16b
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 208(R1)
+	FMOVQ F1, 224(R1)
 	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
 	WORD $0x4ea81c22 // orr v2.16b, v1.16b, v8.16b
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
@@ -2006,8 +2014,8 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
-	FMOVQ F12, 224(R1)
-	MOVW 224(R1), R5
+	FMOVQ F12, 240(R1)
+	MOVW 240(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -2017,22 +2025,22 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 88(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 624(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 136(R5), R5
-	MOVW 192(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 576(R5), R5
-	MOVW 192(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
@@ -2049,7 +2057,7 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 528(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
@@ -2059,33 +2067,36 @@ TEXT ·takeFreelyAssembly(SB), 0, $320-41
 	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 136(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	FMOVQ 0(R4), F0
 	FMOVQ 48(R4), F1
 	FMOVQ 0(R4), F2
-	FMOVQ 32(R1), F3
+	FMOVQ 48(R1), F3
 	FMOVQ 128(R4), F4
-	FMOVQ 128(R1), F5
+	FMOVQ 144(R1), F5
 	FMOVQ 688(R4), F6
-	FMOVQ 16(R1), F7
-	FMOVQ 48(R1), F8
-	FMOVQ 64(R1), F9
-	FMOVQ 80(R1), F10
+	FMOVQ 32(R1), F7
+	FMOVQ 64(R1), F8
+	FMOVQ 80(R1), F9
+	FMOVQ 96(R1), F10
 	FMOVQ 480(R4), F11
-	FMOVQ 96(R1), F12
-	FMOVQ 112(R1), F13
-	FMOVQ 144(R1), F14
-	FMOVQ 160(R1), F15
-	FMOVQ 176(R1), F16
+	FMOVQ 112(R1), F12
+	FMOVQ 128(R1), F13
+	FMOVQ 160(R1), F14
+	FMOVQ 176(R1), F15
+	FMOVQ 192(R1), F16
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	PRFM (R11), PLDL1KEEP
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
 	PRFM (R12), PLDL1KEEP
+skip1:
 	FMOVQ 4(R8), F17
 	WORD $0x6ea0e632 // fcmgt v18.4s, v17.4s, v0.4s
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
@@ -2158,12 +2169,12 @@ loop:
 	WORD $0x4eb16e94 // smin v20.4s, v20.4s, v17.4s
 	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
 	WORD $0x4eb486b5 // add v21.4s, v21.4s, v20.4s
-	CBNZ R3, overlap1
+	CBNZ R3, overlap2
 	FMOVQ F23, 0(R9)
-stored2:
-	CBNZ R3, overlap3
+stored3:
+	CBNZ R3, overlap4
 	FMOVQ F21, 0(R10)
-stored4:
+stored5:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R8
@@ -2200,20 +2211,20 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
+overlap2:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored2
-overlap3:
+	B stored3
+overlap4:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored4
+	B stored5
 
-TEXT ·askFirstAssembly(SB), 0, $320-41
+TEXT ·askFirstAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2232,6 +2243,14 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	VDUP R6, V4.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVBU 728(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ 288(R4), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 904(R5), R6
 	VDUP R6, V5.S4
@@ -2258,52 +2277,52 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 16(R1)
+	FMOVQ F12, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 44(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 32(R1)
+	FMOVQ F12, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 72(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 48(R1)
+	FMOVQ F12, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 48(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 64(R1)
+	FMOVQ F12, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 64(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 80(R1)
+	FMOVQ F12, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 36(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 96(R1)
+	FMOVQ F12, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 52(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 112(R1)
+	FMOVQ F12, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 76(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 128(R1)
+	FMOVQ F12, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 56(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 144(R1)
+	FMOVQ F12, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 60(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 160(R1)
+	FMOVQ F12, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 520(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 176(R1)
+	FMOVQ F12, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 856(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 192(R1)
+	FMOVQ F3, 208(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V3.S4
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
@@ -2323,7 +2342,7 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 208(R1)
+	FMOVQ F1, 224(R1)
 	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
 	WORD $0x4ea81c22 // orr v2.16b, v1.16b, v8.16b
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
@@ -2353,8 +2372,8 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
 	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
 	WORD $0x4ea11dad // orr v13.16b, v13.16b, v1.16b
-	FMOVQ F13, 224(R1)
-	MOVW 224(R1), R5
+	FMOVQ F13, 240(R1)
+	MOVW 240(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -2364,12 +2383,12 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 136(R5), R5
-	MOVW 192(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 576(R5), R5
-	MOVW 192(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -2386,17 +2405,17 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 88(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 624(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 528(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
@@ -2406,7 +2425,7 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 136(R5), R5
-	MOVW 208(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
@@ -2417,27 +2436,30 @@ TEXT ·askFirstAssembly(SB), 0, $320-41
 	FMOVQ 0(R4), F0
 	FMOVQ 48(R4), F1
 	FMOVQ 0(R4), F2
-	FMOVQ 32(R1), F3
+	FMOVQ 48(R1), F3
 	FMOVQ 128(R4), F4
-	FMOVQ 128(R1), F5
+	FMOVQ 144(R1), F5
 	FMOVQ 688(R4), F6
-	FMOVQ 16(R1), F7
-	FMOVQ 48(R1), F8
-	FMOVQ 64(R1), F9
-	FMOVQ 80(R1), F10
+	FMOVQ 32(R1), F7
+	FMOVQ 64(R1), F8
+	FMOVQ 80(R1), F9
+	FMOVQ 96(R1), F10
 	FMOVQ 480(R4), F11
-	FMOVQ 96(R1), F12
-	FMOVQ 112(R1), F13
-	FMOVQ 144(R1), F14
-	FMOVQ 160(R1), F15
-	FMOVQ 176(R1), F16
+	FMOVQ 112(R1), F12
+	FMOVQ 128(R1), F13
+	FMOVQ 160(R1), F14
+	FMOVQ 176(R1), F15
+	FMOVQ 192(R1), F16
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	PRFM (R9), PLDL1KEEP
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
 	PRFM (R10), PLDL1KEEP
+skip1:
 	FMOVQ 4(R8), F17
 	WORD $0x6ea0e632 // fcmgt v18.4s, v17.4s, v0.4s
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
@@ -2508,9 +2530,9 @@ loop:
 	WORD $0x6ea686f7 // sub v23.4s, v23.4s, v6.4s
 	WORD $0x4ea266f7 // smax v23.4s, v23.4s, v2.4s
 	WORD $0x4eb76e94 // smin v20.4s, v20.4s, v23.4s
-	CBNZ R3, overlap1
+	CBNZ R3, overlap2
 	FMOVQ F20, 0(R19)
-stored2:
+stored3:
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R8
@@ -2549,12 +2571,12 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
+overlap2:
 	FMOVQ 0(R19), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R19)
-	B stored2
+	B stored3
 
 TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	ADD $16, RSP, R1

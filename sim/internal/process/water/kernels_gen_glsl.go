@@ -2140,162 +2140,43 @@ void invocation(int column, int piece) {
   bool v3 = false;
   bool v4 = false;
   bool v5 = false;
-  precise float v6 = 0.0;
-  bool v7 = false;
-  precise float v8 = 0.0;
-  bool v9 = false;
-  precise float v10 = 0.0;
-  bool v11 = false;
-  precise float v12 = 0.0;
-  bool v13 = false;
-  precise float v14 = 0.0;
-  bool v15 = false;
-  precise float v16 = 0.0;
-  bool v17 = false;
-  precise float v18 = 0.0;
-  bool v19 = false;
-  precise float v20 = 0.0;
-  int v21 = x;
-  int v22 = v21 << 1;
-  int v23 = read0(v22);
-  int v24 = read1(v23);
-  bool v25 = v24 > v0;
-  bool v26 = v25 != true;
-  if (v25) {
-    bool v27 = v21 > int(0x0u);
-    if (v27) {
-      int v28 = v21 - int(0x1u);
-      int v29 = v28 << 1;
-      int v30 = read0(v29);
-      v3 = v23 == v30;
+  int v6 = x;
+  int v7 = v6 << 1;
+  int v8 = read0(v7);
+  int v9 = read1(v8);
+  bool v10 = v9 > v0;
+  bool v11 = v10 != true;
+  if (v10) {
+    bool v12 = v6 > int(0x0u);
+    if (v12) {
+      int v13 = v6 - int(0x1u);
+      int v14 = v13 << 1;
+      int v15 = read0(v14);
+      v3 = v8 == v15;
     }
-    v4 = v27 && v3;
+    v4 = v12 && v3;
   }
-  bool v31 = v26 || v4;
-  bool v32 = v31 != true;
-  if (v32) {
-    int v33 = read2(v23);
-    int v34 = v21 + v1;
-    bool v35 = v2 > v34;
-    if (v35) {
-      int v36 = v34 << 1;
-      int v37 = read0(v36);
-      v5 = v23 == v37;
+  bool v16 = v11 || v4;
+  bool v17 = v16 != true;
+  if (v17) {
+    for (int v18 = 0; v18 < v1; v18++) {
+      int v19 = v6 + v18;
+      bool v20 = v2 > v19;
+      if (v20) {
+        int v21 = v19 << 1;
+        int v22 = read0(v21);
+        v5 = v8 == v22;
+      }
+      bool v23 = v20 && v5;
+      if (v23) {
+        int v24 = v19 << 1;
+        int v25 = v24 + int(0x1u);
+        int v26 = read0(v25);
+        int v27 = read2(v8);
+        precise float v28 = intBitsToFloat(v26) + intBitsToFloat(v27);
+        write2(v8, floatBitsToInt(v28));
+      }
     }
-    bool v38 = v35 && v5;
-    if (v38) {
-      int v39 = v34 << 1;
-      int v40 = v39 + int(0x1u);
-      int v41 = read0(v40);
-      v6 = intBitsToFloat(v33) + intBitsToFloat(v41);
-    }
-    precise float v42 = v38 ? v6 : intBitsToFloat(v33);
-    int v43 = v34 + int(0x1u);
-    bool v44 = v2 > v43;
-    if (v44) {
-      int v45 = v43 << 1;
-      int v46 = read0(v45);
-      v7 = v23 == v46;
-    }
-    bool v47 = v44 && v7;
-    if (v47) {
-      int v48 = v43 << 1;
-      int v49 = v48 + int(0x1u);
-      int v50 = read0(v49);
-      v8 = v42 + intBitsToFloat(v50);
-    }
-    precise float v51 = v47 ? v8 : v42;
-    int v52 = v34 + int(0x2u);
-    bool v53 = v2 > v52;
-    if (v53) {
-      int v54 = v52 << 1;
-      int v55 = read0(v54);
-      v9 = v23 == v55;
-    }
-    bool v56 = v53 && v9;
-    if (v56) {
-      int v57 = v52 << 1;
-      int v58 = v57 + int(0x1u);
-      int v59 = read0(v58);
-      v10 = v51 + intBitsToFloat(v59);
-    }
-    precise float v60 = v56 ? v10 : v51;
-    int v61 = v34 + int(0x3u);
-    bool v62 = v2 > v61;
-    if (v62) {
-      int v63 = v61 << 1;
-      int v64 = read0(v63);
-      v11 = v23 == v64;
-    }
-    bool v65 = v62 && v11;
-    if (v65) {
-      int v66 = v61 << 1;
-      int v67 = v66 + int(0x1u);
-      int v68 = read0(v67);
-      v12 = v60 + intBitsToFloat(v68);
-    }
-    precise float v69 = v65 ? v12 : v60;
-    int v70 = v34 + int(0x4u);
-    bool v71 = v2 > v70;
-    if (v71) {
-      int v72 = v70 << 1;
-      int v73 = read0(v72);
-      v13 = v23 == v73;
-    }
-    bool v74 = v71 && v13;
-    if (v74) {
-      int v75 = v70 << 1;
-      int v76 = v75 + int(0x1u);
-      int v77 = read0(v76);
-      v14 = v69 + intBitsToFloat(v77);
-    }
-    precise float v78 = v74 ? v14 : v69;
-    int v79 = v34 + int(0x5u);
-    bool v80 = v2 > v79;
-    if (v80) {
-      int v81 = v79 << 1;
-      int v82 = read0(v81);
-      v15 = v23 == v82;
-    }
-    bool v83 = v80 && v15;
-    if (v83) {
-      int v84 = v79 << 1;
-      int v85 = v84 + int(0x1u);
-      int v86 = read0(v85);
-      v16 = v78 + intBitsToFloat(v86);
-    }
-    precise float v87 = v83 ? v16 : v78;
-    int v88 = v34 + int(0x6u);
-    bool v89 = v2 > v88;
-    if (v89) {
-      int v90 = v88 << 1;
-      int v91 = read0(v90);
-      v17 = v23 == v91;
-    }
-    bool v92 = v89 && v17;
-    if (v92) {
-      int v93 = v88 << 1;
-      int v94 = v93 + int(0x1u);
-      int v95 = read0(v94);
-      v18 = v87 + intBitsToFloat(v95);
-    }
-    precise float v96 = v92 ? v18 : v87;
-    int v97 = v34 + int(0x7u);
-    bool v98 = v2 > v97;
-    if (v98) {
-      int v99 = v97 << 1;
-      int v100 = read0(v99);
-      v19 = v23 == v100;
-    }
-    bool v101 = v98 && v19;
-    if (v101) {
-      int v102 = v97 << 1;
-      int v103 = v102 + int(0x1u);
-      int v104 = read0(v103);
-      v20 = v96 + intBitsToFloat(v104);
-    }
-    precise float v105 = v101 ? v20 : v96;
-    write2(v23, floatBitsToInt(v105));
   }
 }
 `

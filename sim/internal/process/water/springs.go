@@ -14,8 +14,6 @@ const (
 	maxSprings = 64
 	// springRain, in m/s, turns the area that a painted spring stands for into its flow.
 	springRain = 30 * mmPerHour
-	// pouredAtOnce is how many springs on one cell a call of pour takes. A kernel's loops must have a constant count.
-	pouredAtOnce = 8
 )
 
 type spring struct {
@@ -65,7 +63,7 @@ func (t *turn) setInflows(span float64) {
 type pouring struct {
 	*sheet
 	inflows     kernel.Array[inflow]
-	count, done int // inflows in all, and those on each cell that earlier calls have added
+	count, most int // inflows in all, and on one cell
 }
 
 // pour has the first of the springs on a cell add for the others, so that they are added in order.
@@ -76,13 +74,11 @@ func pour(p *pouring, x int) {
 	if p.Heights.At[cell] <= p.Sea || x > 0 && p.inflows.At[x-1].cell == cell {
 		return
 	}
-	depth := p.depths.At[cell]
-	for i := range pouredAtOnce {
-		if next := x + p.done + i; next < p.count && p.inflows.At[next].cell == cell {
-			depth += p.inflows.At[next].depth
+	for i := range p.most {
+		if x+i < p.count && p.inflows.At[x+i].cell == cell {
+			p.depths.At[cell] += p.inflows.At[x+i].depth
 		}
 	}
-	p.depths.At[cell] = depth
 }
 
 // mostOnACell counts sorted inflows.
