@@ -1583,7 +1583,7 @@ void invocation(int column, int piece) {
     int v2 = y;
     int v3 = v2 * v0;
     int v4 = v1 + v3;
-    int v5 = read0(v4);
+    int v5 = ((read0(v4 >> 2) >> ((v4 & 3) * 8)) & 255);
     bool v6 = v5 > int(0x0u);
     bool v7 = v6 != true;
     if (v7) {

@@ -6,16 +6,23 @@ import "image"
 type Band struct{ From, To int }
 
 // Bands divides the rows among the threads, for a stencil that works in place and so pays for each seam. Each band has
-// two rows or more. Rows differ in cost, so a large map has more bands than threads.
-func (t *Terrain) Bands() []Band {
-	const usualRows, mostForThread, leastCells = 96, 8, 8192
-	count := t.Pool.Size()
-	if count > 1 {
-		count *= min(max(t.Rows/usualRows/count, 1), mostForThread)
+// two rows or more. Rows differ in cost, so each thread's share is halved again and again: the pool has a thread that is
+// done take the others' last bands, which are then the thinnest.
+func (t *Terrain) Bands() (bands []Band) {
+	const fewestRows, leastCells = 24, 2048
+	shares := max(min(t.Pool.Size(), t.Rows/2, t.Rows*t.Columns/leastCells), 1)
+	halvings := 0
+	for shares > 1 && t.Rows/shares>>halvings >= 2*fewestRows {
+		halvings++
 	}
-	bands := make([]Band, max(min(count, t.Rows/2, t.Rows*t.Columns/leastCells), 1))
-	for i := range bands {
-		bands[i] = Band{t.Rows * i / len(bands), t.Rows * (i + 1) / len(bands)}
+	for i := range shares {
+		from, to := t.Rows*i/shares, t.Rows*(i+1)/shares
+		for range halvings {
+			middle := (from + to) / 2
+			bands = append(bands, Band{from, middle})
+			from = middle
+		}
+		bands = append(bands, Band{from, to})
 	}
 	return bands
 }

@@ -1665,7 +1665,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·resistPassAssembly(SB), 0, $608-41
+TEXT ·resistPassAssembly(SB), 0, $592-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1721,80 +1721,77 @@ TEXT ·resistPassAssembly(SB), 0, $608-41
 	WORD $0x4ea3352a // cmgt v10.4s, v9.4s, v3.4s
 	FMOVQ F10, 192(R1)
 	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	MOVD args+0(FP), R5
-	MOVWU 548(R5), R6
-	VDUP R6, V11.S4
-	FMOVQ F11, 208(R1)
-	FMOVQ 768(R4), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 224(R1)
 	WORD $0x4ea334e7 // cmgt v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 240(R1)
+	FMOVQ F7, 208(R1)
 	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
 	MOVD args+0(FP), R5
 	MOVWU 544(R5), R6
 	VDUP R6, V11.S4
-	FMOVQ F11, 256(R1)
+	FMOVQ F11, 224(R1)
 	MOVD args+0(FP), R5
 	MOVWU 408(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	FMOVQ F11, 272(R1)
+	FMOVQ F11, 240(R1)
+	MOVD args+0(FP), R5
+	MOVWU 548(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 256(R1)
 	MOVD args+0(FP), R5
 	MOVWU 552(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 288(R1)
+	FMOVQ F12, 272(R1)
 	FMOVQ 560(R4), F12
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 304(R1)
+	FMOVQ F9, 288(R1)
 	MOVD args+0(FP), R5
 	MOVWU 504(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea3358d // cmgt v13.4s, v12.4s, v3.4s
-	FMOVQ F13, 320(R1)
+	FMOVQ F13, 304(R1)
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
-	FMOVQ F12, 336(R1)
+	FMOVQ F12, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 312(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
-	FMOVQ F3, 352(R1)
+	FMOVQ F3, 336(R1)
 	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
-	FMOVQ F14, 368(R1)
+	FMOVQ F14, 352(R1)
 	MOVD args+0(FP), R5
 	MOVWU 360(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x6ea285ef // sub v15.4s, v15.4s, v2.4s
-	FMOVQ F15, 384(R1)
+	FMOVQ F15, 368(R1)
 	MOVD args+0(FP), R5
 	MOVWU 564(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 400(R1)
+	FMOVQ F16, 384(R1)
 	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
 	MOVD args+0(FP), R5
 	MOVWU 96(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 416(R1)
+	FMOVQ F16, 400(R1)
 	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 432(R1)
+	FMOVQ F16, 416(R1)
 	MOVD args+0(FP), R5
 	MOVWU 112(R5), R6
 	VDUP R6, V16.S4
 	FMOVQ 720(R4), F17
 	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 448(R1)
+	FMOVQ F16, 432(R1)
 	MOVD args+0(FP), R5
 	MOVWU 92(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 464(R1)
+	FMOVQ F16, 448(R1)
 	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 480(R1)
+	FMOVQ F16, 464(R1)
 	MOVD args+0(FP), R5
 	MOVWU 168(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 496(R1)
+	FMOVQ F16, 480(R1)
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
@@ -1838,8 +1835,8 @@ TEXT ·resistPassAssembly(SB), 0, $608-41
 	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
 	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ F2, 512(R1)
-	MOVW 512(R1), R5
+	FMOVQ F2, 496(R1)
+	MOVW 496(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1980,7 +1977,7 @@ join5:
 	WORD $0x6e761e74 // bsl v20.16b, v19.16b, v22.16b
 	MOVWU 192(R1), R6
 	CBZ R6, skip6
-	MOVWU 240(R1), R6
+	MOVWU 208(R1), R6
 	CBZ R6, skip7
 	WORD $0x6eb16c96 // umin v22.4s, v4.4s, v17.4s
 	VMOV V22.S[0], R6
@@ -1998,16 +1995,14 @@ join5:
 	WORD $0x6f2806f7 // ushr v23.4s, v23.4s, #24
 	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 208(R1), F22
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
 join8:
-	FMOVQ 240(R1), F23
-	FMOVQ 224(R1), F25
-	WORD $0x6e791ed7 // bsl v23.16b, v22.16b, v25.16b
+	FMOVQ 208(R1), F22
+	FMOVQ 768(R4), F25
+	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 256(R1), F22
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	FMOVQ 272(R1), F25
+	FMOVQ 224(R1), F23
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	FMOVQ 240(R1), F25
 	WORD $0x6eb96c99 // umin v25.4s, v4.4s, v25.4s
 	VMOV V25.S[0], R6
 	ADD R6.SXTW<<2, R15, R6
@@ -2022,36 +2017,38 @@ join8:
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	FMOVQ 784(R4), F23
-	WORD $0x6eb7e5b9 // fcmgt v25.4s, v13.4s, v23.4s
-	WORD $0x6e771db9 // bsl v25.16b, v13.16b, v23.16b
+	FMOVQ 256(R1), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	FMOVQ 784(R4), F22
+	WORD $0x6eb6e5b9 // fcmgt v25.4s, v13.4s, v22.4s
+	WORD $0x6e761db9 // bsl v25.16b, v13.16b, v22.16b
 	FMOVQ 800(R4), F13
 	WORD $0x6eb9e5ba // fcmgt v26.4s, v13.4s, v25.4s
 	WORD $0x6e6d1f3a // bsl v26.16b, v25.16b, v13.16b
 	FMOVQ 0(R8), F13
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6eb3e5b6 // fcmgt v22.4s, v13.4s, v19.4s
-	WORD $0x6e731db6 // bsl v22.16b, v13.16b, v19.16b
-	WORD $0x4eb6d74d // fsub v13.4s, v26.4s, v22.4s
-	WORD $0x6eb7e5b9 // fcmgt v25.4s, v13.4s, v23.4s
-	WORD $0x6e771db9 // bsl v25.16b, v13.16b, v23.16b
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x6eb3e5b7 // fcmgt v23.4s, v13.4s, v19.4s
+	WORD $0x6e731db7 // bsl v23.16b, v13.16b, v19.16b
+	WORD $0x4eb7d74d // fsub v13.4s, v26.4s, v23.4s
+	WORD $0x6eb6e5b9 // fcmgt v25.4s, v13.4s, v22.4s
+	WORD $0x6e761db9 // bsl v25.16b, v13.16b, v22.16b
 	WORD $0x4e219b4d // frintm v13.4s, v26.4s
-	WORD $0x4ea1b9b7 // fcvtzs v23.4s, v13.4s
+	WORD $0x4ea1b9b6 // fcvtzs v22.4s, v13.4s
 	FMOVQ 816(R4), F27
-	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	FMOVQ 304(R1), F28
-	WORD $0x6ebc6ef7 // umin v23.4s, v23.4s, v28.4s
-	VMOV V23.S[0], R6
+	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
+	FMOVQ 288(R1), F28
+	WORD $0x6ebc6ed6 // umin v22.4s, v22.4s, v28.4s
+	VMOV V22.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
-	VMOV V23.S[1], R6
+	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V23.S[2], R6
+	VMOV V22.S[2], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
-	VMOV V23.S[3], R6
+	VMOV V22.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
@@ -2077,33 +2074,33 @@ join8:
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
 	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
 	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
 	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
-	WORD $0x6e35dec8 // fmul v8.4s, v22.4s, v21.4s
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	WORD $0x6e35dee8 // fmul v8.4s, v23.4s, v21.4s
 	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
 	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x6e35dec8 // fmul v8.4s, v22.4s, v21.4s
+	WORD $0x6e35dee8 // fmul v8.4s, v23.4s, v21.4s
 	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
 	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
-	FMOVQ 288(R1), F8
+	FMOVQ 272(R1), F8
 	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
 	FMOVQ 832(R4), F13
 	WORD $0x6eade515 // fcmgt v21.4s, v8.4s, v13.4s
 	WORD $0x6e6d1d15 // bsl v21.16b, v8.16b, v13.16b
 	WORD $0x6eb5e668 // fcmgt v8.4s, v19.4s, v21.4s
 	WORD $0x6e731ea8 // bsl v8.16b, v21.16b, v19.16b
-	MOVWU 320(R1), R6
+	MOVWU 304(R1), R6
 	CBZ R6, skip9
-	FMOVQ 336(R1), F13
+	FMOVQ 320(R1), F13
 	WORD $0x6ead6c8d // umin v13.4s, v4.4s, v13.4s
 	VMOV V13.S[0], R6
 	ADD R6.SXTW<<2, R16, R6
@@ -2121,7 +2118,7 @@ join8:
 	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
 	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
 join10:
-	FMOVQ 320(R1), F13
+	FMOVQ 304(R1), F13
 	WORD $0x6e681ead // bsl v13.16b, v21.16b, v8.16b
 	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
 join11:
@@ -2132,9 +2129,9 @@ join11:
 	WORD $0x6e6a1dcf // bsl v15.16b, v14.16b, v10.16b
 join12:
 	WORD $0x6e6a1dec // bsl v12.16b, v15.16b, v10.16b
-	MOVWU 352(R1), R6
+	MOVWU 336(R1), R6
 	CBZ R6, skip13
-	FMOVQ 368(R1), F8
+	FMOVQ 352(R1), F8
 	WORD $0x6ea86c8a // umin v10.4s, v4.4s, v8.4s
 	VMOV V10.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
@@ -2148,7 +2145,7 @@ join12:
 	VMOV V10.S[3], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V13.S[3]
-	FMOVQ 384(R1), F10
+	FMOVQ 368(R1), F10
 	WORD $0x6eaa6c8e // umin v14.4s, v4.4s, v10.4s
 	VMOV V14.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
@@ -2162,7 +2159,7 @@ join12:
 	VMOV V14.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V15.S[3]
-	FMOVQ 400(R1), F14
+	FMOVQ 384(R1), F14
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
 	WORD $0x6e621df0 // bsl v16.16b, v15.16b, v2.16b
@@ -2206,9 +2203,9 @@ join15:
 	WORD $0x6eafe52b // fcmgt v11.4s, v9.4s, v15.4s
 	WORD $0x6e691deb // bsl v11.16b, v15.16b, v9.16b
 join16:
-	FMOVQ 352(R1), F9
+	FMOVQ 336(R1), F9
 	WORD $0x6ea91d6c // bit v12.16b, v11.16b, v9.16b
-	MOVWU 352(R1), R6
+	MOVWU 336(R1), R6
 	CBZ R6, skip17
 	FMOVQ 544(R4), F11
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
@@ -2216,29 +2213,29 @@ join16:
 	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4ea1646b // smax v11.4s, v3.4s, v1.4s
-	FMOVQ 432(R1), F13
+	FMOVQ 416(R1), F13
 	WORD $0x4ead6d6b // smin v11.4s, v11.4s, v13.4s
 	WORD $0x6eab846b // sub v11.4s, v3.4s, v11.4s
 	FMOVQ 0(R4), F15
 	WORD $0x4eaf6570 // smax v16.4s, v11.4s, v15.4s
 	FMOVQ 80(R4), F19
 	WORD $0x4eb36e10 // smin v16.4s, v16.4s, v19.4s
-	FMOVQ 416(R1), F20
+	FMOVQ 400(R1), F20
 	WORD $0x4eb09e95 // mul v21.4s, v20.4s, v16.4s
 	WORD $0x6eb58475 // sub v21.4s, v3.4s, v21.4s
 	WORD $0x4f215576 // shl v22.4s, v11.4s, #1
 	WORD $0x6eb68476 // sub v22.4s, v3.4s, v22.4s
 	WORD $0x4eb68616 // add v22.4s, v16.4s, v22.4s
-	FMOVQ 448(R1), F23
+	FMOVQ 432(R1), F23
 	WORD $0x6eb71eb6 // bit v22.16b, v21.16b, v23.16b
 	WORD $0x4eb69cb6 // mul v22.4s, v5.4s, v22.4s
 	WORD $0x4ea164d5 // smax v21.4s, v6.4s, v1.4s
-	FMOVQ 480(R1), F24
+	FMOVQ 464(R1), F24
 	WORD $0x4eb86eb5 // smin v21.4s, v21.4s, v24.4s
 	WORD $0x6eb584d5 // sub v21.4s, v6.4s, v21.4s
 	WORD $0x4eaf66b9 // smax v25.4s, v21.4s, v15.4s
 	WORD $0x4eb36f39 // smin v25.4s, v25.4s, v19.4s
-	FMOVQ 464(R1), F26
+	FMOVQ 448(R1), F26
 	WORD $0x4eb99f5b // mul v27.4s, v26.4s, v25.4s
 	WORD $0x6ebb84db // sub v27.4s, v6.4s, v27.4s
 	WORD $0x4f2156bc // shl v28.4s, v21.4s, #1
@@ -2247,7 +2244,7 @@ join16:
 	WORD $0x6eb71f7c // bit v28.16b, v27.16b, v23.16b
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
 	WORD $0x4eb684f6 // add v22.4s, v7.4s, v22.4s
-	FMOVQ 496(R1), F27
+	FMOVQ 480(R1), F27
 	WORD $0x6ebb6edc // umin v28.4s, v22.4s, v27.4s
 	VMOV V28.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
@@ -2419,7 +2416,7 @@ join21:
 	WORD $0x6e701d28 // bsl v8.16b, v9.16b, v16.16b
 	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
 	WORD $0x4ea16469 // smax v9.4s, v3.4s, v1.4s
-	FMOVQ 432(R1), F10
+	FMOVQ 416(R1), F10
 	WORD $0x4ea96d4a // smin v10.4s, v10.4s, v9.4s
 	WORD $0x6eaa846a // sub v10.4s, v3.4s, v10.4s
 	WORD $0x4eaf654f // smax v15.4s, v10.4s, v15.4s
@@ -2431,7 +2428,7 @@ join21:
 	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
 	WORD $0x6eb71d30 // bit v16.16b, v9.16b, v23.16b
 	WORD $0x4eb09cb0 // mul v16.4s, v5.4s, v16.4s
-	FMOVQ 464(R1), F9
+	FMOVQ 448(R1), F9
 	WORD $0x4eb99d33 // mul v19.4s, v9.4s, v25.4s
 	WORD $0x6eb384d3 // sub v19.4s, v6.4s, v19.4s
 	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
@@ -2453,7 +2450,7 @@ join21:
 	VMOV V6.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V19.S[3]
-	FMOVQ 368(R1), F6
+	FMOVQ 352(R1), F6
 	WORD $0x6eb06cd5 // umin v21.4s, v6.4s, v16.4s
 	VMOV V21.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
@@ -2467,7 +2464,7 @@ join21:
 	VMOV V21.S[3], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[3]
-	FMOVQ 384(R1), F21
+	FMOVQ 368(R1), F21
 	WORD $0x6eb06eba // umin v26.4s, v21.4s, v16.4s
 	VMOV V26.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
@@ -2604,7 +2601,7 @@ join25:
 	WORD $0x6eb3e464 // fcmgt v4.4s, v3.4s, v19.4s
 	WORD $0x6e631e64 // bsl v4.16b, v19.16b, v3.16b
 join26:
-	FMOVQ 352(R1), F3
+	FMOVQ 336(R1), F3
 	WORD $0x6e761c83 // bsl v3.16b, v4.16b, v22.16b
 	FMOVQ F12, 1088(R8)
 	FMOVQ F3, 2176(R8)
@@ -2639,7 +2636,7 @@ skip2:
 	FMOVQ 752(R4), F24
 	B join5
 skip7:
-	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
 	B join8
 skip9:
 	VMOVI $0, V21.B16
@@ -2658,10 +2655,10 @@ skip14:
 	B join15
 skip13:
 	FMOVQ 864(R4), F4
-	FMOVQ 368(R1), F8
-	FMOVQ 384(R1), F10
+	FMOVQ 352(R1), F8
+	FMOVQ 368(R1), F10
 	VMOVI $0, V11.B16
-	FMOVQ 400(R1), F14
+	FMOVQ 384(R1), F14
 	B join16
 skip18:
 	VMOVI $0, V13.B16

@@ -2375,7 +2375,7 @@ skip8:
 	VMOVI $0, V29.B16
 	B join9
 
-TEXT ·restrainDropAssembly(SB), 0, $416-41
+TEXT ·restrainDropAssembly(SB), 0, $400-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2427,59 +2427,56 @@ TEXT ·restrainDropAssembly(SB), 0, $416-41
 	WORD $0x4ea634ec // cmgt v12.4s, v7.4s, v6.4s
 	FMOVQ F12, 112(R1)
 	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
-	MOVD args+0(FP), R5
-	MOVWU 1540(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 128(R1)
-	FMOVQ 704(R4), F14
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 144(R1)
 	WORD $0x4ea6354d // cmgt v13.4s, v10.4s, v6.4s
-	FMOVQ F13, 160(R1)
+	FMOVQ F13, 128(R1)
 	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
 	MOVD args+0(FP), R5
 	MOVWU 1536(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 176(R1)
+	FMOVQ F14, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1400(R5), R6
 	VDUP R6, V14.S4
 	MOVD args+0(FP), R5
+	MOVWU 1540(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 160(R1)
+	MOVD args+0(FP), R5
 	MOVWU 1544(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ F15, 192(R1)
+	FMOVQ F15, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1496(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
-	FMOVQ F16, 208(R1)
+	FMOVQ F16, 192(R1)
 	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
 	MOVD args+0(FP), R5
 	MOVWU 1304(R5), R6
 	VDUP R6, V17.S4
 	WORD $0x4ea63626 // cmgt v6.4s, v17.4s, v6.4s
-	FMOVQ F6, 224(R1)
+	FMOVQ F6, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1352(R5), R6
 	VDUP R6, V18.S4
 	MOVD args+0(FP), R5
 	MOVWU 1556(R5), R6
 	VDUP R6, V19.S4
-	FMOVQ F19, 240(R1)
+	FMOVQ F19, 224(R1)
 	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V19.S4
-	FMOVQ F19, 256(R1)
+	FMOVQ F19, 240(R1)
 	MOVD args+0(FP), R5
 	MOVWU 464(R5), R6
 	VDUP R6, V19.S4
-	FMOVQ F19, 272(R1)
+	FMOVQ F19, 256(R1)
 	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
 	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
 	FMOVQ 400(R4), F9
 	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 288(R1)
+	FMOVQ F1, 272(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V13.S4
 	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
@@ -2490,7 +2487,7 @@ TEXT ·restrainDropAssembly(SB), 0, $416-41
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	FMOVQ 576(R4), F1
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 304(R1)
+	FMOVQ F1, 288(R1)
 	FMOVQ 560(R4), F3
 	WORD $0x4ea385a3 // add v3.4s, v13.4s, v3.4s
 	FMOVQ 320(R4), F9
@@ -2541,18 +2538,18 @@ TEXT ·restrainDropAssembly(SB), 0, $416-41
 	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	FMOVQ F4, 320(R1)
-	MOVW 320(R1), R5
+	FMOVQ F4, 304(R1)
+	MOVW 304(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 288(R1), R6
+	MOVW 272(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 304(R1), R6
+	MOVW 288(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
@@ -2602,11 +2599,11 @@ TEXT ·restrainDropAssembly(SB), 0, $416-41
 	FMOVQ 288(R4), F5
 	FMOVQ 720(R4), F6
 	FMOVQ 784(R4), F7
-	FMOVQ 224(R1), F8
+	FMOVQ 208(R1), F8
 	FMOVQ 544(R4), F9
 	FMOVQ 80(R1), F10
 	FMOVQ 688(R4), F11
-	FMOVQ 176(R1), F12
+	FMOVQ 144(R1), F12
 	FMOVQ 736(R4), F13
 	FMOVQ 752(R4), F14
 	MOVD count+24(FP), R2
@@ -2661,23 +2658,23 @@ join5:
 	WORD $0x6e791c7a // bsl v26.16b, v3.16b, v25.16b
 	MOVWU 112(R1), R6
 	CBZ R6, skip6
-	MOVWU 160(R1), R6
+	MOVWU 128(R1), R6
 	CBZ R6, skip7
 	FMOVQ 0(R10), F25
 	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
 	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 128(R1), F27
-	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
 join8:
-	FMOVQ 160(R1), F25
-	FMOVQ 144(R1), F28
-	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	FMOVQ 128(R1), F27
+	FMOVQ 704(R4), F28
+	WORD $0x6e7c1f3b // bsl v27.16b, v25.16b, v28.16b
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	FMOVQ 0(R16), F27
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	FMOVQ 0(R16), F25
 	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	FMOVQ 160(R1), F25
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	WORD $0x6ea6e699 // fcmgt v25.4s, v20.4s, v6.4s
 	WORD $0x6e661e99 // bsl v25.16b, v20.16b, v6.16b
 	WORD $0x6eb9e5b4 // fcmgt v20.4s, v13.4s, v25.4s
@@ -2742,21 +2739,21 @@ join8:
 	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	FMOVQ 192(R1), F17
+	FMOVQ 176(R1), F17
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	FMOVQ 768(R4), F20
 	WORD $0x6eb4e636 // fcmgt v22.4s, v17.4s, v20.4s
 	WORD $0x6e741e36 // bsl v22.16b, v17.16b, v20.16b
 	WORD $0x6eb6e471 // fcmgt v17.4s, v3.4s, v22.4s
 	WORD $0x6e631ed1 // bsl v17.16b, v22.16b, v3.16b
-	MOVWU 208(R1), R6
+	MOVWU 192(R1), R6
 	CBZ R6, skip9
 	WORD $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
 	FMOVQ 0(R17), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
 join10:
-	FMOVQ 208(R1), F20
+	FMOVQ 192(R1), F20
 	WORD $0x6e711ed4 // bsl v20.16b, v22.16b, v17.16b
 	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
 join11:
@@ -2767,10 +2764,10 @@ join11:
 	WORD $0x6e701eb7 // bsl v23.16b, v21.16b, v16.16b
 join12:
 	WORD $0x6e701ef3 // bsl v19.16b, v23.16b, v16.16b
-	MOVWU 224(R1), R6
+	MOVWU 208(R1), R6
 	CBZ R6, skip13
 	FMOVQ 0(R13), F16
-	FMOVQ 240(R1), F17
+	FMOVQ 224(R1), F17
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	WORD $0x6eb0e4f4 // fcmgt v20.4s, v7.4s, v16.4s
 	WORD $0x6e671e14 // bsl v20.16b, v16.16b, v7.16b
@@ -2814,7 +2811,7 @@ join16:
 	WORD $0x6ea98e95 // cmeq v21.4s, v20.4s, v9.4s
 	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
 	WORD $0x6e731df0 // bsl v16.16b, v15.16b, v19.16b
-	MOVWU 224(R1), R6
+	MOVWU 208(R1), R6
 	CBZ R6, skip17
 	WORD $0x6ea98e95 // cmeq v21.4s, v20.4s, v9.4s
 	FMOVQ 0(R13), F23
@@ -2835,12 +2832,12 @@ join16:
 	WORD $0x6eaf8672 // sub v18.4s, v19.4s, v15.4s
 	FMOVQ 2112(R8), F23
 	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
-	FMOVQ 256(R1), F18
+	FMOVQ 240(R1), F18
 	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	FMOVQ 416(R4), F18
 	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	FMOVQ 272(R1), F18
+	FMOVQ 256(R1), F18
 	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
 	FMOVQ 640(R4), F18
 	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
@@ -2907,7 +2904,7 @@ skip2:
 	VMOVI $0, V25.B16
 	B join5
 skip7:
-	VMOVI $0, V27.B16
+	VMOVI $0, V25.B16
 	B join8
 skip9:
 	VMOVI $0, V22.B16
@@ -2924,7 +2921,7 @@ skip14:
 	B join15
 skip13:
 	VMOVI $0, V16.B16
-	FMOVQ 240(R1), F17
+	FMOVQ 224(R1), F17
 	FMOVQ 14784(R9), F22
 	B join16
 skip17:

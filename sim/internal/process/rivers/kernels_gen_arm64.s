@@ -114,7 +114,7 @@ DATA constants<>+1008(SB)/8, $0x0000001d0000001c
 DATA constants<>+1016(SB)/8, $0x0000001f0000001e
 GLOBL constants<>(SB), RODATA|NOPTR, $1024
 
-TEXT ·gatherCellAssembly(SB), 0, $688-41
+TEXT ·gatherCellAssembly(SB), 0, $672-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -201,67 +201,64 @@ TEXT ·gatherCellAssembly(SB), 0, $688-41
 	WORD $0x4ea734cd // cmgt v13.4s, v6.4s, v7.4s
 	FMOVQ F13, 304(R1)
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	MOVD args+0(FP), R5
-	MOVWU 420(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 320(R1)
-	FMOVQ 352(R4), F14
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 336(R1)
 	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 416(R5), R6
 	VDUP R6, V13.S4
-	FMOVQ F13, 352(R1)
+	FMOVQ F13, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 280(R5), R6
 	VDUP R6, V13.S4
 	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
-	FMOVQ F13, 368(R1)
+	FMOVQ F13, 336(R1)
+	MOVD args+0(FP), R5
+	MOVWU 420(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 352(R1)
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 384(R1)
+	FMOVQ F14, 368(R1)
 	FMOVQ 64(R4), F14
 	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 400(R1)
+	FMOVQ F6, 384(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea735cf // cmgt v15.4s, v14.4s, v7.4s
-	FMOVQ F15, 416(R1)
+	FMOVQ F15, 400(R1)
 	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
 	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
-	FMOVQ F14, 432(R1)
+	FMOVQ F14, 416(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 448(R1)
+	FMOVQ F16, 432(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 464(R1)
+	FMOVQ F16, 448(R1)
 	MOVD args+0(FP), R5
 	MOVWU 184(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-	FMOVQ F7, 480(R1)
+	FMOVQ F7, 464(R1)
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 496(R1)
+	FMOVQ F16, 480(R1)
 	MOVD args+0(FP), R5
 	MOVWU 232(R5), R6
 	VDUP R6, V17.S4
 	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 512(R1)
+	FMOVQ F17, 496(R1)
 	MOVD args+0(FP), R5
 	MOVWU 436(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 528(R1)
+	FMOVQ F18, 512(R1)
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 544(R1)
+	FMOVQ F18, 528(R1)
 	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	MOVD count+24(FP), R6
@@ -306,8 +303,8 @@ TEXT ·gatherCellAssembly(SB), 0, $688-41
 	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
 	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
 	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	FMOVQ F2, 560(R1)
-	MOVW 560(R1), R5
+	FMOVQ F2, 544(R1)
+	MOVW 544(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -390,9 +387,9 @@ TEXT ·gatherCellAssembly(SB), 0, $688-41
 	FMOVQ 128(R1), F10
 	FMOVQ 144(R1), F11
 	FMOVQ 320(R4), F12
-	FMOVQ 352(R1), F13
+	FMOVQ 320(R1), F13
 	FMOVQ 384(R4), F14
-	FMOVQ 400(R1), F15
+	FMOVQ 384(R1), F15
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -602,29 +599,29 @@ join11:
 	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
 	WORD $0x4e261fbd // and v29.16b, v29.16b, v6.16b
 	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	FMOVQ 320(R1), F28
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
 join14:
-	FMOVQ 336(R1), F29
-	WORD $0x6eaa1f9d // bit v29.16b, v28.16b, v10.16b
+	FMOVQ 352(R4), F28
+	WORD $0x6eaa1fbc // bit v28.16b, v29.16b, v10.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	FMOVQ 368(R1), F28
-	WORD $0x6ebc6e1c // umin v28.4s, v16.4s, v28.4s
-	VMOV V28.S[0], R6
+	FMOVQ 336(R1), F29
+	WORD $0x6ebd6e1d // umin v29.4s, v16.4s, v29.4s
+	VMOV V29.S[0], R6
 	ADD R6.SXTW<<2, R16, R6
 	FMOVS (R6), F16
-	VMOV V28.S[1], R6
+	VMOV V29.S[1], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[1]
-	VMOV V28.S[2], R6
+	VMOV V29.S[2], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[2]
-	VMOV V28.S[3], R6
+	VMOV V29.S[3], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[3]
 	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	FMOVQ 352(R1), F16
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x6ea7e710 // fcmgt v16.4s, v24.4s, v7.4s
 	WORD $0x6e671f10 // bsl v16.16b, v24.16b, v7.16b
 	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
@@ -639,8 +636,8 @@ join14:
 	WORD $0x4ea1bb7d // fcvtzs v29.4s, v27.4s
 	WORD $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
 	WORD $0x6eaf6fbd // umin v29.4s, v29.4s, v15.4s
-	FMOVQ F21, 640(R1)
-	FMOVQ F19, 656(R1)
+	FMOVQ F21, 624(R1)
+	FMOVQ F19, 640(R1)
 	VMOV V29.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
@@ -693,17 +690,17 @@ join14:
 	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
 	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
 	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	FMOVQ 384(R1), F16
+	FMOVQ 368(R1), F16
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	FMOVQ 400(R4), F19
 	WORD $0x6eb3e615 // fcmgt v21.4s, v16.4s, v19.4s
 	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
 	WORD $0x6eb5e410 // fcmgt v16.4s, v0.4s, v21.4s
 	WORD $0x6e601eb0 // bsl v16.16b, v21.16b, v0.16b
-	MOVWU 416(R1), R6
+	MOVWU 400(R1), R6
 	CBZ R6, skip15
 	FMOVQ 0(R12), F19
-	FMOVQ 432(R1), F21
+	FMOVQ 416(R1), F21
 	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
 	VMOV V21.S[0], R6
 	ADD R6.SXTW<<2, R17, R6
@@ -721,7 +718,7 @@ join14:
 	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
 	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
 join16:
-	FMOVQ 416(R1), F21
+	FMOVQ 400(R1), F21
 	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
 	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
 join17:
@@ -747,7 +744,7 @@ join18:
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x4e3ad6ba // fadd v26.4s, v21.4s, v26.4s
 	WORD $0x6e751f50 // bsl v16.16b, v26.16b, v21.16b
-	FMOVQ 448(R1), F21
+	FMOVQ 432(R1), F21
 	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
 	WORD $0x6eb1e436 // fcmgt v22.4s, v1.4s, v17.4s
 	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
@@ -756,7 +753,7 @@ join18:
 	WORD $0x6ea3e6f1 // fcmgt v17.4s, v23.4s, v3.4s
 	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
 	WORD $0x6e31fc71 // fdiv v17.4s, v3.4s, v17.4s
-	FMOVQ 464(R1), F21
+	FMOVQ 448(R1), F21
 	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
 	WORD $0x6ea4e655 // fcmgt v21.4s, v18.4s, v4.4s
 	WORD $0x6e641e55 // bsl v21.16b, v18.16b, v4.16b
@@ -767,14 +764,14 @@ join18:
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x6e35fc15 // fdiv v21.4s, v0.4s, v21.4s
 	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 656(R1), F22
+	FMOVQ 640(R1), F22
 	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
 	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	MOVWU 480(R1), R6
+	MOVWU 464(R1), R6
 	CBZ R6, skip19
-	FMOVQ 496(R1), F17
+	FMOVQ 480(R1), F17
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
 	ADD R6.SXTW<<2, R19, R6
@@ -788,7 +785,7 @@ join18:
 	VMOV V17.S[3], R6
 	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V21.S[3]
-	FMOVQ 512(R1), F17
+	FMOVQ 496(R1), F17
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
 	ADD R6.SXTW<<2, R20, R6
@@ -802,7 +799,7 @@ join18:
 	VMOV V17.S[3], R6
 	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V23.S[3]
-	FMOVQ 528(R1), F17
+	FMOVQ 512(R1), F17
 	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	FMOVQ 416(R4), F17
 	WORD $0x6eb7e639 // fcmgt v25.4s, v17.4s, v23.4s
@@ -810,7 +807,7 @@ join18:
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
 	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
 	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
-	FMOVQ 640(R1), F23
+	FMOVQ 624(R1), F23
 	WORD $0x6eb186f1 // sub v17.4s, v23.4s, v17.4s
 	WORD $0x4ea86631 // smax v17.4s, v17.4s, v8.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
@@ -827,10 +824,10 @@ join18:
 	WORD $0x6eb11e15 // bit v21.16b, v16.16b, v17.16b
 	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
 join20:
-	FMOVQ 480(R1), F25
+	FMOVQ 464(R1), F25
 	WORD $0x6eb91eb0 // bit v16.16b, v21.16b, v25.16b
 	WORD $0x6e781e39 // bsl v25.16b, v17.16b, v24.16b
-	FMOVQ 544(R1), F17
+	FMOVQ 528(R1), F17
 	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
 	VMOV V19.S[0], R6
 	ADD R6.SXTW<<2, R21, R6
@@ -900,28 +897,28 @@ skip8:
 	VMOVI $0, V28.B16
 	B join11
 skip13:
-	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
 	B join14
 skip15:
 	FMOVQ 0(R12), F19
 	VMOVI $0, V24.B16
 	B join16
 skip12:
-	FMOVQ F19, 656(R1)
-	FMOVQ F21, 640(R1)
+	FMOVQ F19, 640(R1)
+	FMOVQ F21, 624(R1)
 	FMOVQ 0(R12), F19
 	VMOVI $0, V21.B16
 	B join17
 skip7:
-	FMOVQ F19, 656(R1)
-	FMOVQ F21, 640(R1)
+	FMOVQ F19, 640(R1)
+	FMOVQ F21, 624(R1)
 	VMOVI $0, V16.B16
 	FMOVQ 0(R12), F19
 	B join18
 skip19:
 	VMOVI $0, V17.B16
 	VMOVI $0, V21.B16
-	FMOVQ 640(R1), F23
+	FMOVQ 624(R1), F23
 	B join20
 overlap21:
 	FMOVQ 0(R9), F31
@@ -942,7 +939,7 @@ overlap25:
 	FMOVQ F31, 1024(R9)
 	B stored26
 
-TEXT ·lowerCellAssembly(SB), 0, $720-41
+TEXT ·lowerCellAssembly(SB), 0, $704-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1034,78 +1031,75 @@ TEXT ·lowerCellAssembly(SB), 0, $720-41
 	WORD $0x4ea934cf // cmgt v15.4s, v6.4s, v9.4s
 	FMOVQ F15, 320(R1)
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	MOVD args+0(FP), R5
-	MOVWU 420(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 336(R1)
-	FMOVQ 352(R4), F16
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 352(R1)
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	MOVD args+0(FP), R5
 	MOVWU 416(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ F15, 368(R1)
+	FMOVQ F15, 336(R1)
 	MOVD args+0(FP), R5
 	MOVWU 280(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x6ea485ef // sub v15.4s, v15.4s, v4.4s
-	FMOVQ F15, 384(R1)
+	FMOVQ F15, 352(R1)
+	MOVD args+0(FP), R5
+	MOVWU 420(R5), R6
+	VDUP R6, V16.S4
+	FMOVQ F16, 368(R1)
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 400(R1)
+	FMOVQ F16, 384(R1)
 	FMOVQ 64(R4), F16
 	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
-	FMOVQ F6, 416(R1)
+	FMOVQ F6, 400(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea93611 // cmgt v17.4s, v16.4s, v9.4s
-	FMOVQ F17, 432(R1)
+	FMOVQ F17, 416(R1)
 	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 448(R1)
+	FMOVQ F16, 432(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 464(R1)
+	FMOVQ F18, 448(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 480(R1)
+	FMOVQ F18, 464(R1)
 	MOVD args+0(FP), R5
 	MOVWU 28(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 496(R1)
+	FMOVQ F18, 480(R1)
 	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
-	FMOVQ F18, 512(R1)
+	FMOVQ F18, 496(R1)
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 528(R1)
+	FMOVQ F7, 512(R1)
 	MOVD args+0(FP), R5
 	MOVWU 464(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea48652 // add v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 544(R1)
+	FMOVQ F18, 528(R1)
 	MOVD args+0(FP), R5
 	MOVWU 184(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea93649 // cmgt v9.4s, v18.4s, v9.4s
-	FMOVQ F9, 560(R1)
+	FMOVQ F9, 544(R1)
 	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 576(R1)
+	FMOVQ F18, 560(R1)
 	MOVD args+0(FP), R5
 	MOVWU 232(R5), R6
 	VDUP R6, V19.S4
 	WORD $0x6ea48673 // sub v19.4s, v19.4s, v4.4s
-	FMOVQ F19, 592(R1)
+	FMOVQ F19, 576(R1)
 	MOVD args+0(FP), R5
 	MOVWU 436(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ F4, 608(R1)
+	FMOVQ F4, 592(R1)
 	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	MOVD count+24(FP), R6
@@ -1153,8 +1147,8 @@ TEXT ·lowerCellAssembly(SB), 0, $720-41
 	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
 	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
 	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	FMOVQ F2, 624(R1)
-	MOVW 624(R1), R5
+	FMOVQ F2, 608(R1)
+	MOVW 608(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1497,15 +1491,13 @@ join15:
 	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
 	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 336(R1), F14
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
 join18:
-	FMOVQ 352(R1), F25
-	WORD $0x6e791dd1 // bsl v17.16b, v14.16b, v25.16b
+	FMOVQ 352(R4), F14
+	WORD $0x6e6e1f31 // bsl v17.16b, v25.16b, v14.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 368(R1), F14
+	FMOVQ 336(R1), F14
 	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVQ 384(R1), F25
+	FMOVQ 352(R1), F25
 	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
 	VMOV V25.S[0], R6
 	ADD R6.SXTW<<2, R16, R6
@@ -1520,6 +1512,8 @@ join18:
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	FMOVQ 368(R1), F25
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	FMOVQ 368(R4), F17
 	WORD $0x6eb1e659 // fcmgt v25.4s, v18.4s, v17.4s
@@ -1536,7 +1530,7 @@ join18:
 	WORD $0x4ea1ba35 // fcvtzs v21.4s, v17.4s
 	FMOVQ 384(R4), F26
 	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	FMOVQ 416(R1), F27
+	FMOVQ 400(R1), F27
 	WORD $0x6ebb6eb5 // umin v21.4s, v21.4s, v27.4s
 	VMOV V21.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
@@ -1590,16 +1584,16 @@ join18:
 	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	FMOVQ 400(R1), F14
+	FMOVQ 384(R1), F14
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	FMOVQ 400(R4), F15
 	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
 	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
 	WORD $0x6eb1e40e // fcmgt v14.4s, v0.4s, v17.4s
 	WORD $0x6e601e2e // bsl v14.16b, v17.16b, v0.16b
-	MOVWU 432(R1), R6
+	MOVWU 416(R1), R6
 	CBZ R6, skip19
-	FMOVQ 448(R1), F15
+	FMOVQ 432(R1), F15
 	WORD $0x6eaf6cef // umin v15.4s, v7.4s, v15.4s
 	VMOV V15.S[0], R6
 	ADD R6.SXTW<<2, R17, R6
@@ -1617,7 +1611,7 @@ join18:
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
 join20:
-	FMOVQ 432(R1), F15
+	FMOVQ 416(R1), F15
 	WORD $0x6e6e1e2f // bsl v15.16b, v17.16b, v14.16b
 	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
 join21:
@@ -1641,7 +1635,7 @@ join22:
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
 	WORD $0x6e6f1dc8 // bsl v8.16b, v14.16b, v15.16b
-	FMOVQ 464(R1), F14
+	FMOVQ 448(R1), F14
 	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
 	WORD $0x6eb4e42f // fcmgt v15.4s, v1.4s, v20.4s
 	WORD $0x4e2f1e90 // and v16.16b, v20.16b, v15.16b
@@ -1650,7 +1644,7 @@ join22:
 	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
 	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
 	WORD $0x6e2efc8e // fdiv v14.4s, v4.4s, v14.4s
-	FMOVQ 480(R1), F13
+	FMOVQ 464(R1), F13
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6ea2e52d // fcmgt v13.4s, v9.4s, v2.4s
 	WORD $0x6e621d2d // bsl v13.16b, v9.16b, v2.16b
@@ -1665,7 +1659,7 @@ join22:
 	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x4e21e6ca // fcmeq v10.4s, v22.4s, v1.4s
-	MOVWU 512(R1), R6
+	MOVWU 496(R1), R6
 	CBZ R6, skip23
 	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
 	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
@@ -1673,7 +1667,7 @@ join22:
 	FMOVQ 704(R4), F14
 	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
 	WORD $0x6e2efd6b // fdiv v11.4s, v11.4s, v14.4s
-	FMOVQ 496(R1), F14
+	FMOVQ 480(R1), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	FMOVQ 720(R4), F8
@@ -1686,12 +1680,12 @@ join22:
 	WORD $0x6e741d68 // bsl v8.16b, v11.16b, v20.16b
 	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
 join24:
-	FMOVQ 512(R1), F11
+	FMOVQ 496(R1), F11
 	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
 	FMOVQ 32(R4), F8
 	WORD $0x6eaa1ee8 // bit v8.16b, v23.16b, v10.16b
 	WORD $0x6e6b1c2a // bsl v10.16b, v1.16b, v11.16b
-	FMOVQ 528(R1), F11
+	FMOVQ 512(R1), F11
 	WORD $0x6eab6ceb // umin v11.4s, v7.4s, v11.4s
 	VMOV V11.S[0], R6
 	ADD R6.SXTW<<2, R19, R6
@@ -1717,11 +1711,11 @@ join24:
 	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
 	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
 	WORD $0x6eaa858c // sub v12.4s, v12.4s, v10.4s
-	FMOVQ 544(R1), F8
+	FMOVQ 528(R1), F8
 	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
-	MOVWU 560(R1), R6
+	MOVWU 544(R1), R6
 	CBZ R6, skip25
-	FMOVQ 576(R1), F8
+	FMOVQ 560(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
 	ADD R6.SXTW<<2, R20, R6
@@ -1735,7 +1729,7 @@ join24:
 	VMOV V8.S[3], R6
 	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V10.S[3]
-	FMOVQ 592(R1), F8
+	FMOVQ 576(R1), F8
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VMOV V7.S[0], R6
 	ADD R6.SXTW<<2, R21, R6
@@ -1749,7 +1743,7 @@ join24:
 	VMOV V7.S[3], R6
 	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V8.S[3]
-	FMOVQ 608(R1), F7
+	FMOVQ 592(R1), F7
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	FMOVQ 416(R4), F7
 	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
@@ -1760,7 +1754,7 @@ join24:
 	WORD $0x4ea76587 // smax v7.4s, v12.4s, v7.4s
 	WORD $0x4ea76d4a // smin v10.4s, v10.4s, v7.4s
 join26:
-	FMOVQ 560(R1), F7
+	FMOVQ 544(R1), F7
 	WORD $0x6e6c1d47 // bsl v7.16b, v10.16b, v12.16b
 	FMOVQ 1024(R8), F8
 	FMOVQ 768(R4), F10
@@ -1844,7 +1838,7 @@ skip12:
 	VMOVI $0, V25.B16
 	B join15
 skip17:
-	VMOVI $0, V14.B16
+	VMOVI $0, V25.B16
 	B join18
 skip19:
 	VMOVI $0, V17.B16

@@ -849,7 +849,7 @@ overlap7:
 	FMOVQ F31, 0(R22)
 	B stored8
 
-TEXT ·limitFaceAssembly(SB), 0, $416-41
+TEXT ·limitFaceAssembly(SB), 0, $400-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -908,48 +908,45 @@ TEXT ·limitFaceAssembly(SB), 0, $416-41
 	WORD $0x4ea534cb // cmgt v11.4s, v6.4s, v5.4s
 	FMOVQ F11, 160(R1)
 	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
-	MOVD args+0(FP), R5
-	MOVWU 476(R5), R6
-	VDUP R6, V12.S4
-	FMOVQ F12, 176(R1)
-	FMOVQ 544(R4), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 192(R1)
 	WORD $0x4ea5354c // cmgt v12.4s, v10.4s, v5.4s
-	FMOVQ F12, 208(R1)
+	FMOVQ F12, 176(R1)
 	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
 	VDUP R6, V13.S4
-	FMOVQ F13, 224(R1)
+	FMOVQ F13, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 336(R5), R6
 	VDUP R6, V13.S4
 	MOVD args+0(FP), R5
+	MOVWU 476(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 208(R1)
+	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 240(R1)
+	FMOVQ F14, 224(R1)
 	FMOVQ 608(R4), F14
 	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 256(R1)
+	FMOVQ F6, 240(R1)
 	MOVD args+0(FP), R5
 	MOVWU 432(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea535cf // cmgt v15.4s, v14.4s, v5.4s
-	FMOVQ F15, 272(R1)
+	FMOVQ F15, 256(R1)
 	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
 	MOVD args+0(FP), R5
 	MOVWU 240(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea53605 // cmgt v5.4s, v16.4s, v5.4s
-	FMOVQ F5, 288(R1)
+	FMOVQ F5, 272(R1)
 	MOVD args+0(FP), R5
 	MOVWU 288(R5), R6
 	VDUP R6, V17.S4
 	MOVD args+0(FP), R5
 	MOVWU 492(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 304(R1)
+	FMOVQ F18, 288(R1)
 	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
 	WORD $0x4ea51c8c // orr v12.16b, v4.16b, v5.16b
 	WORD $0x4ea91ca9 // orr v9.16b, v5.16b, v9.16b
@@ -1039,8 +1036,8 @@ TEXT ·limitFaceAssembly(SB), 0, $416-41
 	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x4ea51e73 // orr v19.16b, v19.16b, v5.16b
-	FMOVQ F19, 320(R1)
-	MOVW 320(R1), R5
+	FMOVQ F19, 304(R1)
+	MOVW 304(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1131,12 +1128,12 @@ TEXT ·limitFaceAssembly(SB), 0, $416-41
 	FMOVQ 560(R4), F4
 	FMOVQ 656(R4), F5
 	FMOVQ 512(R4), F6
-	FMOVQ 224(R1), F7
+	FMOVQ 192(R1), F7
 	FMOVQ 576(R4), F8
 	FMOVQ 592(R4), F9
-	FMOVQ 256(R1), F10
+	FMOVQ 240(R1), F10
 	FMOVQ 624(R4), F11
-	FMOVQ 304(R1), F12
+	FMOVQ 288(R1), F12
 	FMOVQ 288(R4), F13
 	FMOVQ 16(R1), F14
 	FMOVQ 80(R1), F15
@@ -1195,7 +1192,7 @@ join6:
 	WORD $0x6e731c38 // bsl v24.16b, v1.16b, v19.16b
 	MOVWU 160(R1), R6
 	CBZ R6, skip7
-	MOVWU 208(R1), R6
+	MOVWU 176(R1), R6
 	CBZ R6, skip8
 	FMOVQ 0(R9), F19
 	FMOVQ 0(R8), F25
@@ -1203,30 +1200,30 @@ join6:
 	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
 	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 176(R1), F25
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
 join9:
-	FMOVQ 208(R1), F19
-	FMOVQ 192(R1), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e21dab9 // scvtf v25.4s, v21.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	FMOVQ 176(R1), F25
+	FMOVQ 544(R4), F26
+	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
+	WORD $0x4e21dab3 // scvtf v19.4s, v21.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
 	FMOVQ 0(R17), F26
 	FMOVQ 0(R16), F27
 	WORD $0x6eb21f7a // bit v26.16b, v27.16b, v18.16b
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x6ea4e733 // fcmgt v19.4s, v25.4s, v4.4s
-	WORD $0x6e641f33 // bsl v19.16b, v25.16b, v4.16b
-	WORD $0x6eb3e519 // fcmgt v25.4s, v8.4s, v19.4s
-	WORD $0x6e681e79 // bsl v25.16b, v19.16b, v8.16b
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	FMOVQ 208(R1), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6ea4e679 // fcmgt v25.4s, v19.4s, v4.4s
+	WORD $0x6e641e79 // bsl v25.16b, v19.16b, v4.16b
+	WORD $0x6eb9e513 // fcmgt v19.4s, v8.4s, v25.4s
+	WORD $0x6e681f33 // bsl v19.16b, v25.16b, v8.16b
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6ea1e693 // fcmgt v19.4s, v20.4s, v1.4s
-	WORD $0x6e611e93 // bsl v19.16b, v20.16b, v1.16b
-	WORD $0x4eb3d734 // fsub v20.4s, v25.4s, v19.4s
+	WORD $0x6ea1e699 // fcmgt v25.4s, v20.4s, v1.4s
+	WORD $0x6e611e99 // bsl v25.16b, v20.16b, v1.16b
+	WORD $0x4eb9d674 // fsub v20.4s, v19.4s, v25.4s
 	WORD $0x6ea4e69a // fcmgt v26.4s, v20.4s, v4.4s
 	WORD $0x6e641e9a // bsl v26.16b, v20.16b, v4.16b
-	WORD $0x4e219b34 // frintm v20.4s, v25.4s
+	WORD $0x4e219a74 // frintm v20.4s, v19.4s
 	WORD $0x4ea1ba9b // fcvtzs v27.4s, v20.4s
 	WORD $0x4e291f7b // and v27.16b, v27.16b, v9.16b
 	WORD $0x6eaa6f7b // umin v27.4s, v27.4s, v10.4s
@@ -1244,51 +1241,51 @@ join9:
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e219b54 // frintm v20.4s, v26.4s
-	WORD $0x4ea1ba99 // fcvtzs v25.4s, v20.4s
-	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
-	WORD $0x6eb96d59 // umin v25.4s, v10.4s, v25.4s
-	VMOV V25.S[0], R6
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x4e219b53 // frintm v19.4s, v26.4s
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
+	WORD $0x6eb46d54 // umin v20.4s, v10.4s, v20.4s
+	VMOV V20.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
-	VMOV V25.S[1], R6
+	VMOV V20.S[1], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V25.S[2], R6
+	VMOV V20.S[2], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
-	VMOV V25.S[3], R6
+	VMOV V20.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6eb384d4 // sub v20.4s, v6.4s, v19.4s
-	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
-	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
-	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6eb984d3 // sub v19.4s, v6.4s, v25.4s
+	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	FMOVQ 240(R1), F19
+	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	FMOVQ 224(R1), F19
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6eabe674 // fcmgt v20.4s, v19.4s, v11.4s
 	WORD $0x6e6b1e74 // bsl v20.16b, v19.16b, v11.16b
 	WORD $0x6eb4e433 // fcmgt v19.4s, v1.4s, v20.4s
 	WORD $0x6e611e93 // bsl v19.16b, v20.16b, v1.16b
-	MOVWU 272(R1), R6
+	MOVWU 256(R1), R6
 	CBZ R6, skip10
 	FMOVQ 0(R20), F20
 	FMOVQ 0(R19), F25
@@ -1297,7 +1294,7 @@ join9:
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
 join11:
-	FMOVQ 272(R1), F20
+	FMOVQ 256(R1), F20
 	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
 	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
 join12:
@@ -1318,7 +1315,7 @@ join12:
 	WORD $0x4eb76e73 // smin v19.4s, v19.4s, v23.4s
 join13:
 	WORD $0x6eae1e13 // bit v19.16b, v16.16b, v14.16b
-	MOVWU 288(R1), R6
+	MOVWU 272(R1), R6
 	CBZ R6, skip14
 	FMOVQ 0(R22), F16
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
@@ -1365,7 +1362,7 @@ join13:
 	WORD $0x4f3e0694 // sshr v20.4s, v20.4s, #2
 	WORD $0x4eb46eb5 // smin v21.4s, v21.4s, v20.4s
 join15:
-	FMOVQ 288(R1), F16
+	FMOVQ 272(R1), F16
 	WORD $0x6e731eb0 // bsl v16.16b, v21.16b, v19.16b
 join16:
 	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
@@ -1425,7 +1422,7 @@ skip3:
 	VMOVI $0, V19.B16
 	B join6
 skip8:
-	VMOVI $0, V25.B16
+	VMOVI $0, V19.B16
 	B join9
 skip10:
 	VMOVI $0, V18.B16
@@ -2578,7 +2575,7 @@ overlap2:
 	FMOVQ F31, 0(R19)
 	B stored3
 
-TEXT ·takeAllowedAssembly(SB), 0, $448-41
+TEXT ·takeAllowedAssembly(SB), 0, $432-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2646,35 +2643,32 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	WORD $0x4ea5352f // cmgt v15.4s, v9.4s, v5.4s
 	FMOVQ F15, 160(R1)
 	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
-	MOVD args+0(FP), R5
-	MOVWU 476(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 176(R1)
-	FMOVQ 544(R4), F17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 192(R1)
 	WORD $0x4ea535b0 // cmgt v16.4s, v13.4s, v5.4s
-	FMOVQ F16, 208(R1)
+	FMOVQ F16, 176(R1)
 	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
 	VDUP R6, V17.S4
-	FMOVQ F17, 224(R1)
+	FMOVQ F17, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 336(R5), R6
 	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 476(R5), R6
+	VDUP R6, V19.S4
+	FMOVQ F19, 208(R1)
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	FMOVQ 48(R4), F12
 	WORD $0x6eace633 // fcmgt v19.4s, v17.4s, v12.4s
 	WORD $0x6e6c1e33 // bsl v19.16b, v17.16b, v12.16b
-	FMOVQ F19, 240(R1)
+	FMOVQ F19, 224(R1)
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 256(R1)
+	FMOVQ F12, 240(R1)
 	FMOVQ 608(R4), F12
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 272(R1)
+	FMOVQ F9, 256(R1)
 	FMOVQ 512(R4), F12
 	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
 	WORD $0x6e2cde71 // fmul v17.4s, v19.4s, v12.4s
@@ -2687,12 +2681,12 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
 	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
 	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ F12, 288(R1)
+	FMOVQ F12, 272(R1)
 	MOVD args+0(FP), R5
 	MOVWU 432(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea53585 // cmgt v5.4s, v12.4s, v5.4s
-	FMOVQ F5, 304(R1)
+	FMOVQ F5, 288(R1)
 	WORD $0x4e251de5 // and v5.16b, v15.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 288(R5), R6
@@ -2700,7 +2694,7 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	MOVD args+0(FP), R5
 	MOVWU 492(R5), R6
 	VDUP R6, V19.S4
-	FMOVQ F19, 320(R1)
+	FMOVQ F19, 304(R1)
 	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
 	MOVD args+0(FP), R5
 	MOVWU 632(R5), R6
@@ -2714,7 +2708,7 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 336(R1)
+	FMOVQ F1, 320(R1)
 	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
 	WORD $0x4ea71c20 // orr v0.16b, v1.16b, v7.16b
 	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
@@ -2764,18 +2758,18 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	WORD $0x6ea18673 // sub v19.4s, v19.4s, v1.4s
 	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
 	WORD $0x4ea01e10 // orr v16.16b, v16.16b, v0.16b
-	FMOVQ F16, 352(R1)
-	MOVW 352(R1), R5
+	FMOVQ F16, 336(R1)
+	MOVW 336(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 88(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 184(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
@@ -2785,7 +2779,7 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 624(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
@@ -2795,27 +2789,27 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 136(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 328(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 424(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
 	MOVD 232(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 280(R5), R5
-	MOVW 336(R1), R6
+	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	FMOVQ 0(R4), F0
@@ -2827,7 +2821,7 @@ TEXT ·takeAllowedAssembly(SB), 0, $448-41
 	FMOVQ 128(R1), F6
 	FMOVQ 576(R4), F7
 	FMOVQ 592(R4), F8
-	FMOVQ 272(R1), F9
+	FMOVQ 256(R1), F9
 	FMOVQ 624(R4), F10
 	FMOVQ 656(R4), F11
 	FMOVQ 32(R1), F12
@@ -2891,29 +2885,29 @@ join6:
 	WORD $0x6e781c39 // bsl v25.16b, v1.16b, v24.16b
 	MOVWU 160(R1), R6
 	CBZ R6, skip7
-	MOVWU 208(R1), R6
+	MOVWU 176(R1), R6
 	CBZ R6, skip8
 	FMOVQ 0(R9), F24
 	WORD $0x6f280718 // ushr v24.4s, v24.4s, #24
 	WORD $0x4e221f18 // and v24.16b, v24.16b, v2.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 176(R1), F26
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
 join9:
-	FMOVQ 208(R1), F24
-	FMOVQ 192(R1), F27
-	WORD $0x6e7b1f58 // bsl v24.16b, v26.16b, v27.16b
+	FMOVQ 176(R1), F26
+	FMOVQ 544(R4), F27
+	WORD $0x6e7b1f1a // bsl v26.16b, v24.16b, v27.16b
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 224(R1), F26
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	FMOVQ 0(R14), F26
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	FMOVQ 192(R1), F24
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	FMOVQ 0(R14), F24
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	FMOVQ 208(R1), F24
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
 	WORD $0x6ea3e698 // fcmgt v24.4s, v20.4s, v3.4s
 	WORD $0x6e631e98 // bsl v24.16b, v20.16b, v3.16b
 	WORD $0x6eb8e4f4 // fcmgt v20.4s, v7.4s, v24.4s
 	WORD $0x6e671f14 // bsl v20.16b, v24.16b, v7.16b
-	FMOVQ 240(R1), F24
+	FMOVQ 224(R1), F24
 	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
 	WORD $0x6ea3e71a // fcmgt v26.4s, v24.4s, v3.4s
 	WORD $0x6e631f1a // bsl v26.16b, v24.16b, v3.16b
@@ -2962,22 +2956,22 @@ join9:
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	FMOVQ 288(R1), F20
+	FMOVQ 272(R1), F20
 	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	FMOVQ 256(R1), F20
+	FMOVQ 240(R1), F20
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x6eaae698 // fcmgt v24.4s, v20.4s, v10.4s
 	WORD $0x6e6a1e98 // bsl v24.16b, v20.16b, v10.16b
 	WORD $0x6eb8e434 // fcmgt v20.4s, v1.4s, v24.4s
 	WORD $0x6e611f14 // bsl v20.16b, v24.16b, v1.16b
-	MOVWU 304(R1), R6
+	MOVWU 288(R1), R6
 	CBZ R6, skip10
 	WORD $0x4eb4d438 // fsub v24.4s, v1.4s, v20.4s
 	FMOVQ 0(R15), F26
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
 	WORD $0x4e3ad69a // fadd v26.4s, v20.4s, v26.4s
 join11:
-	FMOVQ 304(R1), F24
+	FMOVQ 288(R1), F24
 	WORD $0x6e741f58 // bsl v24.16b, v26.16b, v20.16b
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 join12:
@@ -2991,7 +2985,7 @@ join13:
 	MOVWU 16(R1), R6
 	CBZ R6, skip14
 	FMOVQ 0(R17), F17
-	FMOVQ 320(R1), F20
+	FMOVQ 304(R1), F20
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
 	WORD $0x6eb1e574 // fcmgt v20.4s, v11.4s, v17.4s
 	WORD $0x6e6b1e34 // bsl v20.16b, v17.16b, v11.16b
@@ -3081,7 +3075,7 @@ skip3:
 	VMOVI $0, V24.B16
 	B join6
 skip8:
-	VMOVI $0, V26.B16
+	VMOVI $0, V24.B16
 	B join9
 skip10:
 	VMOVI $0, V26.B16

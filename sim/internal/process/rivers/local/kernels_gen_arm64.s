@@ -3321,7 +3321,7 @@ overlap30:
 	FMOVQ F31, 12480(R8)
 	B stored31
 
-TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
+TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -3416,40 +3416,37 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	VDUP R6, V8.S4
 	WORD $0x4ea73509 // cmgt v9.4s, v8.4s, v7.4s
 	FMOVQ F9, 208(R1)
-	MOVD args+0(FP), R5
-	MOVWU 516(R5), R6
-	VDUP R6, V10.S4
-	FMOVQ F10, 224(R1)
-	FMOVQ 1120(R4), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 240(R1)
 	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 256(R1)
+	FMOVQ F6, 224(R1)
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 512(R5), R6
 	VDUP R6, V10.S4
-	FMOVQ F10, 272(R1)
+	FMOVQ F10, 240(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V10.S4
 	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 288(R1)
+	FMOVQ F10, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 516(R5), R6
+	VDUP R6, V11.S4
+	FMOVQ F11, 272(R1)
 	MOVD args+0(FP), R5
 	MOVWU 520(R5), R6
 	VDUP R6, V11.S4
-	FMOVQ F11, 304(R1)
+	FMOVQ F11, 288(R1)
 	FMOVQ 688(R4), F11
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 320(R1)
+	FMOVQ F8, 304(R1)
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x4ea73567 // cmgt v7.4s, v11.4s, v7.4s
-	FMOVQ F7, 336(R1)
+	FMOVQ F7, 320(R1)
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea1856b // sub v11.4s, v11.4s, v1.4s
-	FMOVQ F11, 352(R1)
+	FMOVQ F11, 336(R1)
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
@@ -3472,8 +3469,8 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	FMOVQ F1, 368(R1)
-	MOVW 368(R1), R5
+	FMOVQ F1, 352(R1)
+	MOVW 352(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -3509,10 +3506,10 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	FMOVQ 48(R4), F5
 	FMOVQ 880(R4), F6
 	FMOVQ 192(R1), F7
-	FMOVQ 272(R1), F8
+	FMOVQ 240(R1), F8
 	FMOVQ 208(R4), F9
 	FMOVQ 1152(R4), F10
-	FMOVQ 320(R1), F11
+	FMOVQ 304(R1), F11
 	FMOVQ 1168(R4), F12
 	FMOVQ 0(R1), F13
 	FMOVQ 16(R4), F14
@@ -3614,7 +3611,7 @@ join4:
 	WORD $0x6e751c39 // bsl v25.16b, v1.16b, v21.16b
 	MOVWU 208(R1), R6
 	CBZ R6, skip5
-	MOVWU 256(R1), R6
+	MOVWU 224(R1), R6
 	CBZ R6, skip6
 	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
 	VMOV V21.S[0], R6
@@ -3632,30 +3629,30 @@ join4:
 	WORD $0x6f28075a // ushr v26.4s, v26.4s, #24
 	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ 224(R1), F21
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
 join7:
-	FMOVQ 256(R1), F26
-	FMOVQ 240(R1), F27
-	WORD $0x6e7b1eba // bsl v26.16b, v21.16b, v27.16b
+	FMOVQ 224(R1), F21
+	FMOVQ 1120(R4), F27
+	WORD $0x6e7b1f55 // bsl v21.16b, v26.16b, v27.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	FMOVQ 288(R1), F21
-	WORD $0x6eb56ed5 // umin v21.4s, v22.4s, v21.4s
-	VMOV V21.S[0], R6
+	FMOVQ 256(R1), F26
+	WORD $0x6eba6eda // umin v26.4s, v22.4s, v26.4s
+	VMOV V26.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F27
-	VMOV V21.S[1], R6
+	VMOV V26.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[1]
-	VMOV V21.S[2], R6
+	VMOV V26.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[2]
-	VMOV V21.S[3], R6
+	VMOV V26.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[3]
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ 272(R1), F26
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x6ea2e715 // fcmgt v21.4s, v24.4s, v2.4s
 	WORD $0x6e621f15 // bsl v21.16b, v24.16b, v2.16b
 	WORD $0x6eb5e538 // fcmgt v24.4s, v9.4s, v21.4s
@@ -3722,15 +3719,15 @@ join7:
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 304(R1), F21
+	FMOVQ 288(R1), F21
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
 	WORD $0x6e6c1eb7 // bsl v23.16b, v21.16b, v12.16b
 	WORD $0x6eb7e435 // fcmgt v21.4s, v1.4s, v23.4s
 	WORD $0x6e611ef5 // bsl v21.16b, v23.16b, v1.16b
-	MOVWU 336(R1), R6
+	MOVWU 320(R1), R6
 	CBZ R6, skip8
-	FMOVQ 352(R1), F23
+	FMOVQ 336(R1), F23
 	WORD $0x6eb76ed6 // umin v22.4s, v22.4s, v23.4s
 	VMOV V22.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
@@ -3748,7 +3745,7 @@ join7:
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
 join9:
-	FMOVQ 336(R1), F22
+	FMOVQ 320(R1), F22
 	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
 	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
 join10:
@@ -3782,7 +3779,7 @@ skip1:
 	VMOVI $0, V21.B16
 	B join4
 skip6:
-	VMOVI $0, V21.B16
+	VMOVI $0, V26.B16
 	B join7
 skip8:
 	VMOVI $0, V23.B16
@@ -3797,7 +3794,7 @@ overlap11:
 	FMOVQ F31, 14976(R8)
 	B stored12
 
-TEXT ·hardenInsideAssembly(SB), 0, $336-41
+TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -3882,35 +3879,32 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	VDUP R6, V0.S4
 	WORD $0x4ea83405 // cmgt v5.4s, v0.4s, v8.4s
 	FMOVQ F5, 96(R1)
-	MOVD args+0(FP), R5
-	MOVWU 516(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ F9, 112(R1)
-	FMOVQ 1120(R4), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ F9, 128(R1)
 	WORD $0x4ea83549 // cmgt v9.4s, v10.4s, v8.4s
-	FMOVQ F9, 144(R1)
+	FMOVQ F9, 112(R1)
 	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
 	MOVD args+0(FP), R5
 	MOVWU 512(R5), R6
 	VDUP R6, V11.S4
-	FMOVQ F11, 160(R1)
+	FMOVQ F11, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
+	MOVWU 516(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ F12, 144(R1)
+	MOVD args+0(FP), R5
 	MOVWU 520(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 176(R1)
+	FMOVQ F12, 160(R1)
 	FMOVQ 688(R4), F12
 	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 192(R1)
+	FMOVQ F0, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea83588 // cmgt v8.4s, v12.4s, v8.4s
-	FMOVQ F8, 208(R1)
+	FMOVQ F8, 192(R1)
 	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
 	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	MOVD count+24(FP), R6
@@ -3923,7 +3917,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 224(R1)
+	FMOVQ F7, 208(R1)
 	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
 	WORD $0x4eaa1ce1 // orr v1.16b, v7.16b, v10.16b
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
@@ -3945,8 +3939,8 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	FMOVQ F4, 240(R1)
-	MOVW 240(R1), R5
+	FMOVQ F4, 224(R1)
+	MOVW 224(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -3956,7 +3950,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 224(R5), R5
-	MOVW 224(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
@@ -3966,12 +3960,12 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 368(R5), R5
-	MOVW 224(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 464(R5), R5
-	MOVW 224(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
@@ -4111,7 +4105,7 @@ join4:
 	WORD $0x6e711c29 // bsl v9.16b, v1.16b, v17.16b
 	MOVWU 96(R1), R6
 	CBZ R6, skip5
-	MOVWU 144(R1), R6
+	MOVWU 112(R1), R6
 	CBZ R6, skip6
 	FMOVQ 0(R9), F11
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
@@ -4125,48 +4119,48 @@ join4:
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 112(R1), F18
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 join7:
-	FMOVQ 144(R1), F17
-	FMOVQ 128(R1), F19
-	WORD $0x6ef11e6b // bif v11.16b, v19.16b, v17.16b
-	WORD $0x6ef11e6d // bif v13.16b, v19.16b, v17.16b
-	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
+	FMOVQ 112(R1), F18
+	FMOVQ 1120(R4), F19
+	WORD $0x6ef21e6b // bif v11.16b, v19.16b, v18.16b
+	WORD $0x6ef21e6d // bif v13.16b, v19.16b, v18.16b
+	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 160(R1), F18
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ 128(R1), F17
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	FMOVQ 0(R11), F19
 	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
 	FMOVQ 16(R11), F19
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
 	FMOVQ 32(R11), F19
 	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	FMOVQ 144(R1), F19
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
 	WORD $0x6ea2e58d // fcmgt v13.4s, v12.4s, v2.4s
-	WORD $0x6ea2e5d1 // fcmgt v17.4s, v14.4s, v2.4s
+	WORD $0x6ea2e5d2 // fcmgt v18.4s, v14.4s, v2.4s
 	WORD $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
 	WORD $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
-	WORD $0x6e621dd1 // bsl v17.16b, v14.16b, v2.16b
+	WORD $0x6e621dd2 // bsl v18.16b, v14.16b, v2.16b
 	FMOVQ 208(R4), F10
 	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
 	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
-	WORD $0x6eb1e553 // fcmgt v19.4s, v10.4s, v17.4s
+	WORD $0x6eb2e553 // fcmgt v19.4s, v10.4s, v18.4s
 	WORD $0x6e6a1d6c // bsl v12.16b, v11.16b, v10.16b
 	WORD $0x6e6a1dae // bsl v14.16b, v13.16b, v10.16b
-	WORD $0x6e6a1e33 // bsl v19.16b, v17.16b, v10.16b
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e6a1e53 // bsl v19.16b, v18.16b, v10.16b
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
 	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
 	WORD $0x6ea1e4cb // fcmgt v11.4s, v6.4s, v1.4s
 	WORD $0x6ea1e50d // fcmgt v13.4s, v8.4s, v1.4s
@@ -4192,7 +4186,7 @@ join7:
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	FMOVQ 192(R1), F25
+	FMOVQ 176(R1), F25
 	WORD $0x6eb96eb5 // umin v21.4s, v21.4s, v25.4s
 	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
 	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
@@ -4352,7 +4346,7 @@ join7:
 	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
 	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
 	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 176(R1), F6
+	FMOVQ 160(R1), F6
 	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
@@ -4369,7 +4363,7 @@ join7:
 	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
 	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
 	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	MOVWU 208(R1), R6
+	MOVWU 192(R1), R6
 	CBZ R6, skip8
 	WORD $0x4ea6d428 // fsub v8.4s, v1.4s, v6.4s
 	WORD $0x4ea7d42a // fsub v10.4s, v1.4s, v7.4s
@@ -4384,7 +4378,7 @@ join7:
 	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
 join9:
-	FMOVQ 208(R1), F11
+	FMOVQ 192(R1), F11
 	WORD $0x6eab1da6 // bit v6.16b, v13.16b, v11.16b
 	WORD $0x6eab1d07 // bit v7.16b, v8.16b, v11.16b
 	WORD $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
@@ -4442,7 +4436,7 @@ skip1:
 skip6:
 	VMOVI $0, V11.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
 	B join7
 skip8:
 	VMOVI $0, V8.B16
