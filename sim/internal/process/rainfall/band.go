@@ -3,6 +3,7 @@ package rainfall
 import (
 	"bytes"
 	"iter"
+	"sync/atomic"
 	"time"
 )
 
@@ -11,16 +12,19 @@ type padding [128]byte
 
 // band is some rows of the map with the drops on them.
 type band struct {
-	_    padding
-	lost int64         // the load that left the live cells in the latest round
-	took time.Duration // for the steps of the latest round that was timed
-	_    padding
+	_       padding
+	stepped atomic.Int64 // the latest round in which it has done with reading the heights and with sending drops
+	lost    int64        // the load that left the live cells in that round
+	_       padding
+	took    time.Duration // for the latest round that was timed, less the wait for the other bands
+	_       padding
 
 	stepping
-	own     rowRange
-	count   int // of the drops
-	changes int // the drops that stepped in the latest round
-	steps   int64
+	own      rowRange
+	count    int   // of the drops
+	changes  int   // the drops that stepped in the latest round
+	finished int64 // the latest round
+	steps    int64
 	sorter
 }
 
@@ -52,12 +56,13 @@ func (b *band) step(sampled bool, send func(drop)) (lost int64) {
 	for k, drops := range b.filled(b.count) {
 		countOn(b.crowds, k.cell[:drops])
 	}
-	b.plan(b.count, sampled)
+	b.sampled = sampled
+	b.large = b.count > cachedDrops
 	b.changes = b.count
 	b.steps += int64(b.count)
 	for number := (b.count+blockDrops-1)/blockDrops - 1; number >= 0; number-- {
 		drops := min(b.count-number*blockDrops, blockDrops)
-		lost += b.stepBlock(number, drops, sampled)
+		lost += b.stepBlock(number, drops)
 		lost += b.removeStrays(number, drops, send)
 	}
 	return lost
@@ -102,11 +107,11 @@ func (b *band) erode() {
 	}
 }
 
-// rain adds the drops that are born on the band's rows.
+// rain adds the drops that are born on the band's next rows.
 func (b *band) rain(r *round) {
 	for n := range uint32(r.births) {
 		number := r.firstBorn + n
-		if x, y := b.birthplace(number); b.own.contains(y) && b.falls(number, b.cellAt(x, y)) {
+		if x, y := b.birthplace(number); b.next.contains(y) && b.falls(number, b.cellAt(x, y)) {
 			b.add(drop{x: x, y: y, water: fullWater})
 		}
 	}

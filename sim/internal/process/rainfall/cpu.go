@@ -1,6 +1,8 @@
 package rainfall
 
 import (
+	"cmp"
+	"sync/atomic"
 	"time"
 
 	"github.com/gully/gully/sim/internal/terrain"
@@ -11,20 +13,29 @@ const (
 	minBandDrops = 512
 	// balanceRounds is the rounds between moves of the bands' boundaries.
 	balanceRounds = 8
+	// patience is how long a band waits for the others to step. It reads the clock once in clockLooks looks at them.
+	patience   = 30 * time.Microsecond
+	clockLooks = 1024
 )
 
 // cpuBackend gives each thread a band of rows and the drops on it, so that only one thread writes
 // to a cell and its rows stay in one core's cache. Where the bands end does not affect the result.
 //
 // A round lasts microseconds, so the threads share few cache lines, and write to those only when something changes.
+// It is one job for the pool, within which the bands meet once: no height may change until all have stepped.
 type cpuBackend struct {
-	terrain     *terrain.Terrain
-	bands       []band
-	cuts        []int32   // the y at which each band begins after this round, and the last one ends
-	mail        []mailbox // for each band, one from each band
-	resumed     []drop    // until there are rules to place them by
-	read, write func(band int)
-	_           padding
+	terrain *terrain.Terrain
+	bands   []band
+	cuts    []int32   // the y at which each band begins after this round, and the last one ends
+	mail    []mailbox // for each band, one from each band
+	began   time.Time
+	resumed []drop // until there are rules to place them by
+
+	advance, finish func(band int)
+	// postponed is set once a band has given up waiting, as when a thread has lost its core. A second job then finishes
+	// the round.
+	postponed atomic.Bool
+	_         padding
 
 	round
 	rounds int64
@@ -45,6 +56,7 @@ func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
 		bands:   make([]band, count),
 		cuts:    make([]int32, count+1, count+1+len(padding{})/4),
 		mail:    make([]mailbox, count*count),
+		began:   time.Now(),
 		resumed: drops,
 	}
 	for i := range f.cuts {
@@ -58,7 +70,7 @@ func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
 		b.notes = make([]notes, 1)
 		b.crowds = crowds
 	}
-	f.read, f.write = f.readBand, f.writeBand
+	f.advance, f.finish = f.advanceBand, f.finishBand
 	return f
 }
 
@@ -92,7 +104,11 @@ func (f *cpuBackend) run(r round) {
 	f.round = r
 	f.rounds++
 	f.timed = len(f.bands) > 1 && f.rounds%balanceRounds == balanceRounds/2
-	f.terrain.Pool.RunBoth(len(f.bands), f.read, f.write)
+	f.terrain.Pool.Run(len(f.bands), f.advance)
+	if f.postponed.Load() {
+		f.postponed.Store(false)
+		f.terrain.Pool.Run(len(f.bands), f.finish)
+	}
 	for i := range f.bands {
 		f.terrain.Lost += f.bands[i].lost
 	}
@@ -115,13 +131,17 @@ func (f *cpuBackend) balance() {
 	}
 }
 
-// readBand steps a band's drops, and sends off those that leave it. It changes no height.
-func (f *cpuBackend) readBand(i int) {
-	b := &f.bands[i]
-	var start time.Time
-	if f.timed {
-		start = time.Now()
+// clock is the time since the turn began in a round that is timed, and else 0.
+func (f *cpuBackend) clock() time.Duration {
+	if !f.timed {
+		return 0
 	}
+	return time.Since(f.began)
+}
+
+// advanceBand takes a band through a round, unless the end of that has to be postponed.
+func (f *cpuBackend) advanceBand(i int) {
+	b, start := &f.bands[i], f.clock()
 	if f.rounds%sortRounds == 1 {
 		b.sort()
 	}
@@ -132,24 +152,55 @@ func (f *cpuBackend) readBand(i int) {
 	}
 	b.next = f.rowsOf(i)
 	b.lost = b.step(f.sampled, func(d drop) { f.mailbox(i, f.bandAt(d.y, i)).post(d) })
+	b.stepped.Store(f.rounds)
+	b.rain(&f.round) // while that news travels
 	if f.timed {
-		b.took = time.Since(start)
+		b.took = f.clock() - start
+	}
+	if f.awaitSteps() {
+		f.finishBand(i)
 	}
 }
 
-// writeBand changes a band's heights, and adds the drops that have come to it.
-func (f *cpuBackend) writeBand(i int) {
-	b := &f.bands[i]
+// awaitSteps reports whether all bands have stepped, and none has given up. A band that went on alone would keep the
+// second job waiting.
+func (f *cpuBackend) awaitSteps() bool {
+	var deadline time.Duration
+	for i := range f.bands {
+		for looks := 1; f.bands[i].stepped.Load() < f.rounds; looks++ {
+			if f.postponed.Load() {
+				return false
+			}
+			if looks%clockLooks == 0 {
+				now := time.Since(f.began)
+				if deadline = cmp.Or(deadline, now+patience); now > deadline {
+					f.postponed.Store(true)
+				}
+			}
+		}
+	}
+	return !f.postponed.Load()
+}
+
+// finishBand changes a band's heights and adds the drops that have come to it, unless that has been done.
+func (f *cpuBackend) finishBand(i int) {
+	b, start := &f.bands[i], f.clock()
+	if b.finished == f.rounds {
+		return
+	}
+	b.finished = f.rounds
 	b.erode()
 	if f.rim {
 		f.terrain.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})
 	}
 	b.own = b.next
-	b.rain(&f.round)
 	for from := range f.bands {
 		for _, d := range f.mailbox(from, i).drops {
 			b.add(d)
 		}
+	}
+	if f.timed {
+		b.took += f.clock() - start
 	}
 }
 

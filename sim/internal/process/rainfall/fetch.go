@@ -13,23 +13,15 @@ const (
 type fetching struct {
 	coming []int32              // the cells of those drops
 	large  bool                 // whether even the heights and the crowds are fetched
-	layers [fetchers][2][]int32 // enough for all of beneath, and the runoff
+	layers [fetchers][2][]int32 // enough for all of beneath
 }
 
-// plan shares out the layers that a round of that many drops reads, and that the cache is unlikely to have.
-func (s *stepping) plan(drops int, sampled bool) {
-	s.fetching = fetching{large: drops > cachedDrops}
-	count := 0
-	add := func(layer []int32) {
-		s.layers[count%fetchers][count/fetchers] = layer
-		count++
+// newFetching shares out the layers that are looked up.
+func newFetching(lookUps []lookUp) (f fetching) {
+	for i, l := range lookUps {
+		f.layers[i%fetchers][i/fetchers] = l.layer
 	}
-	for _, l := range s.beneath.lookUps {
-		add(l.layer)
-	}
-	if sampled {
-		add(s.runoff)
-	}
+	return f
 }
 
 // fetchAhead does one fetcher's part for the drop at a place.

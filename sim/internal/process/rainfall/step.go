@@ -29,6 +29,7 @@ type stepping struct {
 	crowds  []uint8           // drops on each cell, up to process.Jammed
 	runoff  []int32
 	beneath beneath
+	sampled bool // whether this round adds to the runoff
 	fetching
 }
 
@@ -36,13 +37,14 @@ func (s *stepping) tune(r *rules, runoff []int32) {
 	s.rules = *r
 	s.runoff = runoff
 	s.beneath = newBeneath(r)
+	s.fetching = newFetching(s.beneath.lookUps)
 }
 
 // stepBlock moves the first drops of a block, notes what each takes and returns the load that they spill.
 //
 // A step is a long chain of instructions, and a processor does not look far enough ahead to overlap one vector's with the
 // next one's. So it is cut into short kernels, which take about three fifths of the time of a single one.
-func (s *stepping) stepBlock(number, drops int, sampled bool) (spilt int64) {
+func (s *stepping) stepBlock(number, drops int) (spilt int64) {
 	k := &s.blocks[number]
 	padded := k.pad(drops)
 	s.coming = s.blocks[max(number-1, 0)].cell[:]
@@ -63,7 +65,7 @@ func (s *stepping) stepBlock(number, drops int, sampled bool) (spilt int64) {
 	if s.Resists() {
 		spilt = int64(restrainDropRow(s, 0, padded, number))
 	}
-	if sampled {
+	if s.sampled {
 		sampleDropRow(s, 0, padded, number)
 	}
 	return spilt
@@ -86,6 +88,9 @@ func (s *stepping) noteSite(i, number int) (dip int32) {
 func pushDrop(s *stepping, i, number int) {
 	n, k := &s.notes[0], &s.blocks[number]
 	s.fetchAhead(0, i)
+	if s.sampled {
+		kernel.Prefetch(s.runoff, int(k.cell[i]))
+	}
 	n.pushX[i], n.pushY[i] = s.push(k.water[i], n.slopeX[i], n.slopeY[i])
 }
 
