@@ -16,6 +16,7 @@ type passes struct {
 	runoffs []int32
 	drops   *batch
 	out     *batchChanges
+	next    *batchChanges // whose cells are fetched into the cache meanwhile
 
 	wetting    int32 // what each drop adds to the runoff meanwhile; never 0
 	north, end int32 // the positions between which a drop stays on its list
@@ -89,6 +90,7 @@ func (p *passes) shareAt(i int) float32 {
 
 //gully:kernel whole
 func sensePass(p *passes, i int) {
+	kernel.Prefetch(p.ground.Heights.At, int(p.next.corner[i]))
 	around := p.cornersAt(i)
 	d := p.drops.get(i)
 	s, push := p.sense(&d, &around)
@@ -102,6 +104,7 @@ func sensePass(p *passes, i int) {
 
 //gully:kernel whole
 func movePass(p *passes, i int) {
+	kernel.Prefetch(p.ground.Bedrock.At, int(p.next.cell[i]))
 	from := p.drops.get(i)
 	push := push{p.pushX[i], p.pushY[i]}
 	to := advance(from, push)
@@ -152,6 +155,7 @@ func resistPass(p *passes, i int) {
 
 //gully:kernel whole
 func carryPass(p *passes, i int) {
+	kernel.Prefetch(p.ground.Heights.At, int(p.next.corner[i])+p.ground.Stride)
 	d := p.drops.get(i)
 	t := p.tradeAt(i)
 	rolls := p.fate[i] == rollsOn

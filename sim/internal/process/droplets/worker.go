@@ -74,6 +74,7 @@ func (w *worker) read(l *dropList, out *changes, north, end int, outboxes *[2]ou
 	// From the last to the first, so that a drop that has stepped takes the place of one that leaves.
 	for n, changes := range slices.Backward(out.batches) {
 		w.drops, w.out = l.batches[n], changes
+		w.next = out.batches[max(n-1, 0)]
 		w.stepBatch(changes.size)
 		var unusual dropSet
 		unusual.find(&w.unusual, changes.size)
