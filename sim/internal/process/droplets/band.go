@@ -11,8 +11,8 @@ import (
 // band is one thread's strips in a round. It steps the drops of one strip, applies the changes of the one before, and
 // enforces the sea and the lock there, all while they are in its cache.
 //
-// The drops of the strips at its ends share cells with those of its neighbours. So it reads those first and writes them
-// last, and by then the neighbours have mostly done their part.
+// The drops of its first strip share cells with those of the last strip of the band to the north. So it reads the first
+// strip first, and writes it last. By then the neighbours have mostly done their part, and nobody has to wait.
 type band struct {
 	worker
 	backend      *cpuBackend
@@ -25,8 +25,8 @@ type band struct {
 	busy    time.Duration
 
 	// These hold the latest round in which it has done so, or its negative if the band has given up.
-	hasReadEnds, hasWrittenSouth signal
-	_                            [128]byte
+	hasReadNorth, hasWrittenSouth signal
+	_                             [128]byte
 }
 
 // signal is on cache lines of its own.
@@ -52,7 +52,7 @@ func (b *band) run() {
 	round, began := b.backend.rounds, time.Now()
 	b.sweep()
 	swept, waited := time.Since(began), time.Duration(0)
-	if b.southern != nil && !b.southern.hasReadEnds.await(round, swept/8, &waited) {
+	if b.southern != nil && !b.southern.hasReadNorth.await(round, swept/8, &waited) {
 		b.hasWrittenSouth.Store(-round)
 	} else {
 		b.writeSouthEnd()
@@ -70,15 +70,18 @@ func (b *band) sweep() {
 	b.rules = *s.rules
 	b.stepped = 0
 	b.left = 2
-	last := b.count - 1
-	if last > 0 {
-		b.readStrip(last)
-	}
-	b.readStrip(0)
-	b.hasReadEnds.Store(s.rounds)
-	for n := 1; n < last; n++ {
-		b.readStrip(n)
-		if n > 1 {
+	b.locateStrip(0)
+	for n := range b.count {
+		ahead := b.changesOf(n)
+		if n+1 < b.count {
+			ahead = b.locateStrip(n + 1)
+		}
+		i := b.first + n
+		here := &s.strips[i]
+		b.read(&here.dropList, b.changesOf(n), ahead, s.nextTops[i], s.nextTops[i+1], &here.leaving[s.rounds&1])
+		if n == 0 {
+			b.hasReadNorth.Store(s.rounds)
+		} else if n > 1 && n < b.count-1 {
 			b.writeInner(n - 1)
 		}
 	}
@@ -113,13 +116,10 @@ func (b *band) writeNorthEnd() {
 }
 
 func (b *band) changesOf(n int) *changes {
-	switch n {
-	case 0:
-		return &b.waiting[2]
-	case b.count - 1:
-		return &b.waiting[3]
+	if n == 0 {
+		return &b.waiting[0]
 	}
-	return &b.waiting[n%2]
+	return &b.waiting[1+n%3]
 }
 
 // enforce does the rows that only the nth strip and the one before it can change: its own, moved north by the fringe.
@@ -132,7 +132,8 @@ func (b *band) enforce(n int) {
 	b.enforceWrapped(area)
 }
 
-func (b *band) readStrip(n int) {
+// locateStrip gathers the drops of the nth strip, and returns their changes, which have only their cells so far.
+func (b *band) locateStrip(n int) *changes {
 	s, i := b.backend, b.first+n
 	here := &s.strips[i]
 	if b.age == 0 {
@@ -142,7 +143,8 @@ func (b *band) readStrip(n int) {
 	here.admit(&s.beside(i, northwards).leaving[parity^1][southwards])
 	here.admit(&s.beside(i, southwards).leaving[parity^1][northwards])
 	b.stepped += here.count + len(here.returning)
-	b.read(&here.dropList, b.changesOf(n), s.nextTops[i], s.nextTops[i+1], &here.leaving[parity])
+	b.locate(&here.dropList, b.changesOf(n))
+	return b.changesOf(n)
 }
 
 // firstOn is the number of the first new drop on a row, or south of it.

@@ -16,7 +16,8 @@ type passes struct {
 	runoffs []int32
 	drops   *batch
 	out     *batchChanges
-	next    *batchChanges // whose cells are fetched into the cache meanwhile
+	// The cells of these are fetched into the cache meanwhile: the ground for one, and the runoff for the other.
+	next, ahead *batchChanges
 
 	wetting    int32 // what each drop adds to the runoff meanwhile; never 0
 	north, end int32 // the positions between which a drop stays on its list
@@ -137,6 +138,7 @@ func samplePass(p *passes, i int) {
 
 //gully:kernel whole
 func exchangePass(p *passes, i int) {
+	kernel.Prefetch(p.runoffs, int(p.ahead.cell[i]))
 	s := site{p.origin[i], p.here[i], p.top[i]}
 	t := p.exchange(s, p.rock[i], p.there[i], p.speed[i], p.share[i], p.drops.load[i])
 	p.fall[i] = t.fall

@@ -17,7 +17,8 @@ func (w *worker) runTile(rounds []rules, d *disc, tile int) {
 		int((y+w.tileY-1)>>cellBits)+1)
 	for age := 0; age < len(rounds) && l.count+len(l.returning) > 0; age++ {
 		w.rules = rounds[age]
-		w.read(l, out, 0, w.ground.Rows, nil)
+		w.locate(l, out)
+		w.read(l, out, out, 0, w.ground.Rows, nil)
 		w.apply(out)
 		reached := born.Inset(-min(age, len(rounds)-closingRounds))
 		w.enforceWrapped(reached.Inset(1 - fringe))

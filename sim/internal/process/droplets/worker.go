@@ -13,7 +13,7 @@ type worker struct {
 	disc    *disc
 	patch   *patch // nil until a drop has come near a lock
 
-	waiting [4]changes // a band has those of its two ends, and of the last two strips that it read
+	waiting [4]changes // a band has those of its first strip, and of the three that it is at
 	own     dropList   // of a tile
 	dry     []int32    // the cells of drops that have added to the runoff, but then not moved
 
@@ -47,10 +47,19 @@ func (w *worker) rain(l *dropList, tile, from, to int) {
 	}
 }
 
-// read steps the drops of a list, and notes their changes. It changes no height. Drops that leave the rows from north
-// up to end move to the outboxes.
-func (w *worker) read(l *dropList, out *changes, north, end int, outboxes *[2]outbox) {
+// locate begins the changes of a list with the cells of its drops.
+func (w *worker) locate(l *dropList, out *changes) {
 	out.reset(l.count, w.disc)
+	for n, changes := range out.batches {
+		w.drops, w.out = l.batches[n], changes
+		w.drops.pad(changes.size)
+		locatePassRow(&w.passes, 0, padded(changes.size))
+	}
+}
+
+// read steps the drops of a list that has been located, and notes their changes. It changes no height. Drops that leave
+// the rows from north up to end move to the outboxes. The cells of the list ahead come into the cache meanwhile.
+func (w *worker) read(l *dropList, out, ahead *changes, north, end int, outboxes *[2]outbox) {
 	for _, back := range l.returning {
 		d := drop{motion: back.motion, was: returning, change: change{fromX: back.x, fromY: back.y}}
 		d.end(d.load)
@@ -60,10 +69,8 @@ func (w *worker) read(l *dropList, out *changes, north, end int, outboxes *[2]ou
 
 	w.north, w.end = int32(north*oneCell), int32(end*oneCell)
 	w.wetting = max(w.runoff, 1)
-	for n, changes := range out.batches {
-		w.drops, w.out = l.batches[n], changes
-		w.drops.pad(changes.size)
-		locatePassRow(&w.passes, 0, padded(changes.size))
+	for _, changes := range out.batches {
+		w.out = changes
 		recallPassRow(&w.passes, 0, padded(changes.size))
 	}
 	out.wet(w.runoffs, w.wetting)
@@ -74,7 +81,13 @@ func (w *worker) read(l *dropList, out *changes, north, end int, outboxes *[2]ou
 	// From the last to the first, so that a drop that has stepped takes the place of one that leaves.
 	for n, changes := range slices.Backward(out.batches) {
 		w.drops, w.out = l.batches[n], changes
-		w.next = out.batches[max(n-1, 0)]
+		w.next, w.ahead = changes, changes
+		if last := len(ahead.batches) - 1; last >= 0 {
+			w.next, w.ahead = ahead.batches[last], ahead.batches[min(n, last)]
+		}
+		if n > 0 {
+			w.next = out.batches[n-1]
+		}
 		w.stepBatch(changes.size)
 		var unusual dropSet
 		unusual.find(&w.unusual, changes.size)
