@@ -122,6 +122,25 @@ func TestDropletsGiveTheSameBitsAtEveryRadius(t *testing.T) {
 	}
 }
 
+// The CPU counts the drops on a cell by their runoff, and a device by itself. These drops get too dry to add any.
+func TestDropletsWithNextToNoWaterStillShareTheirCells(t *testing.T) {
+	testbed.NeedGL(t)
+	recipe := with(stages("droplets drops=120 evaporation=0.5 capacity=32"), "terrain.edges", "closed")
+	var outcomes []outcome
+	for _, backend := range []string{"cpu", "gpu"} {
+		e := started(on(backend), recipe, shape(64, 64, math.Hypot))
+		for range 6 {
+			check(e.Advance(forever, math.Nextafter(e.Progress(), 1)))
+		}
+		check(e.Set("droplets.evaporation", "0.15")) // which leaves them 23 more steps
+		check(e.Advance(forever, 1))
+		outcomes = append(outcomes, outcome{}.again(e))
+		e.Close()
+	}
+	within(t, "steps for each drop", float64(outcomes[0].report.Stages[0].Updates)/120, 16, 29)
+	sameOutcome(t, "the GPU", outcomes[1], outcomes[0])
+}
+
 // tiled is a recipe for the least map on which droplets fall a tile at a time.
 func tiled(values string, pairs ...string) *sim.Recipe {
 	return with(with(stages("droplets "+values), "terrain.size", "770", "noise.octaves", "3"), pairs...)

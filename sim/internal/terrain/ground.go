@@ -93,8 +93,13 @@ func (g *Ground) Freedom(cell int) float32 { return Share(g.LevelsAt(cell).Freed
 // Bounds are the lowest and the highest height that a lock allows a cell of land. There must be a lock.
 func (g *Ground) Bounds(cell int) (floor, ceiling int32) {
 	kept := g.LockHeights.At[cell]
-	leeway := int32(portable.Least(g.Leeway.At[cell]*g.PerQuantum, maxLeeway))
+	leeway := g.LeewayUnits(g.Leeway.At[cell])
 	return kept - leeway, kept + leeway
+}
+
+// LeewayUnits is how far a cell with that leeway may be from its locked height.
+func (g *Ground) LeewayUnits(metres float32) int32 {
+	return int32(portable.Least(metres*g.PerQuantum, maxLeeway))
 }
 
 // Room is how far the lock lets a cell fall and rise from a height.

@@ -93,7 +93,7 @@ func (w *worker) applySpecial(c *change) {
 	}
 	switch x, y := int(c.fromX>>cellBits), int(c.fromY>>cellBits); {
 	case c.dug == 0:
-	case w.besideLock(&w.ground, c.fromX, c.fromY):
+	case w.besideLock(&w.ground, w.cellOf(c)):
 		w.raiseFree(d, x, y, -c.dug)
 	default:
 		d.raise(&w.terrain.State, x, y, -c.dug)

@@ -21,6 +21,8 @@ type change struct {
 	laid         int32 // on the four corners there
 }
 
+func (r *rules) cellOf(c *change) int32 { return r.cellAt(c.fromX, c.fromY) }
+
 // drop is one drop of a shower, and what its last step did.
 type drop struct {
 	motion
@@ -50,10 +52,10 @@ type discRoom struct {
 	most   int32 // that may be dug, or laid on the wide disc, for each unit of weight
 }
 
-// besideLock reports whether a disc around a position may reach locked ground. Its weights are then scaled by each
+// besideLock reports whether a disc around a cell may reach locked ground. Its weights are then scaled by each
 // cell's freedom.
-func (r *rules) besideLock(g *terrain.Ground, x, y int32) bool {
-	return g.HasLock() && g.Leeway.At[r.cellAt(x, y)] < r.nearLeeway
+func (r *rules) besideLock(g *terrain.Ground, cell int32) bool {
+	return g.HasLock() && g.Leeway.At[cell] < r.nearLeeway
 }
 
 func freeWeight(weight int32, levels terrain.Levels) int32 {

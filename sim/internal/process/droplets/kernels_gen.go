@@ -672,15 +672,14 @@ func exchangePassVector(args *passes, from, to, y int) (total kernel.None, done 
 	return total, exchangePassAssembly(args, from, y, to-from, nil)
 }
 
-// resistPassKernel runs resistPass on the CPU or on a device.
-var resistPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
+// allowTakenPassKernel runs allowTakenPass on the CPU or on a device.
+var allowTakenPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 	Description: kernel.Description{
-		Name:   "droplets.resistPass",
-		Source: resistPassGLSL,
+		Name:   "droplets.allowTakenPass",
+		Source: allowTakenPassGLSL,
 		Rows:   1,
-		Weight: 3,
+		Weight: 2,
 		Uniforms: []string{
-			"rules.stride",
 			"rules.spread",
 			"ground.Hard",
 			"ground.Rock.Hardening",
@@ -692,16 +691,11 @@ var resistPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 			"ground.Plain.At",
 			"ground.LockHeights.At",
 			"ground.PerQuantum",
-			"rules.rows",
-			"rules.edges",
-			"rules.columns",
 		},
 		Arrays: []kernel.Access{
 			{Path: "fall"},
 			{Path: "taken", Written: true},
-			{Path: "given", Written: true},
-			{Path: "fromX"},
-			{Path: "fromY"},
+			{Path: "out.cell"},
 			{Path: "origin"},
 			{Path: "share"},
 			{Path: "ground.Bedrock.At"},
@@ -711,56 +705,133 @@ var resistPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 			{Path: "ground.Plain.At"},
 			{Path: "ground.LockHeights.At"},
 			{Path: "ground.Leeway.At"},
-			{Path: "ground.Heights.At"},
 		},
 		Results: 0,
 		Lanes:   8,
 	},
-	Row:    resistPassBest,
-	Plain:  resistPassPlain,
-	Vector: resistPassVector,
-	Merge:  resistPassMerge,
+	Row:    allowTakenPassBest,
+	Plain:  allowTakenPassPlain,
+	Vector: allowTakenPassVector,
+	Merge:  allowTakenPassMerge,
 	Decode: func(counters []int64) (total kernel.None) {
 		return total
 	},
 })
 
-// resistPassRow runs resistPass on the cells from one x up to another.
-func resistPassRow(args *passes, from, to int) {
-	resistPassBest(args, from, to, 0)
+// allowTakenPassRow runs allowTakenPass on the cells from one x up to another.
+func allowTakenPassRow(args *passes, from, to int) {
+	allowTakenPassBest(args, from, to, 0)
 }
 
-func resistPassBest(args *passes, from, to, y int) kernel.None {
+func allowTakenPassBest(args *passes, from, to, y int) kernel.None {
 	if kernel.Watched {
-		kernel.Watch("droplets.resistPass", args, from, to, y)
+		kernel.Watch("droplets.allowTakenPass", args, from, to, y)
 	}
 	if simd.On() {
-		if total, done := resistPassVector(args, from, to, y); done {
+		if total, done := allowTakenPassVector(args, from, to, y); done {
 			return total
 		}
 		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("droplets.resistPass")
+			kernel.Decline("droplets.allowTakenPass")
 		}
 	}
-	return resistPassPlain(args, from, to, y)
+	return allowTakenPassPlain(args, from, to, y)
 }
 
-func resistPassPlain(args *passes, from, to, y int) (total kernel.None) {
+func allowTakenPassPlain(args *passes, from, to, y int) (total kernel.None) {
 	for x := from; x < to; x++ {
-		resistPass(args, x)
+		allowTakenPass(args, x)
 	}
 	return total
 }
 
-func resistPassMerge(total, part kernel.None) kernel.None {
+func allowTakenPassMerge(total, part kernel.None) kernel.None {
 	return total
 }
 
-func resistPassVector(args *passes, from, to, y int) (total kernel.None, done bool) {
+func allowTakenPassVector(args *passes, from, to, y int) (total kernel.None, done bool) {
 	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
-	return total, resistPassAssembly(args, from, y, to-from, nil)
+	return total, allowTakenPassAssembly(args, from, y, to-from, nil)
+}
+
+// allowGivenPassKernel runs allowGivenPass on the CPU or on a device.
+var allowGivenPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
+	Description: kernel.Description{
+		Name:   "droplets.allowGivenPass",
+		Source: allowGivenPassGLSL,
+		Rows:   1,
+		Weight: 3,
+		Uniforms: []string{
+			"ground.Stride",
+			"ground.PerQuantum",
+			"rules.columns",
+			"rules.rows",
+			"rules.spanX",
+			"rules.spanY",
+			"rules.edges",
+			"rules.stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "given", Written: true},
+			{Path: "share"},
+			{Path: "out.corner"},
+			{Path: "ground.LockHeights.At"},
+			{Path: "ground.Heights.At"},
+			{Path: "ground.Leeway.At"},
+			{Path: "ground.Levels.At"},
+			{Path: "fromX"},
+			{Path: "fromY"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    allowGivenPassBest,
+	Plain:  allowGivenPassPlain,
+	Vector: allowGivenPassVector,
+	Merge:  allowGivenPassMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// allowGivenPassRow runs allowGivenPass on the cells from one x up to another.
+func allowGivenPassRow(args *passes, from, to int) {
+	allowGivenPassBest(args, from, to, 0)
+}
+
+func allowGivenPassBest(args *passes, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("droplets.allowGivenPass", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := allowGivenPassVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("droplets.allowGivenPass")
+		}
+	}
+	return allowGivenPassPlain(args, from, to, y)
+}
+
+func allowGivenPassPlain(args *passes, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		allowGivenPass(args, x)
+	}
+	return total
+}
+
+func allowGivenPassMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func allowGivenPassVector(args *passes, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 || (to-from)%8 != 0 {
+		return total, false
+	}
+	return total, allowGivenPassAssembly(args, from, y, to-from, nil)
 }
 
 // carryPassKernel runs carryPass on the CPU or on a device.
@@ -782,7 +853,6 @@ var carryPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 			"rules.spanX",
 			"rules.spanY",
 			"ground.LockHeights.At",
-			"rules.stride",
 			"rules.nearLeeway",
 		},
 		Arrays: []kernel.Access{
@@ -801,6 +871,7 @@ var carryPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 			{Path: "out.northEast", Written: true},
 			{Path: "out.southWest", Written: true},
 			{Path: "out.southEast", Written: true},
+			{Path: "out.cell"},
 			{Path: "ground.Leeway.At"},
 			{Path: "unusual", Written: true},
 		},
@@ -870,7 +941,6 @@ var stopPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 			"rules.spanX",
 			"rules.spanY",
 			"ground.LockHeights.At",
-			"rules.stride",
 			"rules.nearLeeway",
 			"rules.wideWeight",
 		},
@@ -885,6 +955,7 @@ var stopPassKernel = kernel.Register(&kernel.Kernel[passes, kernel.None]{
 			{Path: "share", Written: true},
 			{Path: "rock"},
 			{Path: "fate", Written: true},
+			{Path: "out.cell"},
 			{Path: "ground.Leeway.At"},
 			{Path: "unusual", Written: true},
 			{Path: "out.rise", Written: true},
@@ -1197,8 +1268,8 @@ var settleDropKernel = kernel.Register(&kernel.Kernel[shower, kernel.None]{
 		Rows:   1,
 		Weight: 154,
 		Uniforms: []string{
-			"ground.LockHeights.At",
 			"rules.stride",
+			"ground.LockHeights.At",
 			"rules.nearLeeway",
 			"rules.reach",
 			"rules.rows",
@@ -1265,7 +1336,7 @@ var applyDropKernel = kernel.Register(&kernel.Kernel[shower, kernel.None]{
 		Name:   "droplets.applyDrop",
 		Source: applyDropGLSL,
 		Rows:   1,
-		Weight: 117,
+		Weight: 113,
 		Uniforms: []string{
 			"rules.stride",
 			"rules.age",

@@ -92,19 +92,23 @@ DATA constants<>+848(SB)/8, $0x4e0000004e000000
 DATA constants<>+856(SB)/8, $0x4e0000004e000000
 DATA constants<>+864(SB)/8, $0x3b8080813b808081
 DATA constants<>+872(SB)/8, $0x3b8080813b808081
-DATA constants<>+880(SB)/8, $0x0007000000070000
-DATA constants<>+888(SB)/8, $0x0007000000070000
-DATA constants<>+896(SB)/8, $0x0000000e0000000e
-DATA constants<>+904(SB)/8, $0x0000000e0000000e
-DATA constants<>+912(SB)/8, $0x7ff900007ff90000
-DATA constants<>+920(SB)/8, $0x7ff900007ff90000
-DATA constants<>+928(SB)/8, $0x0000007f0000007f
-DATA constants<>+936(SB)/8, $0x0000007f0000007f
-DATA constants<>+944(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+952(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+960(SB)/8, $0x000000f0000000f0
-DATA constants<>+968(SB)/8, $0x000000f0000000f0
-GLOBL constants<>(SB), RODATA|NOPTR, $976
+DATA constants<>+880(SB)/8, $0x0001000000010000
+DATA constants<>+888(SB)/8, $0x0001000000010000
+DATA constants<>+896(SB)/8, $0x7fff00007fff0000
+DATA constants<>+904(SB)/8, $0x7fff00007fff0000
+DATA constants<>+912(SB)/8, $0x0007000000070000
+DATA constants<>+920(SB)/8, $0x0007000000070000
+DATA constants<>+928(SB)/8, $0x0000000e0000000e
+DATA constants<>+936(SB)/8, $0x0000000e0000000e
+DATA constants<>+944(SB)/8, $0x7ff900007ff90000
+DATA constants<>+952(SB)/8, $0x7ff900007ff90000
+DATA constants<>+960(SB)/8, $0x0000007f0000007f
+DATA constants<>+968(SB)/8, $0x0000007f0000007f
+DATA constants<>+976(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+984(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+992(SB)/8, $0x000000f0000000f0
+DATA constants<>+1000(SB)/8, $0x000000f0000000f0
+GLOBL constants<>(SB), RODATA|NOPTR, $1008
 
 TEXT ·rainPassAssembly(SB), 0, $432-41
 	ADD $16, RSP, R1
@@ -113,11 +117,11 @@ TEXT ·rainPassAssembly(SB), 0, $432-41
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 656(R5), R6
+	MOVWU 672(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 652(R5), R6
+	MOVWU 668(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
 	MOVWU 148(R5), R6
@@ -244,7 +248,7 @@ TEXT ·rainPassAssembly(SB), 0, $432-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD $24596(R5), R5
+	MOVD $24612(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -654,7 +658,7 @@ TEXT ·fetchPassAssembly(SB), 0, $128-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $15892(R5), R5
+	MOVD $676(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -735,7 +739,7 @@ loop:
 	VMOV V0.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V1.S[3]
-	FMOVQ F1, -11968(R8)
+	FMOVQ F1, 4352(R8)
 	FMOVQ -1088(R9), F0
 	VMOV V0.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
@@ -749,7 +753,7 @@ loop:
 	VMOV V0.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V1.S[3]
-	FMOVQ F1, 4352(R8)
+	FMOVQ F1, 5440(R8)
 	ADD $16, R9
 	ADD $16, R8
 	ADD $4, R0
@@ -771,65 +775,74 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·sensePassAssembly(SB), 0, $192-41
+TEXT ·sensePassAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 0(R5), R6
+	MOVWU 168(R5), R6
 	VDUP R6, V1.S4
+	FMOVQ 80(R4), F2
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
+	MOVWU 0(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
 	MOVWU 4(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 32(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 84(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 48(R1)
-	FMOVQ 0(R4), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 64(R1)
+	VDUP R6, V2.S4
+	FMOVQ 16(R4), F3
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 64(R1)
+	FMOVQ 0(R4), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ F2, 80(R1)
 	MOVD args+0(FP), R5
-	MOVWU 640(R5), R6
-	VDUP R6, V2.S4
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 32(R4), F3
-	WORD $0x6e22fc63 // fdiv v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 80(R1)
+	MOVWU 656(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 32(R4), F4
+	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 96(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V2.S4
-	FMOVQ 112(R4), F3
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c40 // orr v0.16b, v2.16b, v2.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	VDUP R6, V3.S4
+	FMOVQ 112(R4), F4
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41c03 // orr v3.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	FMOVQ F2, 96(R1)
-	MOVW 96(R1), R5
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 112(R1)
+	MOVW 112(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $15892(R5), R5
+	MOVD $676(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -840,107 +853,134 @@ TEXT ·sensePassAssembly(SB), 0, $192-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
+	MOVD 640(R5), R5
+	MOVD $1088(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 160(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
 	MOVD 632(R5), R5
 	MOVD $2176(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R12
 	FMOVQ 544(R4), F0
 	FMOVQ 576(R4), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 96(R4), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 32(R1), F5
-	FMOVQ 32(R4), F6
-	FMOVQ 48(R1), F7
-	FMOVQ 80(R1), F8
-	FMOVQ 592(R4), F9
-	FMOVQ 128(R4), F10
-	FMOVQ 608(R4), F11
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	FMOVQ 16(R1), F6
+	FMOVQ 32(R4), F7
+	FMOVQ 64(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 592(R4), F10
+	FMOVQ 128(R4), F11
+	FMOVQ 608(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F12
-	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
-	WORD $0x6ea28dad // cmeq v13.4s, v13.4s, v2.4s
-	FMOVQ 0(R8), F14
-	FMOVQ 1088(R8), F15
-	WORD $0x4ead1db0 // orr v16.16b, v13.16b, v13.16b
-	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
-	FMOVQ 2176(R8), F17
-	FMOVQ 3264(R8), F18
-	WORD $0x6e711e4d // bsl v13.16b, v18.16b, v17.16b
-	FMOVQ 1088(R9), F19
-	WORD $0x4e201e74 // and v20.16b, v19.16b, v0.16b
-	WORD $0x6ea28e94 // cmeq v20.4s, v20.4s, v2.4s
-	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
-	WORD $0x4eaf65cd // smax v13.4s, v14.4s, v15.4s
-	WORD $0x4ead662d // smax v13.4s, v17.4s, v13.4s
-	WORD $0x4ead664d // smax v13.4s, v18.4s, v13.4s
-	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6eb485ce // sub v14.4s, v14.4s, v20.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
-	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x6e31de6c // fmul v12.4s, v19.4s, v17.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 2176(R9), F12
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 3264(R9), F15
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ F20, -13056(R8)
-	FMOVQ F14, -8704(R8)
-	FMOVQ F13, -7616(R8)
-	FMOVQ F12, -6528(R8)
-	FMOVQ F15, -5440(R8)
-	MOVWU 64(R1), R6
-	CBZ R6, skip1
-	FMOVQ 4352(R8), F12
 	FMOVQ 0(R10), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4eac354d // cmgt v13.4s, v10.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e2cfd6c // fdiv v12.4s, v11.4s, v12.4s
-	WORD $0x4e21998c // frintm v12.4s, v12.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	FMOVQ 0(R9), F13
+	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
+	WORD $0x6ea28dce // cmeq v14.4s, v14.4s, v2.4s
+	FMOVQ 0(R8), F15
+	FMOVQ 1088(R8), F16
+	WORD $0x4eae1dd1 // orr v17.16b, v14.16b, v14.16b
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	FMOVQ 2176(R8), F18
+	FMOVQ 3264(R8), F19
+	WORD $0x6e721e6e // bsl v14.16b, v19.16b, v18.16b
+	FMOVQ 1088(R9), F20
+	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
+	WORD $0x6ea28eb5 // cmeq v21.4s, v21.4s, v2.4s
+	WORD $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
+	WORD $0x4eb065ee // smax v14.4s, v15.4s, v16.4s
+	WORD $0x4eae664e // smax v14.4s, v18.4s, v14.4s
+	WORD $0x4eae666e // smax v14.4s, v19.4s, v14.4s
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6eb585ef // sub v15.4s, v15.4s, v21.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6eb28673 // sub v19.4s, v19.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6ea08694 // sub v20.4s, v20.4s, v0.4s
+	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x6e32de8d // fmul v13.4s, v20.4s, v18.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 2176(R9), F13
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	FMOVQ 3264(R9), F16
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	FMOVQ F21, 6528(R8)
+	FMOVQ F15, 7616(R8)
+	FMOVQ F14, 8704(R8)
+	FMOVQ F13, 9792(R8)
+	FMOVQ F16, 10880(R8)
+	MOVWU 80(R1), R6
+	CBZ R6, skip1
+	FMOVQ 5440(R8), F13
+	FMOVQ 0(R12), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ead356e // cmgt v14.4s, v11.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e2dfd8d // fdiv v13.4s, v12.4s, v13.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
 join2:
-	WORD $0x6ea71ccd // bit v13.16b, v6.16b, v7.16b
-	FMOVQ F13, -4352(R8)
+	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
+	FMOVQ F14, 11968(R8)
+	ADD $16, R10
 	ADD $16, R8
 	ADD $16, R9
-	ADD $16, R10
+	ADD $16, R12
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -948,9 +988,10 @@ join2:
 	MOVD R2, R0
 	MOVD $416(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R10
 	SUB R5<<2, R8
 	SUB R5<<2, R9
-	SUB R5<<2, R10
+	SUB R5<<2, R12
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -961,90 +1002,98 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	B join2
 
-TEXT ·movePassAssembly(SB), 0, $352-41
+TEXT ·movePassAssembly(SB), 0, $368-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 100(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 16(R1)
 	FMOVQ 80(R4), F2
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 32(R1)
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 100(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ F3, 32(R1)
+	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 12(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 48(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 104(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 64(R1)
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 80(R1)
-	FMOVQ 16(R4), F3
-	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
-	FMOVQ 704(R4), F4
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 96(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 80(R1)
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 96(R1)
+	FMOVQ 16(R4), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 704(R4), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 108(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 112(R1)
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 128(R1)
-	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 144(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 128(R1)
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 144(R1)
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 160(R1)
 	MOVD args+0(FP), R5
 	MOVBU 88(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 160(R1)
-	FMOVQ 0(R4), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 176(R1)
+	VDUP R6, V2.S4
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 176(R1)
+	FMOVQ 0(R4), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ F2, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 112(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ 560(R4), F3
-	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	FMOVQ 720(R4), F4
-	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 192(R1)
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	FMOVQ F3, 208(R1)
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ F2, 224(R1)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VDUP R6, V2.S4
+	FMOVQ 560(R4), F4
+	WORD $0x6ea48c44 // cmeq v4.4s, v2.4s, v4.4s
+	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
+	FMOVQ 720(R4), F5
+	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 208(R1)
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 224(R1)
+	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
 	FMOVQ F3, 240(R1)
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ F4, 256(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V1.S4
-	FMOVQ 112(R4), F2
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c20 // orr v0.16b, v1.16b, v1.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ F1, 256(R1)
-	MOVW 256(R1), R5
+	VDUP R6, V2.S4
+	FMOVQ 112(R4), F3
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 272(R1)
+	MOVW 272(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1054,28 +1103,54 @@ TEXT ·movePassAssembly(SB), 0, $352-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD $9364(R5), R5
+	MOVD $10468(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 640(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 208(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
 	FMOVQ 16(R4), F0
 	FMOVQ 704(R4), F1
 	FMOVQ 16(R4), F2
-	FMOVQ 208(R1), F3
+	FMOVQ 224(R1), F3
 	FMOVQ 544(R4), F4
-	FMOVQ 192(R1), F5
+	FMOVQ 208(R1), F5
 	FMOVQ 592(R4), F6
 	FMOVQ 640(R4), F7
 	FMOVQ 608(R4), F8
-	FMOVQ 16(R1), F9
-	FMOVQ 32(R1), F10
-	FMOVQ 48(R1), F11
+	FMOVQ 32(R1), F9
+	FMOVQ 48(R1), F10
+	FMOVQ 64(R1), F11
 	FMOVQ 688(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
+	FMOVQ 0(R10), F13
+	FMOVQ 16(R1), F14
+	WORD $0x6eae6dad // umin v13.4s, v13.4s, v14.4s
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
 	FMOVQ 0(R8), F13
 	FMOVQ 1088(R8), F14
 	FMOVQ 4352(R8), F15
@@ -1114,8 +1189,8 @@ loop:
 	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 	WORD $0x4eb585d5 // add v21.4s, v14.4s, v21.4s
-	FMOVQ F13, -8704(R9)
-	FMOVQ F14, -7616(R9)
+	FMOVQ F13, 3264(R9)
+	FMOVQ F14, 4352(R9)
 	FMOVQ -5440(R9), F22
 	FMOVQ F19, 0(R8)
 	FMOVQ F21, 1088(R8)
@@ -1129,8 +1204,8 @@ loop:
 	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4eaa8718 // add v24.4s, v24.4s, v10.4s
-	FMOVQ F24, 11968(R9)
-	FMOVQ F2, -4352(R9)
+	FMOVQ F24, 5440(R9)
+	FMOVQ F2, 6528(R9)
 	FMOVQ 672(R4), F23
 	WORD $0x6eb78ed6 // cmeq v22.4s, v22.4s, v23.4s
 	WORD $0x6eafe577 // fcmgt v23.4s, v11.4s, v15.4s
@@ -1138,11 +1213,11 @@ loop:
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4eb71ed7 // orr v23.16b, v22.16b, v23.16b
 	WORD $0x4ea18678 // add v24.4s, v19.4s, v1.4s
-	FMOVQ 96(R1), F25
+	FMOVQ 112(R1), F25
 	WORD $0x4eb93718 // cmgt v24.4s, v24.4s, v25.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4ea186b8 // add v24.4s, v21.4s, v1.4s
-	FMOVQ 144(R1), F26
+	FMOVQ 160(R1), F26
 	WORD $0x4eba3718 // cmgt v24.4s, v24.4s, v26.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x6eb0aaff // umaxv s31, v23.4s
@@ -1151,20 +1226,20 @@ loop:
 	WORD $0x6eafe56f // fcmgt v15.4s, v11.4s, v15.4s
 	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	FMOVQ 176(R1), F17
+	FMOVQ 192(R1), F17
 	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	MOVWU 160(R1), R6
+	MOVWU 176(R1), R6
 	CBZ R6, skip2
-	MOVWU 224(R1), R6
+	MOVWU 240(R1), R6
 	CBZ R6, skip3
 	WORD $0x4ea1866f // add v15.4s, v19.4s, v1.4s
 	WORD $0x4eb935ef // cmgt v15.4s, v15.4s, v25.4s
 	WORD $0x4ea26678 // smax v24.4s, v19.4s, v2.4s
-	FMOVQ 80(R1), F25
+	FMOVQ 96(R1), F25
 	WORD $0x4eb86f39 // smin v25.4s, v25.4s, v24.4s
 	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
 	WORD $0x4eb3345b // cmgt v27.4s, v2.4s, v19.4s
-	FMOVQ 64(R1), F28
+	FMOVQ 80(R1), F28
 	WORD $0x4ebc867d // add v29.4s, v19.4s, v28.4s
 	WORD $0x6ebc867c // sub v28.4s, v19.4s, v28.4s
 	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
@@ -1175,11 +1250,11 @@ loop:
 	WORD $0x4ea186b0 // add v16.4s, v21.4s, v1.4s
 	WORD $0x4eba3610 // cmgt v16.4s, v16.4s, v26.4s
 	WORD $0x4ea266b8 // smax v24.4s, v21.4s, v2.4s
-	FMOVQ 128(R1), F25
+	FMOVQ 144(R1), F25
 	WORD $0x4eb86f39 // smin v25.4s, v25.4s, v24.4s
 	WORD $0x6e211e58 // eor v24.16b, v18.16b, v1.16b
 	WORD $0x4eb5345a // cmgt v26.4s, v2.4s, v21.4s
-	FMOVQ 112(R1), F27
+	FMOVQ 128(R1), F27
 	WORD $0x4ebb86bc // add v28.4s, v21.4s, v27.4s
 	WORD $0x6ebb86bb // sub v27.4s, v21.4s, v27.4s
 	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
@@ -1199,7 +1274,7 @@ join5:
 	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
 	WORD $0x6eb11c10 // bit v16.16b, v0.16b, v17.16b
 	WORD $0x6eb11c14 // bit v20.16b, v0.16b, v17.16b
-	FMOVQ 240(R1), F18
+	FMOVQ 256(R1), F18
 	FMOVQ 80(R4), F24
 	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
 	WORD $0x6eb61db3 // bit v19.16b, v13.16b, v22.16b
@@ -1231,13 +1306,14 @@ join5:
 	WORD $0x4f300673 // sshr v19.4s, v19.4s, #16
 	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
 	WORD $0x4eb58555 // add v21.4s, v10.4s, v21.4s
-	FMOVQ 11968(R9), F13
+	FMOVQ 5440(R9), F13
 	WORD $0x6eb71ead // bit v13.16b, v21.16b, v23.16b
-	FMOVQ F13, 11968(R9)
-	FMOVQ -4352(R9), F13
+	FMOVQ F13, 5440(R9)
+	FMOVQ 6528(R9), F13
 	WORD $0x6e6d1ed7 // bsl v23.16b, v22.16b, v13.16b
-	FMOVQ F23, -4352(R9)
+	FMOVQ F23, 6528(R9)
 skip1:
+	ADD $16, R10
 	ADD $16, R8
 	ADD $16, R9
 	ADD $4, R0
@@ -1247,6 +1323,7 @@ skip1:
 	MOVD R2, R0
 	MOVD $416(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R10
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
@@ -1306,7 +1383,7 @@ TEXT ·arrivePassAssembly(SB), 0, $128-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $21332(R5), R5
+	MOVD $15908(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -1354,10 +1431,10 @@ loop:
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc3 // uzp1 v3.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bc4 // uzp2 v4.4s, v30.4s, v31.4s
-	FMOVQ F1, -5440(R8)
-	FMOVQ F2, -4352(R8)
-	FMOVQ F3, -3264(R8)
-	FMOVQ F4, -2176(R8)
+	FMOVQ F1, -15232(R8)
+	FMOVQ F2, -14144(R8)
+	FMOVQ F3, -13056(R8)
+	FMOVQ F4, -11968(R8)
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
@@ -1404,7 +1481,7 @@ TEXT ·samplePassAssembly(SB), 0, $112-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $15892(R5), R5
+	MOVD $676(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -1435,7 +1512,7 @@ loop:
 	FMOVQ 0(R8), F9
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ -13056(R8), F10
+	FMOVQ 6528(R8), F10
 	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
@@ -1456,7 +1533,7 @@ loop:
 	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 7616(R8)
+	FMOVQ F9, 17408(R8)
 	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
 	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -1469,7 +1546,7 @@ loop:
 	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 6528(R8)
+	FMOVQ F6, 18496(R8)
 	ADD $16, R9
 	ADD $16, R8
 	ADD $4, R0
@@ -1491,161 +1568,197 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·exchangePassAssembly(SB), 0, $272-41
+TEXT ·exchangePassAssembly(SB), 0, $288-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 16(R5), R6
+	MOVWU 608(R5), R6
 	VDUP R6, V1.S4
+	FMOVQ 80(R4), F2
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
 	MOVWU 20(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 32(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 76(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 48(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 64(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 80(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 52(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 96(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 112(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 36(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 128(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 44(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 144(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 28(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 160(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 176(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V1.S4
-	FMOVQ 112(R4), F2
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c20 // orr v0.16b, v1.16b, v1.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ F1, 176(R1)
-	MOVW 176(R1), R5
+	VDUP R6, V2.S4
+	FMOVQ 112(R4), F3
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 192(R1)
+	MOVW 192(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $2836(R5), R5
+	MOVD $7204(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 648(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 600(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 624(R5), R5
 	MOVD $5440(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R11
 	FMOVQ 16(R4), F0
-	FMOVQ 32(R1), F1
-	FMOVQ 64(R1), F2
-	FMOVQ 96(R1), F3
+	FMOVQ 48(R1), F1
+	FMOVQ 80(R1), F2
+	FMOVQ 112(R1), F3
 	FMOVQ 16(R1), F4
-	FMOVQ 48(R1), F5
-	FMOVQ 80(R1), F6
-	FMOVQ 112(R1), F7
+	FMOVQ 32(R1), F5
+	FMOVQ 64(R1), F6
+	FMOVQ 96(R1), F7
 	FMOVQ 128(R1), F8
-	FMOVQ 704(R4), F9
-	FMOVQ 144(R1), F10
+	FMOVQ 144(R1), F9
+	FMOVQ 704(R4), F10
 	FMOVQ 160(R1), F11
+	FMOVQ 176(R1), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4352(R8), F12
-	FMOVQ 20672(R8), F13
-	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
-	WORD $0x6e611dd0 // bsl v16.16b, v14.16b, v1.16b
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 19584(R8), F17
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6eb1e450 // fcmgt v16.4s, v2.4s, v17.4s
-	WORD $0x6e621e30 // bsl v16.16b, v17.16b, v2.16b
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ 0(R9), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
-	WORD $0x4eb0d5f2 // fsub v18.4s, v15.4s, v16.4s
-	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
-	FMOVQ 0(R8), F19
-	FMOVQ 1088(R8), F20
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 8704(R8), F20
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x6e27de55 // fmul v21.4s, v18.4s, v7.4s
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
-	WORD $0x6ea0e6d3 // fcmgt v19.4s, v22.4s, v0.4s
-	WORD $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e291db3 // eor v19.16b, v13.16b, v9.16b
-	WORD $0x6ea0e675 // fcmgt v21.4s, v19.4s, v0.4s
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x6eb3e5d5 // fcmgt v21.4s, v14.4s, v19.4s
-	WORD $0x6e6e1e75 // bsl v21.16b, v19.16b, v14.16b
-	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	WORD $0x6eaee6b3 // fcmgt v19.4s, v21.4s, v14.4s
-	WORD $0x6e751dd3 // bsl v19.16b, v14.16b, v21.16b
-	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
-	WORD $0x6e731e55 // bsl v21.16b, v18.16b, v19.16b
-	FMOVQ 5440(R8), F18
-	WORD $0x6eade653 // fcmgt v19.4s, v18.4s, v13.4s
-	WORD $0x6e6d1e53 // bsl v19.16b, v18.16b, v13.16b
-	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6eb0e68c // fcmgt v12.4s, v20.4s, v16.4s
-	WORD $0x6e741e0c // bsl v12.16b, v16.16b, v20.16b
-	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
-	WORD $0x6e6c1c11 // bsl v17.16b, v0.16b, v12.16b
-	FMOVQ F14, 9792(R8)
-	FMOVQ F21, 10880(R8)
-	FMOVQ F17, 11968(R8)
-	ADD $16, R8
+	FMOVQ 0(R9), F13
+	WORD $0x6ea46dad // umin v13.4s, v13.4s, v4.4s
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	FMOVQ 1088(R8), F13
+	FMOVQ 10880(R8), F14
+	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6ea1e5f1 // fcmgt v17.4s, v15.4s, v1.4s
+	WORD $0x6e611df1 // bsl v17.16b, v15.16b, v1.16b
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	FMOVQ 11968(R8), F18
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6eb2e451 // fcmgt v17.4s, v2.4s, v18.4s
+	WORD $0x6e621e51 // bsl v17.16b, v18.16b, v2.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	FMOVQ 0(R11), F17
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x4eb1d613 // fsub v19.4s, v16.4s, v17.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	FMOVQ 0(R8), F20
+	FMOVQ -2176(R8), F21
+	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ 5440(R8), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6e28de76 // fmul v22.4s, v19.4s, v8.4s
+	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
+	WORD $0x6e761e97 // bsl v23.16b, v20.16b, v22.16b
+	WORD $0x6ea0e6f4 // fcmgt v20.4s, v23.4s, v0.4s
+	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e2a1dd4 // eor v20.16b, v14.16b, v10.16b
+	WORD $0x6ea0e696 // fcmgt v22.4s, v20.4s, v0.4s
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6eb4e5f6 // fcmgt v22.4s, v15.4s, v20.4s
+	WORD $0x6e6f1e96 // bsl v22.16b, v20.16b, v15.16b
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6eafe6d4 // fcmgt v20.4s, v22.4s, v15.4s
+	WORD $0x6e761df4 // bsl v20.16b, v15.16b, v22.16b
+	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
+	WORD $0x6e741e76 // bsl v22.16b, v19.16b, v20.16b
+	FMOVQ 2176(R8), F19
+	WORD $0x6eaee674 // fcmgt v20.4s, v19.4s, v14.4s
+	WORD $0x6e6e1e74 // bsl v20.16b, v19.16b, v14.16b
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6eb1e6ad // fcmgt v13.4s, v21.4s, v17.4s
+	WORD $0x6e751e2d // bsl v13.16b, v17.16b, v21.16b
+	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
+	WORD $0x6e6d1c12 // bsl v18.16b, v0.16b, v13.16b
+	FMOVQ F15, 13056(R8)
+	FMOVQ F22, 14144(R8)
+	FMOVQ F18, 15232(R8)
 	ADD $16, R9
+	ADD $16, R8
+	ADD $16, R11
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -1653,8 +1766,9 @@ loop:
 	MOVD R2, R0
 	MOVD $416(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R8
 	SUB R5<<2, R9
+	SUB R5<<2, R8
+	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -1665,182 +1779,137 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·resistPassAssembly(SB), 0, $592-41
+TEXT ·allowTakenPassAssembly(SB), 0, $352-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 100(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 16(R1)
-	FMOVQ 80(R4), F2
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 32(R1)
-	MOVD args+0(FP), R5
 	MOVWU 52(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 48(R1)
+	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVBU 560(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F3
-	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
-	FMOVQ 0(R4), F4
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	FMOVQ F1, 64(R1)
+	FMOVQ 16(R4), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R4), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 216(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
-	FMOVQ F5, 80(R1)
+	VDUP R6, V4.S4
 	MOVD args+0(FP), R5
 	MOVWU 556(R5), R6
-	VDUP R6, V6.S4
-	FMOVQ F6, 96(R1)
-	FMOVQ 16(R4), F7
-	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 112(R1)
-	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	FMOVQ F6, 128(R1)
-	WORD $0x4e261c26 // and v6.16b, v1.16b, v6.16b
+	VDUP R6, V5.S4
+	FMOVQ F5, 48(R1)
+	FMOVQ 16(R4), F6
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 64(R1)
+	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
+	FMOVQ F5, 80(R1)
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 264(R5), R6
-	VDUP R6, V7.S4
-	WORD $0x6ea38ce8 // cmeq v8.4s, v7.4s, v3.4s
-	FMOVQ F8, 144(R1)
-	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	FMOVQ F8, 160(R1)
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ea284e4 // sub v4.4s, v7.4s, v2.4s
-	FMOVQ F4, 176(R1)
+	VDUP R6, V6.S4
+	WORD $0x6ea28cc7 // cmeq v7.4s, v6.4s, v2.4s
+	FMOVQ F7, 96(R1)
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	FMOVQ F7, 112(R1)
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
-	VDUP R6, V9.S4
-	WORD $0x4ea3352a // cmgt v10.4s, v9.4s, v3.4s
-	FMOVQ F10, 192(R1)
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	WORD $0x4ea334e7 // cmgt v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 208(R1)
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	VDUP R6, V3.S4
+	WORD $0x4ea23468 // cmgt v8.4s, v3.4s, v2.4s
+	FMOVQ F8, 128(R1)
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4ea234c9 // cmgt v9.4s, v6.4s, v2.4s
+	FMOVQ F9, 144(R1)
+	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
 	MOVD args+0(FP), R5
 	MOVWU 544(R5), R6
-	VDUP R6, V11.S4
-	FMOVQ F11, 224(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 408(R5), R6
-	VDUP R6, V11.S4
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	FMOVQ F11, 240(R1)
+	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 548(R5), R6
-	VDUP R6, V12.S4
-	FMOVQ F12, 256(R1)
+	VDUP R6, V11.S4
+	FMOVQ F11, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 552(R5), R6
-	VDUP R6, V12.S4
-	FMOVQ F12, 272(R1)
-	FMOVQ 560(R4), F12
-	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 288(R1)
+	VDUP R6, V11.S4
+	FMOVQ F11, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 504(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4ea3358d // cmgt v13.4s, v12.4s, v3.4s
-	FMOVQ F13, 304(R1)
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
-	FMOVQ F12, 320(R1)
+	VDUP R6, V11.S4
+	WORD $0x4ea2356c // cmgt v12.4s, v11.4s, v2.4s
+	FMOVQ F12, 208(R1)
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 312(R5), R6
-	VDUP R6, V14.S4
-	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
-	FMOVQ F3, 336(R1)
-	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
-	FMOVQ F14, 352(R1)
+	VDUP R6, V13.S4
+	WORD $0x4ea235a2 // cmgt v2.4s, v13.4s, v2.4s
+	FMOVQ F2, 224(R1)
 	MOVD args+0(FP), R5
 	MOVWU 360(R5), R6
-	VDUP R6, V15.S4
-	WORD $0x6ea285ef // sub v15.4s, v15.4s, v2.4s
-	FMOVQ F15, 368(R1)
+	VDUP R6, V14.S4
 	MOVD args+0(FP), R5
 	MOVWU 564(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 384(R1)
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 400(R1)
-	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 416(R1)
-	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ 720(R4), F17
-	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 432(R1)
-	MOVD args+0(FP), R5
-	MOVWU 92(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 448(R1)
-	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 464(R1)
-	MOVD args+0(FP), R5
-	MOVWU 168(R5), R6
-	VDUP R6, V16.S4
-	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 480(R1)
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
+	VDUP R6, V15.S4
+	FMOVQ F15, 240(R1)
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
 	MOVD count+24(FP), R6
-	VDUP R6, V2.S4
-	FMOVQ 112(R4), F6
-	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21c40 // orr v0.16b, v2.16b, v2.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	VDUP R6, V5.S4
+	FMOVQ 112(R4), F9
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea91c05 // orr v5.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4ea51ca0 // orr v0.16b, v5.16b, v5.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	FMOVQ 80(R4), F0
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
+	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	FMOVQ 560(R4), F1
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
 	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
 	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
-	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
-	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
-	WORD $0x4eaf1def // orr v15.16b, v15.16b, v15.16b
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	WORD $0x4eaf1c42 // orr v2.16b, v2.16b, v15.16b
-	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
-	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ F2, 496(R1)
-	MOVW 496(R1), R5
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	FMOVQ F5, 256(R1)
+	MOVW 256(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $12628(R5), R5
+	MOVD $20260(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -1850,762 +1919,340 @@ TEXT ·resistPassAssembly(SB), 0, $592-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 304(R5), R5
+	MOVD 448(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 352(R5), R5
-	MOVW 16(R4), R6
+	MOVD 632(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 160(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 448(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 208(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R14
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 400(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R15
+	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 496(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 304(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 352(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
 	MOVD R5, R16
-	FMOVQ 128(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 848(R4), F2
+	FMOVQ 32(R4), F0
+	FMOVQ 752(R4), F1
+	FMOVQ 128(R4), F2
+	FMOVQ 784(R4), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 96(R1), F5
+	FMOVQ 736(R4), F6
+	FMOVQ 160(R1), F7
+	FMOVQ 800(R4), F8
+	FMOVQ 816(R4), F9
+	FMOVQ 832(R4), F10
+	FMOVQ 848(R4), F11
+	FMOVQ 16(R4), F12
+	FMOVQ 16(R1), F13
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ -10880(R8), F3
-	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
-	FMOVQ 16(R1), F5
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	FMOVQ -11968(R8), F6
-	WORD $0x4f3004c7 // sshr v7.4s, v6.4s, #16
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R1), F7
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	FMOVQ -1088(R8), F8
-	FMOVQ 48(R1), F9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	FMOVQ 1088(R8), F10
-	FMOVQ 16(R4), F11
-	WORD $0x6eabe54b // fcmgt v11.4s, v10.4s, v11.4s
-	FMOVQ 64(R1), F12
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	MOVWU 64(R1), R6
+	FMOVQ -7616(R8), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 1088(R8), F15
+	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
+	FMOVQ 32(R1), F17
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 80(R1), F11
-	WORD $0x6eab6c8b // umin v11.4s, v4.4s, v11.4s
-	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	FMOVS (R6), F13
-	VMOV V11.S[1], R6
-	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V11.S[2], R6
-	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V11.S[3], R6
-	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V13.S[3]
-	FMOVQ -9792(R8), F11
-	WORD $0x4ead6d6d // smin v13.4s, v11.4s, v13.4s
-	WORD $0x6ead856e // sub v14.4s, v11.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x6eaee54f // fcmgt v15.4s, v10.4s, v14.4s
-	WORD $0x4eaed550 // fsub v16.4s, v10.4s, v14.4s
-	MOVWU 128(R1), R6
+	FMOVQ 0(R11), F16
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F18
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V18.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V18.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V18.S[3]
+	FMOVQ -13056(R8), F19
+	WORD $0x4eb26e72 // smin v18.4s, v19.4s, v18.4s
+	WORD $0x6eb28674 // sub v20.4s, v19.4s, v18.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6eb4e5f5 // fcmgt v21.4s, v15.4s, v20.4s
+	WORD $0x4eb4d5f6 // fsub v22.4s, v15.4s, v20.4s
+	MOVWU 80(R1), R6
 	CBZ R6, skip2
-	MOVWU 160(R1), R6
+	MOVWU 112(R1), R6
 	CBZ R6, skip3
-	FMOVQ 176(R1), F17
-	WORD $0x6eb16c92 // umin v18.4s, v4.4s, v17.4s
-	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
-	VMOV V18.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V19.S[1]
-	VMOV V18.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V19.S[2]
-	VMOV V18.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V19.S[3]
-	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-join4:
-	FMOVQ 144(R1), F18
-	WORD $0x6eb21c33 // bit v19.16b, v1.16b, v18.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 96(R1), F20
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVQ 32(R4), F19
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	FMOVQ 736(R4), F21
-	WORD $0x6eb486b6 // sub v22.4s, v21.4s, v20.4s
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	FMOVQ 752(R4), F24
-	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-join5:
-	FMOVQ 112(R1), F20
-	WORD $0x6e761e74 // bsl v20.16b, v19.16b, v22.16b
-	MOVWU 192(R1), R6
-	CBZ R6, skip6
-	MOVWU 208(R1), R6
-	CBZ R6, skip7
-	WORD $0x6eb16c96 // umin v22.4s, v4.4s, v17.4s
-	VMOV V22.S[0], R6
+	VMOV V16.S[0], R6
 	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F23
-	VMOV V22.S[1], R6
+	VMOV V16.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V23.S[1]
-	VMOV V22.S[2], R6
+	VMOV V16.S[2], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V23.S[2]
-	VMOV V22.S[3], R6
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V23.S[3]
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
+join4:
+	WORD $0x6ea51c97 // bit v23.16b, v4.16b, v5.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	FMOVQ 48(R1), F24
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	WORD $0x6eb884d7 // sub v23.4s, v6.4s, v24.4s
+	WORD $0x6e37df19 // fmul v25.4s, v24.4s, v23.4s
+	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e37df19 // fmul v25.4s, v24.4s, v23.4s
+	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+join5:
+	FMOVQ 64(R1), F24
+	WORD $0x6e771c18 // bsl v24.16b, v0.16b, v23.16b
+	MOVWU 128(R1), R6
+	CBZ R6, skip6
+	MOVWU 144(R1), R6
+	CBZ R6, skip7
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F23
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V23.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V23.S[2]
+	VMOV V16.S[3], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x6f2806f7 // ushr v23.4s, v23.4s, #24
-	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 join8:
-	FMOVQ 208(R1), F22
-	FMOVQ 768(R4), F25
-	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 224(R1), F23
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	FMOVQ 240(R1), F25
-	WORD $0x6eb96c99 // umin v25.4s, v4.4s, v25.4s
-	VMOV V25.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVS (R6), F26
-	VMOV V25.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V25.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V25.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V26.S[3]
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	FMOVQ 256(R1), F25
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	FMOVQ 784(R4), F22
-	WORD $0x6eb6e5b9 // fcmgt v25.4s, v13.4s, v22.4s
-	WORD $0x6e761db9 // bsl v25.16b, v13.16b, v22.16b
-	FMOVQ 800(R4), F13
-	WORD $0x6eb9e5ba // fcmgt v26.4s, v13.4s, v25.4s
-	WORD $0x6e6d1f3a // bsl v26.16b, v25.16b, v13.16b
-	FMOVQ 0(R8), F13
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x6eb3e5b7 // fcmgt v23.4s, v13.4s, v19.4s
-	WORD $0x6e731db7 // bsl v23.16b, v13.16b, v19.16b
-	WORD $0x4eb7d74d // fsub v13.4s, v26.4s, v23.4s
-	WORD $0x6eb6e5b9 // fcmgt v25.4s, v13.4s, v22.4s
-	WORD $0x6e761db9 // bsl v25.16b, v13.16b, v22.16b
-	WORD $0x4e219b4d // frintm v13.4s, v26.4s
-	WORD $0x4ea1b9b6 // fcvtzs v22.4s, v13.4s
-	FMOVQ 816(R4), F27
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	FMOVQ 288(R1), F28
-	WORD $0x6ebc6ed6 // umin v22.4s, v22.4s, v28.4s
-	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVD (R6), F30
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVD (R6), F31
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bc8 // uzp2 v8.4s, v30.4s, v31.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4e219b28 // frintm v8.4s, v25.4s
-	WORD $0x4ea1b90d // fcvtzs v13.4s, v8.4s
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	WORD $0x6ead6f9c // umin v28.4s, v28.4s, v13.4s
-	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVD (R6), F30
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVD (R6), F31
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6e35dee8 // fmul v8.4s, v23.4s, v21.4s
-	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x6e35dee8 // fmul v8.4s, v23.4s, v21.4s
-	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
-	FMOVQ 272(R1), F8
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	FMOVQ 832(R4), F13
-	WORD $0x6eade515 // fcmgt v21.4s, v8.4s, v13.4s
-	WORD $0x6e6d1d15 // bsl v21.16b, v8.16b, v13.16b
-	WORD $0x6eb5e668 // fcmgt v8.4s, v19.4s, v21.4s
-	WORD $0x6e731ea8 // bsl v8.16b, v21.16b, v19.16b
-	MOVWU 304(R1), R6
-	CBZ R6, skip9
-	FMOVQ 320(R1), F13
-	WORD $0x6ead6c8d // umin v13.4s, v4.4s, v13.4s
-	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVS (R6), F21
-	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V21.S[3]
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
-join10:
-	FMOVQ 304(R1), F13
-	WORD $0x6e681ead // bsl v13.16b, v21.16b, v8.16b
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-join11:
-	FMOVQ 192(R1), F8
-	WORD $0x6e741da8 // bsl v8.16b, v13.16b, v20.16b
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e6a1dcf // bsl v15.16b, v14.16b, v10.16b
-join12:
-	WORD $0x6e6a1dec // bsl v12.16b, v15.16b, v10.16b
-	MOVWU 336(R1), R6
-	CBZ R6, skip13
-	FMOVQ 352(R1), F8
-	WORD $0x6ea86c8a // umin v10.4s, v4.4s, v8.4s
-	VMOV V10.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F13
-	VMOV V10.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V10.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V10.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V13.S[3]
-	FMOVQ 368(R1), F10
-	WORD $0x6eaa6c8e // umin v14.4s, v4.4s, v10.4s
-	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F15
-	VMOV V14.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V15.S[1]
-	VMOV V14.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V15.S[2]
-	VMOV V14.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V15.S[3]
-	FMOVQ 384(R1), F14
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
-	WORD $0x6e621df0 // bsl v16.16b, v15.16b, v2.16b
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x6eb085af // sub v15.4s, v13.4s, v16.4s
-	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x4ea165ef // smax v15.4s, v15.4s, v1.4s
-	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	WORD $0x4ea165ad // smax v13.4s, v13.4s, v1.4s
-	MOVWU 160(R1), R6
-	CBZ R6, skip14
-	WORD $0x6eb16c84 // umin v4.4s, v4.4s, v17.4s
-	VMOV V4.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V4.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V4.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V4.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-join15:
-	WORD $0x6eb21c0b // bit v11.16b, v0.16b, v18.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 864(R4), F4
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 704(R4), F16
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6eade56f // fcmgt v15.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
-	WORD $0x6eafe52b // fcmgt v11.4s, v9.4s, v15.4s
-	WORD $0x6e691deb // bsl v11.16b, v15.16b, v9.16b
-join16:
-	FMOVQ 336(R1), F9
-	WORD $0x6ea91d6c // bit v12.16b, v11.16b, v9.16b
-	MOVWU 336(R1), R6
-	CBZ R6, skip17
-	FMOVQ 544(R4), F11
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
-	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
-	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
-	WORD $0x4ea1646b // smax v11.4s, v3.4s, v1.4s
-	FMOVQ 416(R1), F13
-	WORD $0x4ead6d6b // smin v11.4s, v11.4s, v13.4s
-	WORD $0x6eab846b // sub v11.4s, v3.4s, v11.4s
-	FMOVQ 0(R4), F15
-	WORD $0x4eaf6570 // smax v16.4s, v11.4s, v15.4s
-	FMOVQ 80(R4), F19
-	WORD $0x4eb36e10 // smin v16.4s, v16.4s, v19.4s
-	FMOVQ 400(R1), F20
-	WORD $0x4eb09e95 // mul v21.4s, v20.4s, v16.4s
-	WORD $0x6eb58475 // sub v21.4s, v3.4s, v21.4s
-	WORD $0x4f215576 // shl v22.4s, v11.4s, #1
-	WORD $0x6eb68476 // sub v22.4s, v3.4s, v22.4s
-	WORD $0x4eb68616 // add v22.4s, v16.4s, v22.4s
-	FMOVQ 432(R1), F23
-	WORD $0x6eb71eb6 // bit v22.16b, v21.16b, v23.16b
-	WORD $0x4eb69cb6 // mul v22.4s, v5.4s, v22.4s
-	WORD $0x4ea164d5 // smax v21.4s, v6.4s, v1.4s
-	FMOVQ 464(R1), F24
-	WORD $0x4eb86eb5 // smin v21.4s, v21.4s, v24.4s
-	WORD $0x6eb584d5 // sub v21.4s, v6.4s, v21.4s
-	WORD $0x4eaf66b9 // smax v25.4s, v21.4s, v15.4s
-	WORD $0x4eb36f39 // smin v25.4s, v25.4s, v19.4s
-	FMOVQ 448(R1), F26
-	WORD $0x4eb99f5b // mul v27.4s, v26.4s, v25.4s
-	WORD $0x6ebb84db // sub v27.4s, v6.4s, v27.4s
-	WORD $0x4f2156bc // shl v28.4s, v21.4s, #1
-	WORD $0x6ebc84dc // sub v28.4s, v6.4s, v28.4s
-	WORD $0x4ebc873c // add v28.4s, v25.4s, v28.4s
-	WORD $0x6eb71f7c // bit v28.16b, v27.16b, v23.16b
-	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
-	WORD $0x4eb684f6 // add v22.4s, v7.4s, v22.4s
-	FMOVQ 480(R1), F27
-	WORD $0x6ebb6edc // umin v28.4s, v22.4s, v27.4s
-	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F29
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6eb66d1c // umin v28.4s, v8.4s, v22.4s
-	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F9
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V9.S[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V9.S[2]
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V9.S[3]
-	WORD $0x6eb66d5c // umin v28.4s, v10.4s, v22.4s
-	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F13
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V13.S[3]
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x6eade45c // fcmgt v28.4s, v2.4s, v13.4s
-	WORD $0x6e621dbc // bsl v28.16b, v13.16b, v2.16b
-	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-	WORD $0x4ebc8529 // add v9.4s, v9.4s, v28.4s
-	WORD $0x6ebd8529 // sub v9.4s, v9.4s, v29.4s
-	WORD $0x4ea16529 // smax v9.4s, v9.4s, v1.4s
-	MOVWU 160(R1), R6
-	CBZ R6, skip18
-	WORD $0x6eb66e36 // umin v22.4s, v17.4s, v22.4s
-	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F13
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V13.S[3]
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-join19:
-	WORD $0x6eb21c0d // bit v13.16b, v0.16b, v18.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 2176(R8), F22
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ -1088(R8), F28
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	WORD $0x6eade53d // fcmgt v29.4s, v9.4s, v13.4s
-	WORD $0x6e691dbd // bsl v29.16b, v13.16b, v9.16b
-	WORD $0x6eb6e7a9 // fcmgt v9.4s, v29.4s, v22.4s
-	WORD $0x6e7d1ec9 // bsl v9.16b, v22.16b, v29.16b
-	WORD $0x4eb384cd // add v13.4s, v6.4s, v19.4s
-	WORD $0x4eb09e9d // mul v29.4s, v20.4s, v16.4s
-	WORD $0x6ebd847d // sub v29.4s, v3.4s, v29.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	WORD $0x6eab846b // sub v11.4s, v3.4s, v11.4s
-	WORD $0x4eab8610 // add v16.4s, v16.4s, v11.4s
-	WORD $0x6eb71fb0 // bit v16.16b, v29.16b, v23.16b
-	WORD $0x4eb09cb0 // mul v16.4s, v5.4s, v16.4s
-	WORD $0x4ea165ab // smax v11.4s, v13.4s, v1.4s
-	WORD $0x4eab6f18 // smin v24.4s, v24.4s, v11.4s
-	WORD $0x6eb885b8 // sub v24.4s, v13.4s, v24.4s
-	WORD $0x4eaf670b // smax v11.4s, v24.4s, v15.4s
-	WORD $0x4eb36d6b // smin v11.4s, v11.4s, v19.4s
-	WORD $0x4eab9f5d // mul v29.4s, v26.4s, v11.4s
-	WORD $0x6ebd85bd // sub v29.4s, v13.4s, v29.4s
-	WORD $0x4f21571a // shl v26.4s, v24.4s, #1
-	WORD $0x6eba85ba // sub v26.4s, v13.4s, v26.4s
-	WORD $0x4eba857a // add v26.4s, v11.4s, v26.4s
-	WORD $0x6eb71fba // bit v26.16b, v29.16b, v23.16b
-	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
-	WORD $0x4eb084f0 // add v16.4s, v7.4s, v16.4s
-	WORD $0x6eb06f7a // umin v26.4s, v27.4s, v16.4s
-	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F29
-	VMOV V26.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V26.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V26.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6eb06d1a // umin v26.4s, v8.4s, v16.4s
-	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F8
-	VMOV V26.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V8.S[1]
-	VMOV V26.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V8.S[2]
-	VMOV V26.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V8.S[3]
-	WORD $0x6eb06d5a // umin v26.4s, v10.4s, v16.4s
-	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F10
-	VMOV V26.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V10.S[1]
-	VMOV V26.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V10.S[2]
-	VMOV V26.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V10.S[3]
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	WORD $0x6eaae45a // fcmgt v26.4s, v2.4s, v10.4s
-	WORD $0x6e621d5a // bsl v26.16b, v10.16b, v2.16b
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x4eba8508 // add v8.4s, v8.4s, v26.4s
-	WORD $0x6ebd8508 // sub v8.4s, v8.4s, v29.4s
-	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
-	MOVWU 160(R1), R6
-	CBZ R6, skip20
-	WORD $0x6eb06e30 // umin v16.4s, v17.4s, v16.4s
-	VMOV V16.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F10
-	VMOV V16.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V10.S[1]
-	VMOV V16.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V10.S[2]
-	VMOV V16.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V10.S[3]
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-join21:
-	WORD $0x6eb21c0a // bit v10.16b, v0.16b, v18.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x6eaae510 // fcmgt v16.4s, v8.4s, v10.4s
-	WORD $0x6e681d50 // bsl v16.16b, v10.16b, v8.16b
-	WORD $0x6ea9e608 // fcmgt v8.4s, v16.4s, v9.4s
-	WORD $0x6e701d28 // bsl v8.16b, v9.16b, v16.16b
-	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
-	WORD $0x4ea16469 // smax v9.4s, v3.4s, v1.4s
-	FMOVQ 416(R1), F10
-	WORD $0x4ea96d4a // smin v10.4s, v10.4s, v9.4s
-	WORD $0x6eaa846a // sub v10.4s, v3.4s, v10.4s
-	WORD $0x4eaf654f // smax v15.4s, v10.4s, v15.4s
-	WORD $0x4eb36def // smin v15.4s, v15.4s, v19.4s
-	WORD $0x4eaf9e89 // mul v9.4s, v20.4s, v15.4s
-	WORD $0x6ea98469 // sub v9.4s, v3.4s, v9.4s
-	WORD $0x4f215550 // shl v16.4s, v10.4s, #1
-	WORD $0x6eb08470 // sub v16.4s, v3.4s, v16.4s
-	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
-	WORD $0x6eb71d30 // bit v16.16b, v9.16b, v23.16b
-	WORD $0x4eb09cb0 // mul v16.4s, v5.4s, v16.4s
-	FMOVQ 448(R1), F9
-	WORD $0x4eb99d33 // mul v19.4s, v9.4s, v25.4s
-	WORD $0x6eb384d3 // sub v19.4s, v6.4s, v19.4s
-	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
-	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
-	WORD $0x4ea68739 // add v25.4s, v25.4s, v6.4s
-	WORD $0x6eb71e79 // bit v25.16b, v19.16b, v23.16b
-	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	WORD $0x4eb084f0 // add v16.4s, v7.4s, v16.4s
-	WORD $0x6eb06f66 // umin v6.4s, v27.4s, v16.4s
-	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F19
-	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V19.S[1]
-	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V19.S[2]
-	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V19.S[3]
-	FMOVQ 352(R1), F6
-	WORD $0x6eb06cd5 // umin v21.4s, v6.4s, v16.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F25
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V25.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V25.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V25.S[3]
-	FMOVQ 368(R1), F21
-	WORD $0x6eb06eba // umin v26.4s, v21.4s, v16.4s
-	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F29
-	VMOV V26.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V26.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V26.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
-	WORD $0x6ebde45a // fcmgt v26.4s, v2.4s, v29.4s
-	WORD $0x6e621fba // bsl v26.16b, v29.16b, v2.16b
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	WORD $0x6eb38739 // sub v25.4s, v25.4s, v19.4s
-	WORD $0x4ea16739 // smax v25.4s, v25.4s, v1.4s
-	MOVWU 160(R1), R6
-	CBZ R6, skip22
-	WORD $0x6eb06e30 // umin v16.4s, v17.4s, v16.4s
-	VMOV V16.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
-	VMOV V16.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V19.S[1]
-	VMOV V16.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V19.S[2]
-	VMOV V16.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V19.S[3]
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-join23:
-	WORD $0x6eb21c13 // bit v19.16b, v0.16b, v18.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6eb3e730 // fcmgt v16.4s, v25.4s, v19.4s
-	WORD $0x6e791e70 // bsl v16.16b, v19.16b, v25.16b
-	WORD $0x6ea8e613 // fcmgt v19.4s, v16.4s, v8.4s
-	WORD $0x6e701d13 // bsl v19.16b, v8.16b, v16.16b
-	WORD $0x4eaf9e94 // mul v20.4s, v20.4s, v15.4s
-	WORD $0x6eb48474 // sub v20.4s, v3.4s, v20.4s
-	WORD $0x4f21554a // shl v10.4s, v10.4s, #1
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
-	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
-	WORD $0x4eaf9ca5 // mul v5.4s, v5.4s, v15.4s
-	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
-	WORD $0x6ea985a9 // sub v9.4s, v13.4s, v9.4s
-	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
-	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x6e6b1d37 // bsl v23.16b, v9.16b, v11.16b
-	WORD $0x4eb784a5 // add v5.4s, v5.4s, v23.4s
-	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD $0x6ea76f7b // umin v27.4s, v27.4s, v7.4s
-	VMOV V27.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F3
-	VMOV V27.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V3.S[1]
-	VMOV V27.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V3.S[2]
-	VMOV V27.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V3.S[3]
-	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
-	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F5
-	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V5.S[1]
-	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V5.S[2]
-	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V5.S[3]
-	WORD $0x6ea76eb5 // umin v21.4s, v21.4s, v7.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F6
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V6.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V6.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V6.S[3]
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6eaee446 // fcmgt v6.4s, v2.4s, v14.4s
-	WORD $0x6e621dc6 // bsl v6.16b, v14.16b, v2.16b
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	WORD $0x4ea164a5 // smax v5.4s, v5.4s, v1.4s
-	MOVWU 160(R1), R6
-	CBZ R6, skip24
-	WORD $0x6ea76e31 // umin v17.4s, v17.4s, v7.4s
-	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F3
-	VMOV V17.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V3.S[1]
-	VMOV V17.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V3.S[2]
-	VMOV V17.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V3.S[3]
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-join25:
-	WORD $0x6e631c12 // bsl v18.16b, v0.16b, v3.16b
+	FMOVQ 144(R1), F25
+	FMOVQ 768(R4), F26
+	WORD $0x6e7a1ef9 // bsl v25.16b, v23.16b, v26.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	WORD $0x6eb2e783 // fcmgt v3.4s, v28.4s, v18.4s
-	WORD $0x6e7c1e43 // bsl v3.16b, v18.16b, v28.16b
-	WORD $0x6eb3e464 // fcmgt v4.4s, v3.4s, v19.4s
-	WORD $0x6e631e64 // bsl v4.16b, v19.16b, v3.16b
-join26:
-	FMOVQ 336(R1), F3
-	WORD $0x6e761c83 // bsl v3.16b, v4.16b, v22.16b
-	FMOVQ F12, 1088(R8)
-	FMOVQ F3, 2176(R8)
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVS (R6), F23
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V23.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V23.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V23.S[3]
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 176(R1), F23
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x6ea3e657 // fcmgt v23.4s, v18.4s, v3.4s
+	WORD $0x6e631e57 // bsl v23.16b, v18.16b, v3.16b
+	WORD $0x6eb7e512 // fcmgt v18.4s, v8.4s, v23.4s
+	WORD $0x6e681ef2 // bsl v18.16b, v23.16b, v8.16b
+	FMOVQ 0(R8), F23
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6ea0e6f9 // fcmgt v25.4s, v23.4s, v0.4s
+	WORD $0x6e601ef9 // bsl v25.16b, v23.16b, v0.16b
+	WORD $0x4eb9d657 // fsub v23.4s, v18.4s, v25.4s
+	WORD $0x6ea3e6fa // fcmgt v26.4s, v23.4s, v3.4s
+	WORD $0x6e631efa // bsl v26.16b, v23.16b, v3.16b
+	WORD $0x4e219a57 // frintm v23.4s, v18.4s
+	WORD $0x4ea1bafb // fcvtzs v27.4s, v23.4s
+	WORD $0x4e291f7b // and v27.16b, v27.16b, v9.16b
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e219b52 // frintm v18.4s, v26.4s
+	WORD $0x4ea1ba57 // fcvtzs v23.4s, v18.4s
+	WORD $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
+	VMOV V23.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V23.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V23.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V23.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6eb984d2 // sub v18.4s, v6.4s, v25.4s
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	FMOVQ 192(R1), F18
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6eaae657 // fcmgt v23.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e57 // bsl v23.16b, v18.16b, v10.16b
+	WORD $0x6eb7e412 // fcmgt v18.4s, v0.4s, v23.4s
+	WORD $0x6e601ef2 // bsl v18.16b, v23.16b, v0.16b
+	MOVWU 208(R1), R6
+	CBZ R6, skip9
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVS (R6), F23
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V23.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V23.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V23.S[3]
+	WORD $0x4eb2d419 // fsub v25.4s, v0.4s, v18.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
+join10:
+	FMOVQ 208(R1), F25
+	WORD $0x6e721ef9 // bsl v25.16b, v23.16b, v18.16b
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+join11:
+	FMOVQ 128(R1), F18
+	WORD $0x6e781f32 // bsl v18.16b, v25.16b, v24.16b
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
+join12:
+	WORD $0x6e6f1eb1 // bsl v17.16b, v21.16b, v15.16b
+	MOVWU 224(R1), R6
+	CBZ R6, skip13
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVS (R6), F15
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V15.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V15.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V15.S[3]
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVS (R6), F18
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V18.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V18.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V18.S[3]
+	FMOVQ 240(R1), F20
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6eb2e574 // fcmgt v20.4s, v11.4s, v18.4s
+	WORD $0x6e6b1e54 // bsl v20.16b, v18.16b, v11.16b
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6eb485f2 // sub v18.4s, v15.4s, v20.4s
+	WORD $0x4eb485ef // add v15.4s, v15.4s, v20.4s
+	WORD $0x6eb28672 // sub v18.4s, v19.4s, v18.4s
+	WORD $0x4ea46652 // smax v18.4s, v18.4s, v4.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x4ea465ef // smax v15.4s, v15.4s, v4.4s
+	MOVWU 112(R1), R6
+	CBZ R6, skip14
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+join15:
+	WORD $0x6ea51c53 // bit v19.16b, v2.16b, v5.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 864(R4), F16
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 704(R4), F16
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6eafe670 // fcmgt v16.4s, v19.4s, v15.4s
+	WORD $0x6e6f1e70 // bsl v16.16b, v19.16b, v15.16b
+	WORD $0x6eb0e5cf // fcmgt v15.4s, v14.4s, v16.4s
+	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
+join16:
+	FMOVQ 224(R1), F14
+	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
+	FMOVQ F14, 1088(R8)
 	ADD $16, R8
+	ADD $16, R11
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -2614,6 +2261,7 @@ join26:
 	MOVD $416(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
+	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -2624,317 +2272,785 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip3:
-	FMOVQ 176(R1), F17
-	VMOVI $0, V19.B16
+	VMOVI $0, V23.B16
 	B join4
 skip2:
-	FMOVQ 176(R1), F17
-	FMOVQ 144(R1), F18
-	FMOVQ 32(R4), F19
-	FMOVQ 736(R4), F21
-	VMOVI $0, V22.B16
-	FMOVQ 752(R4), F24
+	VMOVI $0, V23.B16
 	B join5
 skip7:
 	VMOVI $0, V23.B16
 	B join8
 skip9:
-	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
 	B join10
 skip6:
-	VMOVI $0, V13.B16
+	VMOVI $0, V25.B16
 	B join11
 skip1:
-	FMOVQ -9792(R8), F11
-	VMOVI $0, V15.B16
-	FMOVQ 176(R1), F17
-	FMOVQ 144(R1), F18
+	FMOVQ 0(R11), F16
+	FMOVQ -13056(R8), F19
+	VMOVI $0, V21.B16
 	B join12
 skip14:
-	VMOVI $0, V11.B16
+	VMOVI $0, V19.B16
 	B join15
 skip13:
-	FMOVQ 864(R4), F4
-	FMOVQ 352(R1), F8
-	FMOVQ 368(R1), F10
-	VMOVI $0, V11.B16
-	FMOVQ 384(R1), F14
+	VMOVI $0, V15.B16
 	B join16
-skip18:
-	VMOVI $0, V13.B16
-	B join19
-skip20:
-	VMOVI $0, V10.B16
-	B join21
-skip22:
-	VMOVI $0, V19.B16
-	B join23
-skip24:
-	VMOVI $0, V3.B16
-	B join25
-skip17:
-	VMOVI $0, V4.B16
-	FMOVQ 2176(R8), F22
-	B join26
 
-TEXT ·carryPassAssembly(SB), 0, $352-41
+TEXT ·allowGivenPassAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 584(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 60(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 644(R5), R6
+	MOVWU 312(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 648(R5), R6
+	MOVWU 168(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 704(R4), F3
-	WORD $0x6ea18464 // sub v4.4s, v3.4s, v1.4s
-	FMOVQ F4, 64(R1)
-	FMOVQ 80(R4), F5
-	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 80(R1)
 	MOVD args+0(FP), R5
-	MOVWU 64(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
-	WORD $0x4f305422 // shl v2.4s, v1.4s, #16
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	MOVWU 360(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVWU 264(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 564(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 92(R5), R6
-	VDUP R6, V4.S4
+	VDUP R6, V5.S4
+	FMOVQ F5, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 96(R5), R6
 	VDUP R6, V6.S4
-	WORD $0x4ea66c84 // smin v4.4s, v4.4s, v6.4s
-	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 96(R1)
-	FMOVQ 0(R4), F1
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	FMOVQ F1, 112(R1)
+	FMOVQ F6, 64(R1)
+	WORD $0x4ea66ca7 // smin v7.4s, v5.4s, v6.4s
+	FMOVQ 560(R4), F8
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R4), F9
+	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	FMOVQ F7, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 104(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 128(R1)
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea16441 // smax v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	FMOVQ F1, 144(R1)
+	VDUP R6, V7.S4
+	FMOVQ 880(R4), F9
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	FMOVQ 80(R4), F10
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea964e7 // smax v7.4s, v7.4s, v9.4s
+	FMOVQ 896(R4), F11
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 108(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea16442 // smax v2.4s, v2.4s, v1.4s
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 160(R1)
+	VDUP R6, V7.S4
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea964e7 // smax v7.4s, v7.4s, v9.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 112(R1)
+	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 128(R1)
 	MOVD args+0(FP), R5
-	MOVWU 312(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 176(R1)
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	MOVWU 112(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ 720(R4), F7
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 100(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 192(R1)
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 208(R1)
-	MOVD args+0(FP), R5
-	MOVWU 360(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 224(R1)
-	MOVD args+0(FP), R5
-	MOVWU 72(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 240(R1)
+	VDUP R6, V6.S4
+	FMOVQ F6, 160(R1)
+	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 176(R1)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 192(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V2.S4
-	FMOVQ 112(R4), F3
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c40 // orr v0.16b, v2.16b, v2.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	VDUP R6, V5.S4
+	FMOVQ 112(R4), F6
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea61c05 // orr v5.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51ca0 // orr v0.16b, v5.16b, v5.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x6ea88426 // sub v6.4s, v1.4s, v8.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	WORD $0x6ea88447 // sub v7.4s, v2.4s, v8.4s
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	WORD $0x6ea88469 // sub v9.4s, v3.4s, v8.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	WORD $0x6ea88488 // sub v8.4s, v4.4s, v8.4s
+	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
+	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea61ce7 // orr v7.16b, v7.16b, v6.16b
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ca8 // orr v8.16b, v5.16b, v8.16b
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	FMOVQ F2, 256(R1)
-	MOVW 256(R1), R5
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
+	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
+	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	FMOVQ F5, 208(R1)
+	MOVW 208(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $12628(R5), R5
+	MOVD $22436(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 624(R5), R5
-	MOVD $1088(R5), R5
-	MOVW 0(R1), R6
+	MOVD 160(R5), R5
+	MOVW 192(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 632(R5), R5
-	MOVD $3264(R5), R5
-	MOVW 0(R1), R6
+	MOVD 304(R5), R5
+	MOVW 192(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 352(R5), R5
-	MOVW 16(R4), R6
+	MOVW 192(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 16(R4), F0
-	FMOVQ 544(R4), F1
-	FMOVQ 96(R4), F2
-	FMOVQ 576(R4), F3
-	FMOVQ 128(R1), F4
-	FMOVQ 0(R4), F5
-	FMOVQ 16(R1), F6
-	FMOVQ 32(R1), F7
-	FMOVQ 48(R1), F8
-	FMOVQ 64(R1), F9
-	FMOVQ 80(R1), F10
-	FMOVQ 112(R1), F11
-	FMOVQ 144(R1), F12
-	FMOVQ 160(R1), F13
-	FMOVQ 176(R1), F14
-	FMOVQ 192(R1), F15
-	FMOVQ 208(R1), F16
-	FMOVQ 224(R1), F17
-	FMOVQ 240(R1), F18
+	MOVD args+0(FP), R5
+	MOVD 256(R5), R5
+	MOVW 192(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 632(R5), R5
+	MOVD $1088(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 304(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 160(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 352(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 256(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 304(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	MOVD args+0(FP), R5
+	MOVD 160(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R20
+	MOVD args+0(FP), R5
+	MOVD 352(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R21
+	MOVD args+0(FP), R5
+	MOVD 256(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R22
+	FMOVQ 848(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 128(R4), F2
+	FMOVQ 32(R1), F3
+	FMOVQ 864(R4), F4
+	FMOVQ 144(R1), F5
+	FMOVQ 80(R4), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 64(R1), F8
+	FMOVQ 0(R4), F9
+	FMOVQ 160(R1), F10
+	FMOVQ 896(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F19
-	FMOVQ -7616(R8), F20
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x6e251e95 // eor v21.16b, v20.16b, v5.16b
-	FMOVQ 2176(R8), F22
-	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
-	FMOVQ 1088(R8), F20
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	FMOVQ 4352(R9), F23
-	WORD $0x4eb66ef6 // smin v22.4s, v23.4s, v22.4s
-	WORD $0x4ea79e98 // mul v24.4s, v20.4s, v7.4s
-	WORD $0x6eb68718 // sub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
-	FMOVQ 0(R8), F24
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	FMOVQ 3264(R9), F25
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	FMOVQ F23, 4352(R9)
-	FMOVQ F25, 3264(R9)
-	FMOVQ -11968(R8), F23
-	FMOVQ -10880(R8), F24
-	WORD $0x6eb48419 // sub v25.4s, v0.4s, v20.4s
-	FMOVQ F25, 0(R10)
-	FMOVQ F22, -6528(R8)
-	WORD $0x4e21dad9 // scvtf v25.4s, v22.4s
-	WORD $0x6ea1871a // sub v26.4s, v24.4s, v1.4s
-	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	WORD $0x6ea186fa // sub v26.4s, v23.4s, v1.4s
-	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x4e21dadb // scvtf v27.4s, v22.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-	WORD $0x6ebb86d6 // sub v22.4s, v22.4s, v27.4s
-	WORD $0x4e21db3c // scvtf v28.4s, v25.4s
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
-	FMOVQ F22, 1088(R10)
-	FMOVQ F27, 2176(R10)
-	FMOVQ F25, 3264(R10)
-	FMOVQ F26, 4352(R10)
-	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
-	WORD $0x4eaa3673 // cmgt v19.4s, v19.4s, v10.4s
-	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
-	WORD $0x4ea486f3 // add v19.4s, v23.4s, v4.4s
-	WORD $0x4eac3673 // cmgt v19.4s, v19.4s, v12.4s
-	WORD $0x4eb31d73 // orr v19.16b, v11.16b, v19.16b
-	WORD $0x4ea48716 // add v22.4s, v24.4s, v4.4s
-	WORD $0x4ead36d6 // cmgt v22.4s, v22.4s, v13.4s
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
-	MOVWU 96(R1), R6
+	FMOVQ 0(R13), F12
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bce // uzp2 v14.4s, v30.4s, v31.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd0 // uzp2 v16.4s, v30.4s, v31.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6eb1e415 // fcmgt v21.4s, v0.4s, v17.4s
+	WORD $0x6e601e35 // bsl v21.16b, v17.16b, v0.16b
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4eb585ad // add v13.4s, v13.4s, v21.4s
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
+	WORD $0x4ea165ad // smax v13.4s, v13.4s, v1.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	FMOVQ 0(R8), F15
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ -9792(R8), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6eb3e5b5 // fcmgt v21.4s, v13.4s, v19.4s
+	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
+	WORD $0x6eafe6ad // fcmgt v13.4s, v21.4s, v15.4s
+	WORD $0x6e751ded // bsl v13.16b, v15.16b, v21.16b
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
+	WORD $0x6e601e53 // bsl v19.16b, v18.16b, v0.16b
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4eb385ce // add v14.4s, v14.4s, v19.4s
+	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
+	WORD $0x4ea165ce // smax v14.4s, v14.4s, v1.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6eb4e5d0 // fcmgt v16.4s, v14.4s, v20.4s
+	WORD $0x6e6e1e90 // bsl v16.16b, v20.16b, v14.16b
+	WORD $0x6eade60e // fcmgt v14.4s, v16.4s, v13.4s
+	WORD $0x6e701dae // bsl v14.16b, v13.16b, v16.16b
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R19, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R19, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R19, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R19, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd0 // uzp2 v16.4s, v30.4s, v31.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R20, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R20, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R21, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R21, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R21, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R21, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R22, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R22, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R22, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R22, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
+	WORD $0x6eb4e40c // fcmgt v12.4s, v0.4s, v20.4s
+	WORD $0x6e601e8c // bsl v12.16b, v20.16b, v0.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x4ea165ad // smax v13.4s, v13.4s, v1.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6eb6e5ac // fcmgt v12.4s, v13.4s, v22.4s
+	WORD $0x6e6d1ecc // bsl v12.16b, v22.16b, v13.16b
+	WORD $0x6eaee58d // fcmgt v13.4s, v12.4s, v14.4s
+	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x6eb5e40c // fcmgt v12.4s, v0.4s, v21.4s
+	WORD $0x6e601eac // bsl v12.16b, v21.16b, v0.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4eac8610 // add v16.4s, v16.4s, v12.4s
+	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
+	WORD $0x4ea16610 // smax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6eb7e60c // fcmgt v12.4s, v16.4s, v23.4s
+	WORD $0x6e701eec // bsl v12.16b, v23.16b, v16.16b
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
+	FMOVQ -8704(R8), F12
+	WORD $0x4eab858d // add v13.4s, v12.4s, v11.4s
+	FMOVQ 96(R1), F16
+	WORD $0x4eb035ad // cmgt v13.4s, v13.4s, v16.4s
+	FMOVQ 80(R1), F16
+	WORD $0x4ead1e10 // orr v16.16b, v16.16b, v13.16b
+	FMOVQ -7616(R8), F13
+	WORD $0x4eab85b2 // add v18.4s, v13.4s, v11.4s
+	FMOVQ 112(R1), F19
+	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x6eb0aa1f // umaxv s31, v16.4s
+	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	MOVWU 176(R1), R6
-	CBZ R6, skip2
-	WORD $0x4f300718 // sshr v24.4s, v24.4s, #16
-	WORD $0x4eaf9f18 // mul v24.4s, v24.4s, v15.4s
-	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
-	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
-	WORD $0x4eb08718 // add v24.4s, v24.4s, v16.4s
-	WORD $0x6eb16f18 // umin v24.4s, v24.4s, v17.4s
-	VMOV V24.S[0], R6
+	FMOVQ 544(R4), F18
+	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
+	WORD $0x4f30058c // sshr v12.4s, v12.4s, #16
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x4f3005ad // sshr v13.4s, v13.4s, #16
+	WORD $0x4ea165b2 // smax v18.4s, v13.4s, v1.4s
+	FMOVQ 128(R1), F19
+	WORD $0x4eb36e52 // smin v18.4s, v18.4s, v19.4s
+	WORD $0x6eb285b2 // sub v18.4s, v13.4s, v18.4s
+	WORD $0x4ea96654 // smax v20.4s, v18.4s, v9.4s
+	WORD $0x4ea66e94 // smin v20.4s, v20.4s, v6.4s
+	WORD $0x4eb49d15 // mul v21.4s, v8.4s, v20.4s
+	WORD $0x6eb585b5 // sub v21.4s, v13.4s, v21.4s
+	WORD $0x4f215656 // shl v22.4s, v18.4s, #1
+	WORD $0x6eb685b6 // sub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
+	WORD $0x6ea51eb6 // bit v22.16b, v21.16b, v5.16b
+	WORD $0x4eaa9ed6 // mul v22.4s, v22.4s, v10.4s
+	WORD $0x4ea16595 // smax v21.4s, v12.4s, v1.4s
+	FMOVQ 176(R1), F23
+	WORD $0x4eb76eb5 // smin v21.4s, v21.4s, v23.4s
+	WORD $0x6eb58595 // sub v21.4s, v12.4s, v21.4s
+	WORD $0x4ea966b8 // smax v24.4s, v21.4s, v9.4s
+	WORD $0x4ea66f18 // smin v24.4s, v24.4s, v6.4s
+	WORD $0x4eb89cf9 // mul v25.4s, v7.4s, v24.4s
+	WORD $0x6eb98599 // sub v25.4s, v12.4s, v25.4s
+	WORD $0x4f2156ba // shl v26.4s, v21.4s, #1
+	WORD $0x6eba859a // sub v26.4s, v12.4s, v26.4s
+	WORD $0x4eba871a // add v26.4s, v24.4s, v26.4s
+	WORD $0x6ea51f3a // bit v26.16b, v25.16b, v5.16b
+	WORD $0x4eba86d6 // add v22.4s, v22.4s, v26.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F25
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V25.S[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V25.S[2]
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V25.S[3]
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVS (R6), F26
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V26.S[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V26.S[2]
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V26.S[3]
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVS (R6), F27
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V27.S[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V27.S[2]
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V27.S[3]
+	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
+	WORD $0x6ebbe41c // fcmgt v28.4s, v0.4s, v27.4s
+	WORD $0x6e601f7c // bsl v28.16b, v27.16b, v0.16b
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	WORD $0x4ea1675a // smax v26.4s, v26.4s, v1.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F25
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V25.S[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V25.S[2]
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V25.S[3]
+	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x6eb9e756 // fcmgt v22.4s, v26.4s, v25.4s
+	WORD $0x6e7a1f36 // bsl v22.16b, v25.16b, v26.16b
+	WORD $0x6eafe6d9 // fcmgt v25.4s, v22.4s, v15.4s
+	WORD $0x6e761df9 // bsl v25.16b, v15.16b, v22.16b
+	WORD $0x4ea68596 // add v22.4s, v12.4s, v6.4s
+	WORD $0x4eb49d1a // mul v26.4s, v8.4s, v20.4s
+	WORD $0x6eba85ba // sub v26.4s, v13.4s, v26.4s
+	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
+	WORD $0x6eb285b2 // sub v18.4s, v13.4s, v18.4s
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	WORD $0x6ea51f54 // bit v20.16b, v26.16b, v5.16b
+	WORD $0x4eb49d54 // mul v20.4s, v10.4s, v20.4s
+	WORD $0x4ea166d2 // smax v18.4s, v22.4s, v1.4s
+	WORD $0x4eb26ef7 // smin v23.4s, v23.4s, v18.4s
+	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
+	WORD $0x4ea966f2 // smax v18.4s, v23.4s, v9.4s
+	WORD $0x4ea66e52 // smin v18.4s, v18.4s, v6.4s
+	WORD $0x4eb29cfa // mul v26.4s, v7.4s, v18.4s
+	WORD $0x6eba86da // sub v26.4s, v22.4s, v26.4s
+	WORD $0x4f2156fb // shl v27.4s, v23.4s, #1
+	WORD $0x6ebb86db // sub v27.4s, v22.4s, v27.4s
+	WORD $0x4ebb865b // add v27.4s, v18.4s, v27.4s
+	WORD $0x6ea51f5b // bit v27.16b, v26.16b, v5.16b
+	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F26
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V26.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V26.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V26.S[3]
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVS (R6), F27
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V27.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V27.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V27.S[3]
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVS (R6), F28
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V28.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V28.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V28.S[3]
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x6ebce41d // fcmgt v29.4s, v0.4s, v28.4s
+	WORD $0x6e601f9d // bsl v29.16b, v28.16b, v0.16b
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	WORD $0x4ea1677b // smax v27.4s, v27.4s, v1.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F26
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V26.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V26.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V26.S[3]
+	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6ebae774 // fcmgt v20.4s, v27.4s, v26.4s
+	WORD $0x6e7b1f54 // bsl v20.16b, v26.16b, v27.16b
+	WORD $0x6eb9e69a // fcmgt v26.4s, v20.4s, v25.4s
+	WORD $0x6e741f3a // bsl v26.16b, v25.16b, v20.16b
+	WORD $0x4ea685ad // add v13.4s, v13.4s, v6.4s
+	WORD $0x4ea165b4 // smax v20.4s, v13.4s, v1.4s
+	WORD $0x4eb46e73 // smin v19.4s, v19.4s, v20.4s
+	WORD $0x6eb385b3 // sub v19.4s, v13.4s, v19.4s
+	WORD $0x4ea96674 // smax v20.4s, v19.4s, v9.4s
+	WORD $0x4ea66e94 // smin v20.4s, v20.4s, v6.4s
+	WORD $0x4eb49d19 // mul v25.4s, v8.4s, v20.4s
+	WORD $0x6eb985b9 // sub v25.4s, v13.4s, v25.4s
+	WORD $0x4f21567b // shl v27.4s, v19.4s, #1
+	WORD $0x6ebb85bb // sub v27.4s, v13.4s, v27.4s
+	WORD $0x4ebb869b // add v27.4s, v20.4s, v27.4s
+	WORD $0x6ea51f3b // bit v27.16b, v25.16b, v5.16b
+	WORD $0x4ebb9d5b // mul v27.4s, v10.4s, v27.4s
+	WORD $0x4eb89cf9 // mul v25.4s, v7.4s, v24.4s
+	WORD $0x6eb98599 // sub v25.4s, v12.4s, v25.4s
+	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
+	WORD $0x6eb5858c // sub v12.4s, v12.4s, v21.4s
+	WORD $0x4eac8718 // add v24.4s, v24.4s, v12.4s
+	WORD $0x6ea51f38 // bit v24.16b, v25.16b, v5.16b
+	WORD $0x4eb8877b // add v27.4s, v27.4s, v24.4s
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F12
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V12.S[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V12.S[2]
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V12.S[3]
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVS (R6), F21
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V21.S[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V21.S[2]
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V21.S[3]
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVS (R6), F24
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V24.S[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V24.S[2]
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V24.S[3]
+	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
+	WORD $0x6e601f19 // bsl v25.16b, v24.16b, v0.16b
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
+	WORD $0x6eac86b5 // sub v21.4s, v21.4s, v12.4s
+	WORD $0x4ea166b5 // smax v21.4s, v21.4s, v1.4s
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F12
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V12.S[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V12.S[2]
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V12.S[3]
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6eace6b8 // fcmgt v24.4s, v21.4s, v12.4s
+	WORD $0x6e751d98 // bsl v24.16b, v12.16b, v21.16b
+	WORD $0x6ebae70c // fcmgt v12.4s, v24.4s, v26.4s
+	WORD $0x6e781f4c // bsl v12.16b, v26.16b, v24.16b
+	WORD $0x4eb49d15 // mul v21.4s, v8.4s, v20.4s
+	WORD $0x6eb585b5 // sub v21.4s, v13.4s, v21.4s
+	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
+	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
+	WORD $0x4ead8694 // add v20.4s, v20.4s, v13.4s
+	WORD $0x6ea51eb4 // bit v20.16b, v21.16b, v5.16b
+	WORD $0x4eb49d54 // mul v20.4s, v10.4s, v20.4s
+	WORD $0x4eb29ced // mul v13.4s, v7.4s, v18.4s
+	WORD $0x6ead86cd // sub v13.4s, v22.4s, v13.4s
+	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
+	WORD $0x6ea51db2 // bit v18.16b, v13.16b, v5.16b
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F13
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V13.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V13.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V13.S[3]
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVS (R6), F18
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V18.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V18.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V18.S[3]
+	VMOV V20.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F19
-	VMOV V24.S[1], R6
+	VMOV V20.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V19.S[1]
-	VMOV V24.S[2], R6
+	VMOV V20.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V19.S[2]
-	VMOV V24.S[3], R6
+	VMOV V20.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V19.S[3]
-	WORD $0x6eb3e653 // fcmgt v19.4s, v18.4s, v19.4s
-join3:
-	WORD $0x4e331dd3 // and v19.16b, v14.16b, v19.16b
-	WORD $0x4ea03694 // cmgt v20.4s, v20.4s, v0.4s
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-join4:
-	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
-	FMOVQ F21, 11968(R8)
-	ADD $16, R9
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x6eb3e415 // fcmgt v21.4s, v0.4s, v19.4s
+	WORD $0x6e601e75 // bsl v21.16b, v19.16b, v0.16b
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
+	WORD $0x4ea16652 // smax v18.4s, v18.4s, v1.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F13
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V13.S[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V13.S[2]
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V13.S[3]
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6eafe62d // fcmgt v13.4s, v17.4s, v15.4s
+	WORD $0x6e711ded // bsl v13.16b, v15.16b, v17.16b
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x6e6d1d8f // bsl v15.16b, v12.16b, v13.16b
+join2:
+	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	FMOVQ F16, 0(R8)
 	ADD $16, R8
-	ADD $16, R10
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -2942,9 +3058,313 @@ join4:
 	MOVD R2, R0
 	MOVD $416(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R9
 	SUB R5<<2, R8
+	SUB R5<<2, R13
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	VMOVI $0, V15.B16
+	B join2
+
+TEXT ·carryPassAssembly(SB), 0, $320-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 168(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 584(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 660(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 664(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 704(R4), F4
+	WORD $0x6ea28485 // sub v5.4s, v4.4s, v2.4s
+	FMOVQ F5, 80(R1)
+	FMOVQ 80(R4), F6
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
+	MOVD args+0(FP), R5
+	MOVWU 92(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea76ca5 // smin v5.4s, v5.4s, v7.4s
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 112(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	FMOVQ F2, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 144(R1)
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	FMOVQ F2, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 108(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea26463 // smax v3.4s, v3.4s, v2.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 312(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 16(R4), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 192(R1)
+	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
+	MOVD args+0(FP), R5
+	MOVWU 360(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 208(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V4.S4
+	FMOVQ 112(R4), F7
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea71c04 // orr v4.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 224(R1)
+	MOVW 224(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD $20260(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 632(R5), R5
+	MOVD $3264(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 624(R5), R5
+	MOVD $1088(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 640(R5), R5
+	MOVD $1088(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 160(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 352(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	FMOVQ 16(R4), F0
+	FMOVQ 544(R4), F1
+	FMOVQ 96(R4), F2
+	FMOVQ 576(R4), F3
+	FMOVQ 144(R1), F4
+	FMOVQ 0(R4), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 64(R1), F8
+	FMOVQ 80(R1), F9
+	FMOVQ 96(R1), F10
+	FMOVQ 128(R1), F11
+	FMOVQ 160(R1), F12
+	FMOVQ 176(R1), F13
+	FMOVQ 192(R1), F14
+	FMOVQ 208(R1), F15
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R11), F16
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	FMOVQ 0(R10), F16
+	FMOVQ -3264(R8), F17
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6e251e32 // eor v18.16b, v17.16b, v5.16b
+	FMOVQ 2176(R8), F19
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+	FMOVQ 1088(R8), F17
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 4352(R10), F20
+	WORD $0x4eb36e93 // smin v19.4s, v20.4s, v19.4s
+	WORD $0x4ea79e35 // mul v21.4s, v17.4s, v7.4s
+	WORD $0x6eb386b5 // sub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
+	FMOVQ 0(R8), F21
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	FMOVQ 3264(R10), F22
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	FMOVQ F20, 4352(R10)
+	FMOVQ F22, 3264(R10)
+	FMOVQ -6528(R8), F20
+	FMOVQ -5440(R8), F21
+	WORD $0x6eb18416 // sub v22.4s, v0.4s, v17.4s
+	FMOVQ F22, 0(R9)
+	FMOVQ F19, 3264(R8)
+	WORD $0x4e21da76 // scvtf v22.4s, v19.4s
+	WORD $0x6ea186b7 // sub v23.4s, v21.4s, v1.4s
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	WORD $0x6ea18697 // sub v23.4s, v20.4s, v1.4s
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4e21da78 // scvtf v24.4s, v19.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x6eb88673 // sub v19.4s, v19.4s, v24.4s
+	WORD $0x4e21dad9 // scvtf v25.4s, v22.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	FMOVQ F19, 1088(R9)
+	FMOVQ F24, 2176(R9)
+	FMOVQ F22, 3264(R9)
+	FMOVQ F23, 4352(R9)
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	WORD $0x4eaa3610 // cmgt v16.4s, v16.4s, v10.4s
+	WORD $0x4eb01e52 // orr v18.16b, v18.16b, v16.16b
+	WORD $0x4ea48694 // add v20.4s, v20.4s, v4.4s
+	WORD $0x4eac3694 // cmgt v20.4s, v20.4s, v12.4s
+	WORD $0x4eb41d74 // orr v20.16b, v11.16b, v20.16b
+	WORD $0x4ea486b5 // add v21.4s, v21.4s, v4.4s
+	WORD $0x4ead36b5 // cmgt v21.4s, v21.4s, v13.4s
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	MOVWU 112(R1), R6
+	CBZ R6, skip1
+	MOVWU 192(R1), R6
+	CBZ R6, skip2
+	FMOVQ -3264(R9), F16
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVS (R6), F19
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V19.S[3]
+	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
+join3:
+	WORD $0x4e331dd3 // and v19.16b, v14.16b, v19.16b
+	WORD $0x4ea03631 // cmgt v17.4s, v17.4s, v0.4s
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+join4:
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ F18, 4352(R8)
+	ADD $16, R11
+	ADD $16, R10
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $416(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
 	SUB R5<<2, R10
+	SUB R5<<2, R8
+	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -2961,7 +3381,7 @@ skip1:
 	VMOVI $0, V19.B16
 	B join4
 
-TEXT ·stopPassAssembly(SB), 0, $336-41
+TEXT ·stopPassAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2977,7 +3397,7 @@ TEXT ·stopPassAssembly(SB), 0, $336-41
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	FMOVQ F1, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 640(R5), R6
+	MOVWU 656(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	FMOVQ 32(R4), F5
@@ -2994,7 +3414,7 @@ TEXT ·stopPassAssembly(SB), 0, $336-41
 	MOVWU 96(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
-	FMOVQ 896(R4), F5
+	FMOVQ 928(R4), F5
 	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 80(R1)
 	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
@@ -3002,12 +3422,12 @@ TEXT ·stopPassAssembly(SB), 0, $336-41
 	MOVD args+0(FP), R5
 	MOVWU 104(R5), R6
 	VDUP R6, V3.S4
-	FMOVQ 880(R4), F5
+	FMOVQ 912(R4), F5
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	FMOVQ 80(R4), F6
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
-	FMOVQ 912(R4), F7
+	FMOVQ 944(R4), F7
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 112(R1)
 	MOVD args+0(FP), R5
@@ -3023,59 +3443,55 @@ TEXT ·stopPassAssembly(SB), 0, $336-41
 	VDUP R6, V3.S4
 	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
 	FMOVQ F3, 144(R1)
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	MOVD args+0(FP), R5
-	MOVWU 100(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 160(R1)
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 176(R1)
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	MOVD args+0(FP), R5
 	MOVWU 360(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 192(R1)
+	FMOVQ F2, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 72(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ F3, 208(R1)
+	VDUP R6, V5.S4
+	FMOVQ F5, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 68(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ F3, 224(R1)
+	VDUP R6, V5.S4
+	FMOVQ F5, 192(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V3.S4
-	FMOVQ 112(R4), F5
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	WORD $0x4ea51c03 // orr v3.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c60 // orr v0.16b, v3.16b, v3.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VDUP R6, V5.S4
+	FMOVQ 112(R4), F6
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea61c05 // orr v5.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51ca0 // orr v0.16b, v5.16b, v5.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	FMOVQ F3, 240(R1)
-	MOVW 240(R1), R5
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 208(R1)
+	MOVW 208(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $660(R5), R5
+	MOVD $13732(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -3099,8 +3515,8 @@ TEXT ·stopPassAssembly(SB), 0, $336-41
 	FMOVQ 16(R4), F0
 	FMOVQ 576(R4), F1
 	FMOVQ 560(R4), F2
-	FMOVQ 912(R4), F3
-	FMOVQ 224(R1), F4
+	FMOVQ 944(R4), F3
+	FMOVQ 192(R1), F4
 	FMOVQ 544(R4), F5
 	FMOVQ 96(R4), F6
 	FMOVQ 80(R4), F7
@@ -3118,125 +3534,119 @@ TEXT ·stopPassAssembly(SB), 0, $336-41
 	FMOVQ 144(R1), F19
 	FMOVQ 160(R1), F20
 	FMOVQ 176(R1), F21
-	FMOVQ 192(R1), F22
-	FMOVQ 208(R1), F23
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R10), F24
-	FMOVQ 1088(R10), F25
-	FMOVQ 5440(R10), F26
-	FMOVQ F24, 0(R8)
-	FMOVQ F25, 1088(R8)
+	FMOVQ 0(R10), F22
+	FMOVQ 1088(R10), F23
+	FMOVQ 5440(R10), F24
+	FMOVQ F22, 0(R8)
+	FMOVQ F23, 1088(R8)
 	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 19584(R8), F27
-	FMOVQ 0(R9), F28
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-	WORD $0x4ebb359c // cmgt v28.4s, v12.4s, v27.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3bfdbb // fdiv v27.4s, v13.4s, v27.4s
-	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	FMOVQ -7616(R8), F25
+	FMOVQ 0(R9), F26
+	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4eb9359a // cmgt v26.4s, v12.4s, v25.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e39fdb9 // fdiv v25.4s, v13.4s, v25.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
 join2:
-	WORD $0x6ea81d3c // bit v28.16b, v9.16b, v8.16b
-	FMOVQ F28, 10880(R8)
-	FMOVQ 3264(R8), F27
-	WORD $0x6eae8f7b // cmeq v27.4s, v27.4s, v14.4s
-	WORD $0x6e671c5b // bsl v27.16b, v2.16b, v7.16b
-	FMOVQ F27, 4352(R8)
-	WORD $0x6ea28f7b // cmeq v27.4s, v27.4s, v2.4s
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-	WORD $0x4ebc375c // cmgt v28.4s, v26.4s, v28.4s
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x4ea3871c // add v28.4s, v24.4s, v3.4s
-	WORD $0x4eb1379c // cmgt v28.4s, v28.4s, v17.4s
-	WORD $0x4ebc1e1c // orr v28.16b, v16.16b, v28.16b
-	WORD $0x4ea3873d // add v29.4s, v25.4s, v3.4s
-	WORD $0x4eb237bd // cmgt v29.4s, v29.4s, v18.4s
-	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x6ea81d3a // bit v26.16b, v9.16b, v8.16b
+	FMOVQ F26, -1088(R8)
+	FMOVQ -8704(R8), F25
+	WORD $0x6eae8f39 // cmeq v25.4s, v25.4s, v14.4s
+	WORD $0x6e671c59 // bsl v25.16b, v2.16b, v7.16b
+	FMOVQ F25, 3264(R8)
+	WORD $0x6ea28f39 // cmeq v25.4s, v25.4s, v2.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4eba371a // cmgt v26.4s, v24.4s, v26.4s
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4ea386da // add v26.4s, v22.4s, v3.4s
+	WORD $0x4eb1375a // cmgt v26.4s, v26.4s, v17.4s
+	WORD $0x4eba1e1a // orr v26.16b, v16.16b, v26.16b
+	WORD $0x4ea386fb // add v27.4s, v23.4s, v3.4s
+	WORD $0x4eb2377b // cmgt v27.4s, v27.4s, v18.4s
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	MOVWU 80(R1), R6
 	CBZ R6, skip3
 	MOVWU 144(R1), R6
 	CBZ R6, skip4
-	WORD $0x4f30073c // sshr v28.4s, v25.4s, #16
-	WORD $0x4eb49f9c // mul v28.4s, v28.4s, v20.4s
-	WORD $0x4f30071d // sshr v29.4s, v24.4s, #16
-	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
-	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
-	WORD $0x6eb66f9c // umin v28.4s, v28.4s, v22.4s
-	VMOV V28.S[0], R6
+	FMOVQ -2176(R9), F26
+	WORD $0x6eb46f5a // umin v26.4s, v26.4s, v20.4s
+	VMOV V26.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F29
-	VMOV V28.S[1], R6
+	FMOVS (R6), F27
+	VMOV V26.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V28.S[2], R6
+	VLD1 (R6), V27.S[1]
+	VMOV V26.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V28.S[3], R6
+	VLD1 (R6), V27.S[2]
+	VMOV V26.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6ebde6fd // fcmgt v29.4s, v23.4s, v29.4s
+	VLD1 (R6), V27.S[3]
+	WORD $0x6ebbe6bb // fcmgt v27.4s, v21.4s, v27.4s
 join5:
-	WORD $0x4e3d1e7d // and v29.16b, v19.16b, v29.16b
+	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
 join6:
-	WORD $0x4ebd1f7b // orr v27.16b, v27.16b, v29.16b
-	FMOVQ F27, 23936(R8)
-	WORD $0x0f20a75e // sxtl v30.2d, v26.2s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	FMOVQ F25, 10880(R8)
+	WORD $0x0f20a71e // sxtl v30.2d, v24.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a49f // sxtl v31.2d, v4.2s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbdc // fcvtzs v28.2d, v30.2d
-	WORD $0x4f20a75e // sxtl2 v30.2d, v26.4s
+	WORD $0x4ee1bbda // fcvtzs v26.2d, v30.2d
+	WORD $0x4f20a71e // sxtl2 v30.2d, v24.4s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x4f20a49f // sxtl2 v31.2d, v4.4s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e1b9c // uzp1 v28.4s, v28.4s, v30.4s
-	WORD $0x6ebc841d // sub v29.4s, v0.4s, v28.4s
-	WORD $0x4ebc9c9c // mul v28.4s, v4.4s, v28.4s
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebb1c1d // bit v29.16b, v0.16b, v27.16b
-	WORD $0x6e7a1c1b // bsl v27.16b, v0.16b, v26.16b
-	WORD $0x6ebd841d // sub v29.4s, v0.4s, v29.4s
-	FMOVQ F29, 1088(R9)
-	FMOVQ F27, 5440(R8)
-	WORD $0x4e21db7a // scvtf v26.4s, v27.4s
-	WORD $0x6ea58739 // sub v25.4s, v25.4s, v5.4s
-	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	WORD $0x6ea58718 // sub v24.4s, v24.4s, v5.4s
-	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x4e21db79 // scvtf v25.4s, v27.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	WORD $0x4e21db5c // scvtf v28.4s, v26.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e9e1b5a // uzp1 v26.4s, v26.4s, v30.4s
+	WORD $0x6eba841b // sub v27.4s, v0.4s, v26.4s
+	WORD $0x4eba9c9a // mul v26.4s, v4.4s, v26.4s
+	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
+	WORD $0x6eb91c1b // bit v27.16b, v0.16b, v25.16b
+	WORD $0x6e781c19 // bsl v25.16b, v0.16b, v24.16b
+	WORD $0x6ebb841b // sub v27.4s, v0.4s, v27.4s
+	FMOVQ F27, 1088(R9)
+	FMOVQ F25, 9792(R8)
+	WORD $0x4e21db38 // scvtf v24.4s, v25.4s
+	WORD $0x6ea586f7 // sub v23.4s, v23.4s, v5.4s
+	WORD $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
-	FMOVQ F27, 2176(R9)
-	FMOVQ F25, 3264(R9)
-	FMOVQ F26, 4352(R9)
-	FMOVQ F24, 5440(R9)
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	WORD $0x6ea586d6 // sub v22.4s, v22.4s, v5.4s
+	WORD $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x4e21db37 // scvtf v23.4s, v25.4s
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6eb78739 // sub v25.4s, v25.4s, v23.4s
+	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6eb68718 // sub v24.4s, v24.4s, v22.4s
+	FMOVQ F25, 2176(R9)
+	FMOVQ F23, 3264(R9)
+	FMOVQ F24, 4352(R9)
+	FMOVQ F22, 5440(R9)
 	ADD $16, R10
 	ADD $16, R8
 	ADD $16, R9
@@ -3260,13 +3670,13 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V28.B16
+	VMOVI $0, V26.B16
 	B join2
 skip4:
-	VMOVI $0, V29.B16
+	VMOVI $0, V27.B16
 	B join5
 skip3:
-	VMOVI $0, V29.B16
+	VMOVI $0, V27.B16
 	B join6
 
 TEXT ·weighPatchAssembly(SB), 0, $144-41
@@ -3363,12 +3773,12 @@ TEXT ·weighPatchAssembly(SB), 0, $144-41
 	FMOVQ 32(R14), F1
 	FMOVQ 64(R14), F2
 	FMOVQ 16(R4), F3
-	FMOVQ 944(R4), F4
+	FMOVQ 976(R4), F4
 	FMOVQ 848(R4), F5
 	FMOVQ 80(R4), F6
 	FMOVQ 16(R1), F7
 	FMOVQ 128(R4), F8
-	FMOVQ 928(R4), F9
+	FMOVQ 960(R4), F9
 	FMOVQ 32(R1), F10
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -3479,7 +3889,7 @@ TEXT ·scalePatchAssembly(SB), 0, $112-41
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ 960(R4), F1
+	FMOVQ 992(R4), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
@@ -3506,7 +3916,7 @@ TEXT ·scalePatchAssembly(SB), 0, $112-41
 	MOVD R5, R10
 	FMOVQ 80(R4), F0
 	FMOVQ 128(R4), F1
-	FMOVQ 928(R4), F2
+	FMOVQ 960(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0

@@ -40,7 +40,11 @@ func exchangePassAssembly(*passes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func resistPassAssembly(*passes, int, int, int, *uint32) bool {
+func allowTakenPassAssembly(*passes, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func allowGivenPassAssembly(*passes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

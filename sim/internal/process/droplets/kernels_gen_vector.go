@@ -32,7 +32,10 @@ func samplePassAssembly(args *passes, from, y, count int, lanes *uint32) (done b
 func exchangePassAssembly(args *passes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func resistPassAssembly(args *passes, from, y, count int, lanes *uint32) (done bool)
+func allowTakenPassAssembly(args *passes, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func allowGivenPassAssembly(args *passes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func carryPassAssembly(args *passes, from, y, count int, lanes *uint32) (done bool)

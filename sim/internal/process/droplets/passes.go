@@ -9,7 +9,7 @@ import (
 // passes is what the CPU's kernels take. Each does a part of a step for a batch of drops, as a processor overlaps the
 // rounds of a short loop far better than those of a long one.
 //
-// The runoff counts the drops on a cell: its rise in a round, over what each has added.
+// The runoff also counts the drops on a cell: they are its rise in a round, over what each has added.
 type passes struct {
 	rules
 	ground  terrain.Ground
@@ -24,11 +24,13 @@ type passes struct {
 	tile       int32 // that new drops fall on
 	first      int32 // the number of the batch's first new drop
 
-	fromX, fromY, origin, rock, fate, laid                              column[int32]
-	here, top, pushX, pushY, share                                      column[float32]
-	fall, taken, given                                                  column[float32]
-	northWest, northEast, southWest, southEast, laterRunoff, nextCorner column[int32]
-	speed, there                                                        column[float32]
+	// These pass values on, in the order in which they are found.
+	northWest, northEast, southWest, southEast column[int32] // heights
+	rock, laterRunoff, origin                  column[int32]
+	here, top, pushX, pushY, share             column[float32]
+	fromX, fromY, nextCorner, fate             column[int32]
+	there, speed, fall, taken, given           column[float32]
+	laid                                       column[int32]
 	// unusual is not 0 for a drop that the worker must see to.
 	unusual column[int32]
 }
@@ -61,6 +63,8 @@ func locatePass(p *passes, i int) {
 	p.out.corner[i] = p.cornerAt(x, y)
 }
 
+// recallPass must have run for all the drops of a list before any adds to the runoff, and fetchPass after all have.
+//
 //gully:kernel whole unchecked
 func recallPass(p *passes, i int) { p.out.earlierRunoff[i] = p.runoffs[p.out.cell[i]] }
 
@@ -89,7 +93,7 @@ func (p *passes) shareAt(i int) float32 {
 	return process.CrowdShare(int32(float32(rise*(1/float32(p.wetting))) + 0.5))
 }
 
-//gully:kernel whole
+//gully:kernel whole unchecked
 func sensePass(p *passes, i int) {
 	kernel.Prefetch(p.ground.Heights.At, int(p.next.corner[i]))
 	around := p.cornersAt(i)
@@ -103,7 +107,7 @@ func sensePass(p *passes, i int) {
 	p.share[i] = p.shareAt(i)
 }
 
-//gully:kernel whole
+//gully:kernel whole unchecked
 func movePass(p *passes, i int) {
 	kernel.Prefetch(p.ground.Bedrock.At, int(p.next.cell[i]))
 	from := p.drops.get(i)
@@ -136,7 +140,7 @@ func samplePass(p *passes, i int) {
 	p.speed[i] = d.speed()
 }
 
-//gully:kernel whole
+//gully:kernel whole unchecked
 func exchangePass(p *passes, i int) {
 	kernel.Prefetch(p.runoffs, int(p.ahead.cell[i]))
 	s := site{p.origin[i], p.here[i], p.top[i]}
@@ -148,14 +152,21 @@ func exchangePass(p *passes, i int) {
 
 func (p *passes) tradeAt(i int) trade { return trade{p.fall[i], p.taken[i], p.given[i]} }
 
-//gully:kernel whole
-func resistPass(p *passes, i int) {
-	t := p.resist(&p.ground, p.tradeAt(i), p.fromX[i], p.fromY[i], p.origin[i], p.share[i])
-	p.taken[i] = t.taken
-	p.given[i] = t.given
+//gully:kernel whole unchecked
+func allowTakenPass(p *passes, i int) {
+	p.taken[i] = p.allowTaken(&p.ground, p.tradeAt(i), p.out.cell[i], p.origin[i], p.share[i])
 }
 
-//gully:kernel whole
+//gully:kernel whole unchecked
+func allowGivenPass(p *passes, i int) {
+	allowed := allowGivenInland(&p.ground, p.given[i], p.share[i], p.out.corner[i])
+	if x, y := p.fromX[i], p.fromY[i]; kernel.Clustered(p.isNearEdge(x, y, 1)) {
+		allowed = p.allowGiven(&p.ground, p.given[i], p.share[i], x, y)
+	}
+	p.given[i] = allowed
+}
+
+//gully:kernel whole unchecked
 func carryPass(p *passes, i int) {
 	kernel.Prefetch(p.ground.Heights.At, int(p.next.corner[i])+p.ground.Stride)
 	d := p.drops.get(i)
@@ -170,7 +181,7 @@ func carryPass(p *passes, i int) {
 	c := change{p.fromX[i], p.fromY[i], dug, laid}
 	p.note(i, &c)
 	p.unusual[i] = flag(!rolls || isOutside(d.y, p.north, p.end) || p.isNearEdge(c.fromX, c.fromY, max(p.reach, 1)) ||
-		p.besideLock(&p.ground, c.fromX, c.fromY) && dug > 0)
+		p.besideLock(&p.ground, p.out.cell[i]) && dug > 0)
 }
 
 // stopPass ends the drops whose time is up, if all their load goes on a plain disc.
@@ -188,7 +199,7 @@ func stopPass(p *passes, i int) {
 	}
 	p.fate[i] = fate
 	unusual := fate == drowns || d.load > p.mostLaid(share) || p.isNearEdge(d.x, d.y, wideReach) ||
-		p.besideLock(&p.ground, d.x, d.y)
+		p.besideLock(&p.ground, p.out.cell[i])
 	p.unusual[i] = flag(unusual)
 	c := change{fromX: d.x, fromY: d.y}
 	if !unusual {

@@ -2,7 +2,7 @@
 
 package droplets
 
-// These visit only the drops of a set, or make one, which a kernel cannot. They check no bounds.
+// These scatter, and mostly visit only the drops of a set, which a kernel cannot. They check no bounds.
 
 // findVector is dropSet.findPlainly, but may set bits beyond the size in its last word.
 //

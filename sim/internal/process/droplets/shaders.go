@@ -42,7 +42,7 @@ func stepDrop(s *shower, number int) (totals stepTotals) {
 	} else if d.was == returning {
 		d.end(d.load)
 	}
-	if d.state == ending && !s.besideLock(&s.ground, d.fromX, d.fromY) {
+	if d.state == ending && !s.besideLock(&s.ground, s.cellOf(&d.change)) {
 		s.settle(&d, int32(number), s.wideWeight)
 	}
 	s.all.At[number] = d
@@ -76,7 +76,11 @@ func (s *shower) roll(d *drop) (lost int32) {
 	around = cornersFrom(g, s.cornerAt(d.x, d.y))
 	there, _, _ := around.sample(d.x, d.y, site.origin)
 	t := s.exchange(site, rock, there, d.speed(), share, d.load)
-	d.dug, d.laid = s.carry(&d.motion, s.resist(g, t, from.x, from.y, site.origin, share))
+	t.taken = s.allowTaken(g, t, cell, site.origin, share)
+	if g.HasLock() {
+		t.given = s.allowGiven(g, t.given, share, from.x, from.y)
+	}
+	d.dug, d.laid = s.carry(&d.motion, t)
 	return 0
 }
 
@@ -106,7 +110,7 @@ func (s *shower) sideIf(needed bool, d *drop) int32 {
 //gully:kernel device
 func settleDrop(s *shower, number int) {
 	d, room := s.all.At[number], &s.rooms.At[number]
-	unsettled := d.isUnsettled() && s.besideLock(&s.ground, d.fromX, d.fromY)
+	unsettled := d.isUnsettled() && s.besideLock(&s.ground, s.cellOf(&d.change))
 	*room = discRoom{most: math.MaxInt32}
 	side := s.sideIf(unsettled, &d)
 	for j := range side {
@@ -130,7 +134,7 @@ func applyDrop(s *shower, number int) {
 	if d.was != gone {
 		s.leaveCell(&d)
 	}
-	scaled := s.besideLock(&s.ground, d.fromX, d.fromY)
+	scaled := s.besideLock(&s.ground, s.cellOf(&d.change))
 	side := s.sideIf(d.dug != 0, &d)
 	for j := range side {
 		for i := range side {
@@ -144,7 +148,7 @@ func applyDrop(s *shower, number int) {
 }
 
 func (s *shower) leaveCell(d *drop) {
-	cell := s.cellAt(d.fromX, d.fromY)
+	cell := s.cellOf(&d.change)
 	kernel.Add(&s.runoffs.At[cell], d.runoff)
 	if d.was == rolling && s.age > 0 {
 		kernel.Add(&s.crowds.At[cell], -1)

@@ -5,8 +5,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// A step is sense, advance, interrupt if need be, exchange, resist and carry. The CPU takes many drops through each in
-// turn, and a device takes each drop through all.
+// A step is sense, advance, interrupt if need be, exchange, what the masks allow, and carry. The CPU takes many drops
+// through each in turn, and a device takes each drop through all.
 
 const (
 	// tinySquare is the squared length below which a direction is too short to follow.
@@ -156,19 +156,39 @@ func (r *rules) exchange(s site, rock int32, there, speed, share float32, carrie
 	return t
 }
 
-// resist cuts a trade at a position down to what the masks allow. Under a lock, that is the least that any of the four
-// corners can take.
-func (r *rules) resist(g *terrain.Ground, t trade, x, y, origin int32, share float32) trade {
-	t.taken = g.Allow(int(r.cellAt(x, y)), origin, t.taken, t.fall, r.spread*share)
-	if g.HasLock() {
-		given := t.given
-		for corner := range 4 {
-			cell := int(r.foldedCorner(x, y, corner))
-			_, above := g.Room(cell, g.Heights.At[cell])
-			t.given = portable.Least(t.given, portable.Least(given*g.Freedom(cell), float32(above)*share))
+// allowTaken is what the masks leave of what a drop would take from a cell.
+func (r *rules) allowTaken(g *terrain.Ground, t trade, cell, origin int32, share float32) float32 {
+	return g.Allow(int(cell), origin, t.taken, t.fall, r.spread*share)
+}
+
+// allowGiven is what a lock leaves of what a drop would lay at a position: the least that any of the four corners takes.
+func (r *rules) allowGiven(g *terrain.Ground, given, share float32, x, y int32) (least float32) {
+	least = given
+	for corner := range 4 {
+		cell := int(r.foldedCorner(x, y, corner))
+		_, above := g.Room(cell, g.Heights.At[cell])
+		least = portable.Least(least, allowOnCorner(given, share, g.Levels.At[cell], above))
+	}
+	return least
+}
+
+// allowGivenInland is allowGiven where the four corners are live cells, which lets it read them in pairs.
+func allowGivenInland(g *terrain.Ground, given, share float32, corner int32) (least float32) {
+	least = given
+	for row := range 2 {
+		west := int(corner) + row*g.Stride
+		kept, heights := [2]int32(g.LockHeights.At[west:]), [2]int32(g.Heights.At[west:])
+		leeway, levels := [2]float32(g.Leeway.At[west:]), [2]terrain.Levels(g.Levels.At[west:])
+		for i := range 2 {
+			above := max(kept[i]+g.LeewayUnits(leeway[i])-heights[i], 0)
+			least = portable.Least(least, allowOnCorner(given, share, levels[i], above))
 		}
 	}
-	return t
+	return least
+}
+
+func allowOnCorner(given, share float32, levels terrain.Levels, room int32) float32 {
+	return portable.Least(given*terrain.Share(levels.Freedom), float32(room)*share)
 }
 
 // carry makes a trade, in whole units.

@@ -127,7 +127,10 @@ func (w *worker) stepBatch(size int) {
 		samplePassRow(p, 0, all)
 		exchangePassRow(p, 0, all)
 		if w.ground.Resists() {
-			resistPassRow(p, 0, all)
+			allowTakenPassRow(p, 0, all)
+		}
+		if w.ground.HasLock() {
+			allowGivenPassRow(p, 0, all)
 		}
 		carryPassRow(p, 0, all)
 	}
@@ -143,7 +146,7 @@ func (w *worker) seeTo(i int, out *changes, outboxes *[2]outbox) (stays bool) {
 	}
 	x, y := w.fromX[i], w.fromY[i]
 	dug := -w.out.rise[i]
-	if dug > 0 && (w.isNearEdge(x, y, w.reach) || w.besideLock(&w.ground, x, y)) {
+	if dug > 0 && (w.isNearEdge(x, y, w.reach) || w.besideLock(&w.ground, w.out.cell[i])) {
 		w.out.digging.remove(i)
 		d := drop{state: rolling, change: change{fromX: x, fromY: y, dug: dug}}
 		d.load = w.drops.load[i]
@@ -187,7 +190,7 @@ func (w *worker) settleAndNote(d *drop, number int32, out *changes) {
 	switch {
 	case d.state == gone:
 		return
-	case w.besideLock(&w.ground, d.fromX, d.fromY):
+	case w.besideLock(&w.ground, w.cellOf(&d.change)):
 		w.settleBesideLock(d, number, w.weighDisc(d))
 	case d.state == ending:
 		w.settle(d, number, w.wideWeight)
