@@ -4558,7 +4558,7 @@ TEXT ·skipsAssembly(SB), 0, $128-41
 	MOVD args+0(FP), R5
 	MOVD 280(R5), R5
 	MOVW 16(R1), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 232(R5), R5
@@ -4591,9 +4591,13 @@ loop:
 	WORD $0x4ebf84a5 // add v5.4s, v5.4s, v31.4s
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
-	FMOVQ 0(R8), F6
+	FMOVS 0(R8), F6
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	FMOVQ 16(R8), F7
+	FMOVS 4(R8), F7
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	FMOVQ 0(R11), F8
 	FMOVQ 0(R9), F9
@@ -4625,15 +4629,15 @@ stored8:
 	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	ADD $32, R8
+	ADD $8, R8
 	ADD $32, R11
 	ADD $32, R9
 	ADD $8, R0
 	CMP R2, R0
 	BGT tail
-	MOVWU 0(R8), R6
+	MOVBU 0(R8), R6
 	ADD R6, R0
-	ADD R6<<2, R8
+	ADD R6<<0, R8
 	ADD R6<<2, R11
 	ADD R6<<2, R9
 	CMP R2, R0
@@ -4643,7 +4647,7 @@ tail:
 	MOVD R2, R0
 	MOVD $256(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R8
+	SUB R5<<0, R8
 	SUB R5<<2, R11
 	SUB R5<<2, R9
 	CMP $8, R5

@@ -775,7 +775,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·sensePassAssembly(SB), 0, $208-41
+TEXT ·sensePassAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -784,33 +784,30 @@ TEXT ·sensePassAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVWU 168(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 80(R4), F2
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 0(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 32(R1)
+	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 4(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 48(R1)
+	FMOVQ F2, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 84(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 16(R4), F3
 	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 64(R1)
+	FMOVQ F2, 48(R1)
 	FMOVQ 0(R4), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ F2, 80(R1)
+	FMOVQ F2, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 656(R5), R6
 	VDUP R6, V3.S4
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	FMOVQ 32(R4), F4
 	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
-	FMOVQ F4, 96(R1)
+	FMOVQ F4, 80(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V3.S4
 	FMOVQ 112(R4), F4
@@ -818,6 +815,8 @@ TEXT ·sensePassAssembly(SB), 0, $208-41
 	WORD $0x4ea41c03 // orr v3.16b, v0.16b, v4.16b
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 80(R4), F0
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
 	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
@@ -837,8 +836,8 @@ TEXT ·sensePassAssembly(SB), 0, $208-41
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
 	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	FMOVQ F3, 112(R1)
-	MOVW 112(R1), R5
+	FMOVQ F3, 96(R1)
+	MOVW 96(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -873,110 +872,108 @@ TEXT ·sensePassAssembly(SB), 0, $208-41
 	FMOVQ 576(R4), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 96(R4), F3
-	FMOVQ 32(R1), F4
-	FMOVQ 48(R1), F5
-	FMOVQ 16(R1), F6
-	FMOVQ 32(R4), F7
-	FMOVQ 64(R1), F8
-	FMOVQ 96(R1), F9
-	FMOVQ 592(R4), F10
-	FMOVQ 128(R4), F11
-	FMOVQ 608(R4), F12
+	FMOVQ 16(R1), F4
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 592(R4), F9
+	FMOVQ 128(R4), F10
+	FMOVQ 608(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R10), F13
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	VMOV V13.S[0], R6
+	FMOVQ 0(R10), F12
+	VMOV V12.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[1], R6
+	VMOV V12.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[2], R6
+	VMOV V12.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[3], R6
+	VMOV V12.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
-	FMOVQ 0(R9), F13
-	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
-	WORD $0x6ea28dce // cmeq v14.4s, v14.4s, v2.4s
-	FMOVQ 0(R8), F15
-	FMOVQ 1088(R8), F16
-	WORD $0x4eae1dd1 // orr v17.16b, v14.16b, v14.16b
-	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
-	FMOVQ 2176(R8), F18
-	FMOVQ 3264(R8), F19
-	WORD $0x6e721e6e // bsl v14.16b, v19.16b, v18.16b
-	FMOVQ 1088(R9), F20
-	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
-	WORD $0x6ea28eb5 // cmeq v21.4s, v21.4s, v2.4s
-	WORD $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
-	WORD $0x4eb065ee // smax v14.4s, v15.4s, v16.4s
-	WORD $0x4eae664e // smax v14.4s, v18.4s, v14.4s
-	WORD $0x4eae666e // smax v14.4s, v19.4s, v14.4s
-	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	FMOVQ 0(R9), F12
+	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
+	WORD $0x6ea28dad // cmeq v13.4s, v13.4s, v2.4s
+	FMOVQ 0(R8), F14
+	FMOVQ 1088(R8), F15
+	WORD $0x4ead1db0 // orr v16.16b, v13.16b, v13.16b
+	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	FMOVQ 2176(R8), F17
+	FMOVQ 3264(R8), F18
+	WORD $0x6e711e4d // bsl v13.16b, v18.16b, v17.16b
+	FMOVQ 1088(R9), F19
+	WORD $0x4e201e74 // and v20.16b, v19.16b, v0.16b
+	WORD $0x6ea28e94 // cmeq v20.4s, v20.4s, v2.4s
+	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
+	WORD $0x4eaf65cd // smax v13.4s, v14.4s, v15.4s
+	WORD $0x4ead662d // smax v13.4s, v17.4s, v13.4s
+	WORD $0x4ead664d // smax v13.4s, v18.4s, v13.4s
+	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6eb585ef // sub v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6eb28673 // sub v19.4s, v19.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	WORD $0x6eb485ce // sub v14.4s, v14.4s, v20.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6ea08694 // sub v20.4s, v20.4s, v0.4s
-	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
+	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e31de6c // fmul v12.4s, v19.4s, v17.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x6e32de8d // fmul v13.4s, v20.4s, v18.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 2176(R9), F13
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 3264(R9), F16
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	FMOVQ F21, 6528(R8)
-	FMOVQ F15, 7616(R8)
-	FMOVQ F14, 8704(R8)
-	FMOVQ F13, 9792(R8)
-	FMOVQ F16, 10880(R8)
-	MOVWU 80(R1), R6
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 2176(R9), F12
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 3264(R9), F15
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	FMOVQ F20, 6528(R8)
+	FMOVQ F14, 7616(R8)
+	FMOVQ F13, 8704(R8)
+	FMOVQ F12, 9792(R8)
+	FMOVQ F15, 10880(R8)
+	MOVWU 64(R1), R6
 	CBZ R6, skip1
-	FMOVQ 5440(R8), F13
-	FMOVQ 0(R12), F14
-	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ead356e // cmgt v14.4s, v11.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e2dfd8d // fdiv v13.4s, v12.4s, v13.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	FMOVQ 5440(R8), F12
+	FMOVQ 0(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4eac354d // cmgt v13.4s, v10.4s, v12.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e2cfd6c // fdiv v12.4s, v11.4s, v12.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 join2:
-	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
-	FMOVQ F14, 11968(R8)
+	WORD $0x6ea71ccd // bit v13.16b, v6.16b, v7.16b
+	FMOVQ F13, 11968(R8)
 	ADD $16, R10
 	ADD $16, R8
 	ADD $16, R9
@@ -1002,10 +999,10 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
 	B join2
 
-TEXT ·movePassAssembly(SB), 0, $368-41
+TEXT ·movePassAssembly(SB), 0, $352-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1014,70 +1011,69 @@ TEXT ·movePassAssembly(SB), 0, $368-41
 	MOVD args+0(FP), R5
 	MOVWU 216(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 80(R4), F2
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 100(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ F3, 32(R1)
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 48(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	FMOVQ 80(R4), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 12(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ F3, 64(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 104(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ F3, 80(R1)
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 96(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 80(R1)
 	FMOVQ 16(R4), F4
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	WORD $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
 	FMOVQ 704(R4), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 112(R1)
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 108(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ F3, 128(R1)
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 144(R1)
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 160(R1)
+	VDUP R6, V2.S4
+	FMOVQ F2, 112(R1)
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 128(R1)
+	WORD $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 144(R1)
 	MOVD args+0(FP), R5
 	MOVBU 88(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 160(R1)
+	FMOVQ 0(R4), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 	FMOVQ F2, 176(R1)
-	FMOVQ 0(R4), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ F2, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 112(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 560(R4), F4
-	WORD $0x6ea48c44 // cmeq v4.4s, v2.4s, v4.4s
-	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
-	FMOVQ 720(R4), F5
-	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 208(R1)
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	FMOVQ 560(R4), F5
+	WORD $0x6ea58c45 // cmeq v5.4s, v2.4s, v5.4s
+	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
+	FMOVQ 720(R4), F6
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 192(R1)
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	FMOVQ F5, 208(R1)
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
 	FMOVQ F4, 224(R1)
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	FMOVQ F3, 240(R1)
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ F4, 256(R1)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ F5, 240(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 112(R4), F3
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 112(R4), F4
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
@@ -1092,8 +1088,8 @@ TEXT ·movePassAssembly(SB), 0, $368-41
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	FMOVQ F2, 272(R1)
-	MOVW 272(R1), R5
+	FMOVQ F2, 256(R1)
+	MOVW 256(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1121,15 +1117,15 @@ TEXT ·movePassAssembly(SB), 0, $368-41
 	FMOVQ 16(R4), F0
 	FMOVQ 704(R4), F1
 	FMOVQ 16(R4), F2
-	FMOVQ 224(R1), F3
+	FMOVQ 208(R1), F3
 	FMOVQ 544(R4), F4
-	FMOVQ 208(R1), F5
+	FMOVQ 192(R1), F5
 	FMOVQ 592(R4), F6
 	FMOVQ 640(R4), F7
 	FMOVQ 608(R4), F8
-	FMOVQ 32(R1), F9
-	FMOVQ 48(R1), F10
-	FMOVQ 64(R1), F11
+	FMOVQ 16(R1), F9
+	FMOVQ 32(R1), F10
+	FMOVQ 48(R1), F11
 	FMOVQ 688(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -1137,8 +1133,6 @@ TEXT ·movePassAssembly(SB), 0, $368-41
 	MOVD ZR, R3
 loop:
 	FMOVQ 0(R10), F13
-	FMOVQ 16(R1), F14
-	WORD $0x6eae6dad // umin v13.4s, v13.4s, v14.4s
 	VMOV V13.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
@@ -1213,11 +1207,11 @@ loop:
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4eb71ed7 // orr v23.16b, v22.16b, v23.16b
 	WORD $0x4ea18678 // add v24.4s, v19.4s, v1.4s
-	FMOVQ 112(R1), F25
+	FMOVQ 96(R1), F25
 	WORD $0x4eb93718 // cmgt v24.4s, v24.4s, v25.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4ea186b8 // add v24.4s, v21.4s, v1.4s
-	FMOVQ 160(R1), F26
+	FMOVQ 144(R1), F26
 	WORD $0x4eba3718 // cmgt v24.4s, v24.4s, v26.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x6eb0aaff // umaxv s31, v23.4s
@@ -1226,20 +1220,20 @@ loop:
 	WORD $0x6eafe56f // fcmgt v15.4s, v11.4s, v15.4s
 	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	FMOVQ 192(R1), F17
+	FMOVQ 176(R1), F17
 	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	MOVWU 176(R1), R6
+	MOVWU 160(R1), R6
 	CBZ R6, skip2
-	MOVWU 240(R1), R6
+	MOVWU 224(R1), R6
 	CBZ R6, skip3
 	WORD $0x4ea1866f // add v15.4s, v19.4s, v1.4s
 	WORD $0x4eb935ef // cmgt v15.4s, v15.4s, v25.4s
 	WORD $0x4ea26678 // smax v24.4s, v19.4s, v2.4s
-	FMOVQ 96(R1), F25
+	FMOVQ 80(R1), F25
 	WORD $0x4eb86f39 // smin v25.4s, v25.4s, v24.4s
 	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
 	WORD $0x4eb3345b // cmgt v27.4s, v2.4s, v19.4s
-	FMOVQ 80(R1), F28
+	FMOVQ 64(R1), F28
 	WORD $0x4ebc867d // add v29.4s, v19.4s, v28.4s
 	WORD $0x6ebc867c // sub v28.4s, v19.4s, v28.4s
 	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
@@ -1250,11 +1244,11 @@ loop:
 	WORD $0x4ea186b0 // add v16.4s, v21.4s, v1.4s
 	WORD $0x4eba3610 // cmgt v16.4s, v16.4s, v26.4s
 	WORD $0x4ea266b8 // smax v24.4s, v21.4s, v2.4s
-	FMOVQ 144(R1), F25
+	FMOVQ 128(R1), F25
 	WORD $0x4eb86f39 // smin v25.4s, v25.4s, v24.4s
 	WORD $0x6e211e58 // eor v24.16b, v18.16b, v1.16b
 	WORD $0x4eb5345a // cmgt v26.4s, v2.4s, v21.4s
-	FMOVQ 128(R1), F27
+	FMOVQ 112(R1), F27
 	WORD $0x4ebb86bc // add v28.4s, v21.4s, v27.4s
 	WORD $0x6ebb86bb // sub v27.4s, v21.4s, v27.4s
 	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
@@ -1274,7 +1268,7 @@ join5:
 	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
 	WORD $0x6eb11c10 // bit v16.16b, v0.16b, v17.16b
 	WORD $0x6eb11c14 // bit v20.16b, v0.16b, v17.16b
-	FMOVQ 256(R1), F18
+	FMOVQ 240(R1), F18
 	FMOVQ 80(R4), F24
 	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
 	WORD $0x6eb61db3 // bit v19.16b, v13.16b, v22.16b
@@ -1568,7 +1562,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·exchangePassAssembly(SB), 0, $288-41
+TEXT ·exchangePassAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1577,49 +1571,46 @@ TEXT ·exchangePassAssembly(SB), 0, $288-41
 	MOVD args+0(FP), R5
 	MOVWU 608(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 80(R4), F2
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 16(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 32(R1)
+	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 20(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 48(R1)
+	FMOVQ F2, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 76(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 64(R1)
+	FMOVQ F2, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 40(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 80(R1)
+	FMOVQ F2, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 96(R1)
+	FMOVQ F2, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 52(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 112(R1)
+	FMOVQ F2, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 128(R1)
+	FMOVQ F2, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 36(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 144(R1)
+	FMOVQ F2, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 44(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 160(R1)
+	FMOVQ F2, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 28(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ F2, 176(R1)
+	FMOVQ F2, 160(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
 	FMOVQ 112(R4), F3
@@ -1627,6 +1618,8 @@ TEXT ·exchangePassAssembly(SB), 0, $288-41
 	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 80(R4), F0
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
@@ -1640,8 +1633,8 @@ TEXT ·exchangePassAssembly(SB), 0, $288-41
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	FMOVQ F2, 192(R1)
-	MOVW 192(R1), R5
+	FMOVQ F2, 176(R1)
+	MOVW 176(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1667,95 +1660,93 @@ TEXT ·exchangePassAssembly(SB), 0, $288-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	FMOVQ 16(R4), F0
-	FMOVQ 48(R1), F1
-	FMOVQ 80(R1), F2
-	FMOVQ 112(R1), F3
+	FMOVQ 32(R1), F1
+	FMOVQ 64(R1), F2
+	FMOVQ 96(R1), F3
 	FMOVQ 16(R1), F4
-	FMOVQ 32(R1), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 96(R1), F7
+	FMOVQ 48(R1), F5
+	FMOVQ 80(R1), F6
+	FMOVQ 112(R1), F7
 	FMOVQ 128(R1), F8
-	FMOVQ 144(R1), F9
-	FMOVQ 704(R4), F10
+	FMOVQ 704(R4), F9
+	FMOVQ 144(R1), F10
 	FMOVQ 160(R1), F11
-	FMOVQ 176(R1), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F13
-	WORD $0x6ea46dad // umin v13.4s, v13.4s, v4.4s
-	VMOV V13.S[0], R6
+	FMOVQ 0(R9), F12
+	VMOV V12.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
 	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[1], R6
+	VMOV V12.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[2], R6
+	VMOV V12.S[2], R6
 	ADD R6.SXTW<<2, R10, R6
 	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[3], R6
+	VMOV V12.S[3], R6
 	ADD R6.SXTW<<2, R10, R6
 	PRFM (R6), PLDL1KEEP
-	FMOVQ 1088(R8), F13
-	FMOVQ 10880(R8), F14
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6ea1e5f1 // fcmgt v17.4s, v15.4s, v1.4s
-	WORD $0x6e611df1 // bsl v17.16b, v15.16b, v1.16b
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	FMOVQ 11968(R8), F18
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6eb2e451 // fcmgt v17.4s, v2.4s, v18.4s
-	WORD $0x6e621e51 // bsl v17.16b, v18.16b, v2.16b
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	FMOVQ 0(R11), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x4eb1d613 // fsub v19.4s, v16.4s, v17.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	FMOVQ 0(R8), F20
-	FMOVQ -2176(R8), F21
-	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ 5440(R8), F21
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x6e28de76 // fmul v22.4s, v19.4s, v8.4s
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6e761e97 // bsl v23.16b, v20.16b, v22.16b
-	WORD $0x6ea0e6f4 // fcmgt v20.4s, v23.4s, v0.4s
-	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e2a1dd4 // eor v20.16b, v14.16b, v10.16b
-	WORD $0x6ea0e696 // fcmgt v22.4s, v20.4s, v0.4s
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb4e5f6 // fcmgt v22.4s, v15.4s, v20.4s
-	WORD $0x6e6f1e96 // bsl v22.16b, v20.16b, v15.16b
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x6eafe6d4 // fcmgt v20.4s, v22.4s, v15.4s
-	WORD $0x6e761df4 // bsl v20.16b, v15.16b, v22.16b
-	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
-	WORD $0x6e741e76 // bsl v22.16b, v19.16b, v20.16b
-	FMOVQ 2176(R8), F19
-	WORD $0x6eaee674 // fcmgt v20.4s, v19.4s, v14.4s
-	WORD $0x6e6e1e74 // bsl v20.16b, v19.16b, v14.16b
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6eb1e6ad // fcmgt v13.4s, v21.4s, v17.4s
-	WORD $0x6e751e2d // bsl v13.16b, v17.16b, v21.16b
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6e6d1c12 // bsl v18.16b, v0.16b, v13.16b
-	FMOVQ F15, 13056(R8)
-	FMOVQ F22, 14144(R8)
-	FMOVQ F18, 15232(R8)
+	FMOVQ 1088(R8), F12
+	FMOVQ 10880(R8), F13
+	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
+	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
+	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
+	WORD $0x6e611dd0 // bsl v16.16b, v14.16b, v1.16b
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	FMOVQ 11968(R8), F17
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6eb1e450 // fcmgt v16.4s, v2.4s, v17.4s
+	WORD $0x6e621e30 // bsl v16.16b, v17.16b, v2.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	FMOVQ 0(R11), F16
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	WORD $0x4eb0d5f2 // fsub v18.4s, v15.4s, v16.4s
+	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
+	FMOVQ 0(R8), F19
+	FMOVQ -2176(R8), F20
+	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 5440(R8), F20
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x6e27de55 // fmul v21.4s, v18.4s, v7.4s
+	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
+	WORD $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
+	WORD $0x6ea0e6d3 // fcmgt v19.4s, v22.4s, v0.4s
+	WORD $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e291db3 // eor v19.16b, v13.16b, v9.16b
+	WORD $0x6ea0e675 // fcmgt v21.4s, v19.4s, v0.4s
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x6eb3e5d5 // fcmgt v21.4s, v14.4s, v19.4s
+	WORD $0x6e6e1e75 // bsl v21.16b, v19.16b, v14.16b
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x6eaee6b3 // fcmgt v19.4s, v21.4s, v14.4s
+	WORD $0x6e751dd3 // bsl v19.16b, v14.16b, v21.16b
+	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
+	WORD $0x6e731e55 // bsl v21.16b, v18.16b, v19.16b
+	FMOVQ 2176(R8), F18
+	WORD $0x6eade653 // fcmgt v19.4s, v18.4s, v13.4s
+	WORD $0x6e6d1e53 // bsl v19.16b, v18.16b, v13.16b
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6eb0e68c // fcmgt v12.4s, v20.4s, v16.4s
+	WORD $0x6e741e0c // bsl v12.16b, v16.16b, v20.16b
+	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+	WORD $0x6e6c1c11 // bsl v17.16b, v0.16b, v12.16b
+	FMOVQ F14, 13056(R8)
+	FMOVQ F21, 14144(R8)
+	FMOVQ F17, 15232(R8)
 	ADD $16, R9
 	ADD $16, R8
 	ADD $16, R11

@@ -46,18 +46,18 @@ DATA constants<>+464(SB)/8, $0x5f375a865f375a86
 DATA constants<>+472(SB)/8, $0x5f375a865f375a86
 DATA constants<>+480(SB)/8, $0x3fc000003fc00000
 DATA constants<>+488(SB)/8, $0x3fc000003fc00000
-DATA constants<>+496(SB)/8, $0x4780000047800000
-DATA constants<>+504(SB)/8, $0x4780000047800000
-DATA constants<>+512(SB)/8, $0x3780000037800000
-DATA constants<>+520(SB)/8, $0x3780000037800000
-DATA constants<>+528(SB)/8, $0x00000a5000000a50
-DATA constants<>+536(SB)/8, $0x00000a5000000a50
-DATA constants<>+544(SB)/8, $0x8000000080000000
-DATA constants<>+552(SB)/8, $0x8000000080000000
-DATA constants<>+560(SB)/8, $0x00000e7000000e70
-DATA constants<>+568(SB)/8, $0x00000e7000000e70
-DATA constants<>+576(SB)/8, $0x0000042000000420
-DATA constants<>+584(SB)/8, $0x0000042000000420
+DATA constants<>+496(SB)/8, $0x0000042000000420
+DATA constants<>+504(SB)/8, $0x0000042000000420
+DATA constants<>+512(SB)/8, $0x4780000047800000
+DATA constants<>+520(SB)/8, $0x4780000047800000
+DATA constants<>+528(SB)/8, $0x3780000037800000
+DATA constants<>+536(SB)/8, $0x3780000037800000
+DATA constants<>+544(SB)/8, $0x00000a5000000a50
+DATA constants<>+552(SB)/8, $0x00000a5000000a50
+DATA constants<>+560(SB)/8, $0x8000000080000000
+DATA constants<>+568(SB)/8, $0x8000000080000000
+DATA constants<>+576(SB)/8, $0x00000e7000000e70
+DATA constants<>+584(SB)/8, $0x00000e7000000e70
 DATA constants<>+592(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+600(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+608(SB)/8, $0x0000021000000210
@@ -714,7 +714,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·pushDropAssembly(SB), 0, $256-41
+TEXT ·pushDropAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -731,7 +731,7 @@ TEXT ·pushDropAssembly(SB), 0, $256-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 1640(R5), R6
+	MOVBU 1648(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
@@ -740,92 +740,107 @@ TEXT ·pushDropAssembly(SB), 0, $256-41
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1656(R5), R6
+	MOVWU 1664(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
 	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
 	FMOVQ F10, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1624(R5), R6
-	VDUP R6, V7.S4
-	WORD $0x4e2a1d0b // and v11.16b, v8.16b, v10.16b
+	MOVWU 1632(R5), R6
+	VDUP R6, V11.S4
+	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
-	VDUP R6, V12.S4
+	VDUP R6, V13.S4
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ 160(R4), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 64(R1)
+	VDUP R6, V14.S4
+	FMOVQ 160(R4), F15
+	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 64(R1)
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 1112(R5), R6
 	VDUP R6, V5.S4
-	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
-	FMOVQ F13, 80(R1)
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4ea6352e // cmgt v14.4s, v9.4s, v6.4s
+	FMOVQ F14, 80(R1)
+	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
 	MOVD args+0(FP), R5
-	MOVWU 1680(R5), R6
-	VDUP R6, V14.S4
-	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
-	FMOVQ F6, 96(R1)
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	MOVWU 1688(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
+	FMOVQ F16, 96(R1)
+	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
+	MOVD args+0(FP), R5
+	MOVBU 1616(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x6ea68e31 // cmeq v17.4s, v17.4s, v6.4s
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	FMOVQ F17, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1136(R5), R6
+	VDUP R6, V6.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
 	MOVWU 444(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 112(R1)
+	VDUP R6, V7.S4
+	FMOVQ F7, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 440(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 128(R1)
+	VDUP R6, V7.S4
+	FMOVQ F7, 144(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V15.S4
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	FMOVQ 16(R4), F7
-	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	VDUP R6, V7.S4
+	WORD $0x6ea7856b // sub v11.4s, v11.4s, v7.4s
+	WORD $0x4eab1c12 // orr v18.16b, v0.16b, v11.16b
+	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
+	WORD $0x4eab1e52 // orr v18.16b, v18.16b, v11.16b
+	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	FMOVQ 16(R4), F11
+	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
-	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
-	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD $0x6eab85ef // sub v15.4s, v15.4s, v11.4s
+	WORD $0x4eaf1def // orr v15.16b, v15.16b, v15.16b
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
 	FMOVQ 400(R4), F5
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 144(R1)
+	FMOVQ F1, 160(R1)
+	FMOVQ 496(R4), F5
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea41d4a // orr v10.16b, v10.16b, v4.16b
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
 	FMOVQ 352(R4), F1
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ 320(R4), F1
 	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
-	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
+	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
-	FMOVQ F10, 160(R1)
-	MOVW 160(R1), R5
+	FMOVQ F10, 176(R1)
+	MOVW 176(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -834,39 +849,44 @@ TEXT ·pushDropAssembly(SB), 0, $256-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 1616(R5), R5
-	MOVW 0(R1), R6
+	MOVD 520(R5), R5
+	MOVW 160(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 1624(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 1104(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 1648(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1672(R5), R5
+	MOVD 1656(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVW 144(R1), R6
+	MOVD 1680(R5), R5
+	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
-	FMOVQ 128(R1), F0
+	MOVD args+0(FP), R5
+	MOVD 1128(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	FMOVQ 144(R1), F0
 	FMOVQ 480(R4), F1
 	FMOVQ 416(R4), F2
-	FMOVQ 112(R1), F3
+	FMOVQ 128(R1), F3
 	FMOVQ 432(R4), F4
 	FMOVQ 448(R4), F5
 	FMOVQ 464(R4), F6
@@ -879,18 +899,18 @@ loop:
 	CBZ R6, skip1
 	MOVWU 32(R1), R6
 	CBZ R6, skip2
-	FMOVQ 0(R9), F7
+	FMOVQ 0(R10), F7
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
 join3:
 	MOVWU 16(R1), R6
@@ -898,51 +918,67 @@ join3:
 	MOVWU 32(R1), R6
 	CBZ R6, skip5
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<0, R11, R6
+	ADD R6.SXTW<<0, R12, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<0, R11, R6
+	ADD R6.SXTW<<0, R12, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<0, R11, R6
+	ADD R6.SXTW<<0, R12, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<0, R11, R6
+	ADD R6.SXTW<<0, R12, R6
 	PRFM (R6), PLDL1KEEP
 skip5:
 skip4:
 	MOVWU 80(R1), R6
 	CBZ R6, skip6
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 skip6:
 	MOVWU 96(R1), R6
 	CBZ R6, skip7
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R14, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R14, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R14, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R14, R6
 	PRFM (R6), PLDL1KEEP
 skip7:
 skip1:
-	FMOVQ 0(R14), F7
+	MOVWU 112(R1), R6
+	CBZ R6, skip8
+	FMOVQ 4224(R9), F7
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	PRFM (R6), PLDL1KEEP
+skip8:
+	FMOVQ 0(R9), F7
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
@@ -973,8 +1009,8 @@ skip1:
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	FMOVQ F8, 10560(R8)
 	FMOVQ F9, 12672(R8)
+	ADD $16, R10
 	ADD $16, R9
-	ADD $16, R14
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
@@ -983,8 +1019,8 @@ skip1:
 	MOVD R2, R0
 	MOVD $160(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R10
 	SUB R5<<2, R9
-	SUB R5<<2, R14
 	SUB R5<<2, R8
 	CMP $4, R5
 	BLT loop
@@ -996,7 +1032,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	FMOVQ 0(R9), F7
+	FMOVQ 0(R10), F7
 	B join3
 
 TEXT ·moveDropAssembly(SB), 0, $352-41
@@ -1016,7 +1052,7 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 1640(R5), R6
+	MOVBU 1648(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
@@ -1025,14 +1061,14 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1704(R5), R6
+	MOVWU 1712(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1624(R5), R6
+	MOVWU 1632(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
@@ -1049,7 +1085,7 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	FMOVQ F13, 80(R1)
 	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
 	MOVD args+0(FP), R5
-	MOVWU 1728(R5), R6
+	MOVWU 1736(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
 	FMOVQ F6, 96(R1)
@@ -1060,7 +1096,7 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	MOVWU 460(R5), R6
 	VDUP R6, V15.S4
 	FMOVQ F15, 128(R1)
-	FMOVQ 544(R4), F16
+	FMOVQ 560(R4), F16
 	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
 	FMOVQ F15, 144(R1)
 	MOVD args+0(FP), R5
@@ -1104,7 +1140,7 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 560(R4), F6
+	FMOVQ 576(R4), F6
 	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
@@ -1112,7 +1148,7 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	FMOVQ 528(R4), F1
+	FMOVQ 544(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 240(R1)
 	FMOVQ 400(R4), F1
@@ -1144,7 +1180,7 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 1616(R5), R5
+	MOVD 1624(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -1154,23 +1190,23 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1696(R5), R5
+	MOVD 1704(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1720(R5), R5
+	MOVD 1728(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	FMOVQ 128(R1), F0
 	FMOVQ 144(R1), F1
-	FMOVQ 496(R4), F2
+	FMOVQ 512(R4), F2
 	FMOVQ 160(R1), F3
 	FMOVQ 176(R1), F4
 	FMOVQ 64(R1), F5
 	FMOVQ 288(R4), F6
-	FMOVQ 512(R4), F7
+	FMOVQ 528(R4), F7
 	FMOVQ 192(R1), F8
 	FMOVQ 208(R1), F9
 	FMOVQ 224(R1), F10
@@ -1350,7 +1386,7 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 1640(R5), R6
+	MOVBU 1648(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
@@ -1359,14 +1395,14 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1704(R5), R6
+	MOVWU 1712(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1624(R5), R6
+	MOVWU 1632(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
@@ -1383,7 +1419,7 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	FMOVQ F13, 80(R1)
 	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
 	MOVD args+0(FP), R5
-	MOVWU 1728(R5), R6
+	MOVWU 1736(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
 	FMOVQ F6, 96(R1)
@@ -1398,7 +1434,7 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	MOVWU 460(R5), R6
 	VDUP R6, V15.S4
 	FMOVQ F15, 144(R1)
-	FMOVQ 544(R4), F16
+	FMOVQ 560(R4), F16
 	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
 	FMOVQ F15, 160(R1)
 	MOVD args+0(FP), R5
@@ -1446,7 +1482,7 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 560(R4), F6
+	FMOVQ 576(R4), F6
 	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
@@ -1454,7 +1490,7 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	FMOVQ 528(R4), F1
+	FMOVQ 544(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 272(R1)
 	FMOVQ 400(R4), F1
@@ -1486,7 +1522,7 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 1616(R5), R5
+	MOVD 1624(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -1496,25 +1532,25 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1696(R5), R5
+	MOVD 1704(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1720(R5), R5
+	MOVD 1728(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	FMOVQ 144(R1), F0
 	FMOVQ 160(R1), F1
-	FMOVQ 496(R4), F2
+	FMOVQ 512(R4), F2
 	FMOVQ 128(R1), F3
 	FMOVQ 176(R1), F4
 	FMOVQ 192(R1), F5
 	FMOVQ 208(R1), F6
 	FMOVQ 64(R1), F7
 	FMOVQ 288(R4), F8
-	FMOVQ 512(R4), F9
+	FMOVQ 528(R4), F9
 	FMOVQ 224(R1), F10
 	FMOVQ 240(R1), F11
 	FMOVQ 256(R1), F12
@@ -1702,7 +1738,7 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 1640(R5), R6
+	MOVBU 1648(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
@@ -1711,14 +1747,14 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1752(R5), R6
+	MOVWU 1760(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
 	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
 	FMOVQ F10, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1624(R5), R6
+	MOVWU 1632(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4e2a1d0b // and v11.16b, v8.16b, v10.16b
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
@@ -1737,7 +1773,7 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	FMOVQ F13, 80(R1)
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	MOVD args+0(FP), R5
-	MOVWU 1776(R5), R6
+	MOVWU 1784(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
 	FMOVQ F6, 96(R1)
@@ -1772,7 +1808,7 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
 	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
 	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
-	FMOVQ 576(R4), F5
+	FMOVQ 496(R4), F5
 	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 128(R1)
 	FMOVQ 352(R4), F6
@@ -1810,7 +1846,7 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1616(R5), R5
+	MOVD 1624(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -1825,12 +1861,12 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1744(R5), R5
+	MOVD 1752(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1768(R5), R5
+	MOVD 1776(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
@@ -1998,7 +2034,7 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 1640(R5), R6
+	MOVBU 1648(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
@@ -2006,14 +2042,14 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1800(R5), R6
+	MOVWU 1808(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1624(R5), R6
+	MOVWU 1632(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
@@ -2023,7 +2059,7 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	FMOVQ F11, 48(R1)
 	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
 	MOVD args+0(FP), R5
-	MOVWU 1824(R5), R6
+	MOVWU 1832(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
 	FMOVQ F6, 64(R1)
@@ -2059,7 +2095,7 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	MOVD args+0(FP), R5
 	MOVWU 468(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ 544(R4), F16
+	FMOVQ 560(R4), F16
 	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
 	FMOVQ F15, 192(R1)
 	MOVD args+0(FP), R5
@@ -2117,10 +2153,10 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	FMOVQ 576(R4), F1
+	FMOVQ 496(R4), F1
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 304(R1)
-	FMOVQ 560(R4), F3
+	FMOVQ 576(R4), F3
 	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
 	FMOVQ 320(R4), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
@@ -2156,7 +2192,7 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1616(R5), R5
+	MOVD 1624(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -2166,12 +2202,12 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1792(R5), R5
+	MOVD 1800(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1816(R5), R5
+	MOVD 1824(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
@@ -2188,7 +2224,7 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	FMOVQ 128(R1), F0
 	FMOVQ 0(R4), F1
 	FMOVQ 112(R1), F2
-	FMOVQ 544(R4), F3
+	FMOVQ 560(R4), F3
 	FMOVQ 0(R4), F4
 	FMOVQ 96(R1), F5
 	FMOVQ 416(R4), F6
@@ -2485,10 +2521,10 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	FMOVQ 576(R4), F1
+	FMOVQ 496(R4), F1
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 288(R1)
-	FMOVQ 560(R4), F3
+	FMOVQ 576(R4), F3
 	WORD $0x4ea385a3 // add v3.4s, v13.4s, v3.4s
 	FMOVQ 320(R4), F9
 	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
@@ -2600,7 +2636,7 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	FMOVQ 720(R4), F6
 	FMOVQ 784(R4), F7
 	FMOVQ 208(R1), F8
-	FMOVQ 544(R4), F9
+	FMOVQ 560(R4), F9
 	FMOVQ 80(R1), F10
 	FMOVQ 688(R4), F11
 	FMOVQ 144(R1), F12
