@@ -29,11 +29,11 @@ type Pool struct {
 	errand  atomic.Pointer[Errand]
 	_       padding
 
-	order         atomic.Uint64  // the round and the number of parts of the latest job
-	first, second func(part int) // a worker may read them only while it holds a part
-	_             padding
+	order atomic.Uint64  // the round and the number of parts of the latest job
+	job   func(part int) // a worker may read it only while it holds a part
+	_     padding
 
-	round uint64 // the latest; RunBoth takes two
+	round uint64 // the latest
 	late  []bool // for each thread, whether it was asleep or missed its last part
 	_     padding
 
@@ -71,32 +71,7 @@ func (p *Pool) Size() int { return len(p.threads) }
 
 // Run calls job for each part below parts, at most Size, and returns when all are done.
 // A part goes to the same thread each time where it can, which keeps its data in that core's cache.
-func (p *Pool) Run(parts int, job func(part int)) { p.RunBoth(parts, job, nil) }
-
-// RunBoth is a Run of first and then one of second, if that is not nil.
-// It is quicker, as the workers see for themselves when first is done.
-func (p *Pool) RunBoth(parts int, first, second func(part int)) {
-	if parts > 1 {
-		p.first, p.second = first, second
-		p.order.Store((p.round+1)<<partBits | uint64(parts))
-	}
-	p.runRound(parts, first, second != nil)
-	if second != nil {
-		p.runRound(parts, second, false)
-	}
-}
-
-// Close ends the workers.
-func (p *Pool) Close() {
-	p.closed.Store(true)
-	for i := range p.threads {
-		p.threads[i].sleeper.wakeUp()
-	}
-	p.workers.Wait()
-}
-
-// runRound is the caller's side of one round. If another follows, the workers wait for its part as well.
-func (p *Pool) runRound(parts int, job func(part int), followed bool) {
+func (p *Pool) Run(parts int, job func(part int)) {
 	if parts <= 1 {
 		for part := range parts {
 			job(part)
@@ -104,15 +79,14 @@ func (p *Pool) runRound(parts int, job func(part int), followed bool) {
 		return
 	}
 	p.round++
+	p.job = job
+	p.order.Store(p.round<<partBits | uint64(parts))
 	for i := 1; i < parts; i++ {
 		if p.threads[i].sleeper.wakeUp() {
 			p.late[i] = true
 		}
 	}
 	job(0)
-	if followed {
-		p.threads[0].done.Store(p.round)
-	}
 	// Checking whether a part has begun takes a cache line from its worker. So the first pass claims only the parts of
 	// workers that were late last time, and the others get a moment to finish.
 	isDone := func() bool { return allDone(p.threads[1:parts], p.round) }
@@ -133,6 +107,15 @@ func (p *Pool) runRound(parts int, job func(part int), followed bool) {
 	p.threads[0].sleeper.await(isDone)
 }
 
+// Close ends the workers.
+func (p *Pool) Close() {
+	p.closed.Store(true)
+	for i := range p.threads {
+		p.threads[i].sleeper.wakeUp()
+	}
+	p.workers.Wait()
+}
+
 func (p *Pool) work(part int) {
 	t, caller := &p.threads[part], &p.threads[0]
 	var seen, order uint64
@@ -151,24 +134,12 @@ func (p *Pool) work(part int) {
 			return
 		}
 		round := order >> partBits
-		team := p.threads[:order%(1<<partBits)]
 		if !t.claim(round) {
 			continue
 		}
-		first, second := p.first, p.second
-		first(part)
+		p.job(part)
 		t.done.Store(round)
 		caller.sleeper.wakeUp()
-		if second == nil {
-			continue
-		}
-		// A caller that has panicked never finishes its part, and may close the pool as it unwinds.
-		t.sleeper.await(func() bool { return allDone(team, round) || p.closed.Load() })
-		if !p.closed.Load() && t.claim(round+1) {
-			second(part)
-			t.done.Store(round + 1)
-			caller.sleeper.wakeUp()
-		}
 	}
 }
 

@@ -51,34 +51,6 @@ func TestEveryItemIsDoneOnceAndNoPartRunsTwiceAtOnce(t *testing.T) {
 	}
 }
 
-func TestTheSecondJobSeesAllOfTheFirst(t *testing.T) {
-	for _, threads := range []int{1, 2, 7} {
-		c := New(threads)
-		firsts, seconds := make([]int, threads), make([]int, threads)
-		for round := 1; round <= 1000; round++ {
-			parts := 1 + round%threads
-			c.RunBoth(parts, func(part int) {
-				if round%50 == part {
-					time.Sleep(3 * spinTime) // so that the others fall asleep between the jobs
-				}
-				firsts[part] += round
-			}, func(part int) {
-				for _, value := range firsts[:parts] {
-					seconds[part] += value
-				}
-			})
-			for part, sum := range seconds[:parts] {
-				if sum != parts*round {
-					t.Fatalf("%d threads, round %d: part %d saw %d, want %d", threads, round, part, sum, parts*round)
-				}
-			}
-			clear(firsts)
-			clear(seconds)
-		}
-		c.Close()
-	}
-}
-
 func TestAPoolClosesAfterItsCallerHasPanicked(t *testing.T) {
 	c, begun := New(2), make(chan struct{})
 	defer func() {
@@ -87,13 +59,13 @@ func TestAPoolClosesAfterItsCallerHasPanicked(t *testing.T) {
 		}
 	}()
 	defer c.Close()
-	c.RunBoth(2, func(part int) {
+	c.Run(2, func(part int) {
 		if part == 0 {
 			<-begun
 			panic("the fault")
 		}
 		close(begun)
-	}, func(int) { t.Error("the second job ran on half of the first") })
+	})
 }
 
 func TestAnErrandIsDoneOnceBesideOtherJobs(t *testing.T) {
