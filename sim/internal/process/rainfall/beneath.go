@@ -8,8 +8,9 @@ import (
 // beneath is a ground whose cells are the places in a block: it has the bedrock and the masks under each drop, as far as
 // the rules read them. A kernel that only copies those keeps many more loads under way than one that also calculates.
 type beneath struct {
-	terrain.Ground
-	lookUps []lookUp
+	// rock has no lock, and lock is not hard. Heeding them one after the other makes for two shorter kernels.
+	rock, lock terrain.Ground
+	lookUps    []lookUp
 }
 
 // lookUp copies a layer's words at some cells.
@@ -19,17 +20,21 @@ type lookUp struct{ layer, cells, found []int32 }
 func lookUpCell(l *lookUp, i int) { l.found[i] = l.layer[l.cells[i]] }
 
 func newBeneath(r *rules) beneath {
-	b := beneath{Ground: r.Ground}
+	var b beneath
+	g := r.Ground
 	if r.Hard || r.looseness > 0 {
-		addLookUp(&b, &b.Bedrock)
+		addLookUp(&b, &g.Bedrock)
 	}
 	if r.Resists() {
-		addLookUp(&b, &b.Levels)
-		addLookUp(&b, &b.LockHeights)
-		addLookUp(&b, &b.Leeway)
-		addLookUp(&b, &b.Shift)
-		addLookUp(&b, &b.Plain)
+		addLookUp(&b, &g.Levels)
+		addLookUp(&b, &g.LockHeights)
+		addLookUp(&b, &g.Leeway)
+		addLookUp(&b, &g.Shift)
+		addLookUp(&b, &g.Plain)
 	}
+	b.rock, b.lock = g, g
+	b.rock.LockHeights.At = nil
+	b.lock.Hard = false
 	return b
 }
 

@@ -144,14 +144,15 @@ func (r *rules) exchange(water, load int32, p passage) (taken, left int32) {
 // request is a drop after the exchange, with what it has asked of a cell.
 type request struct {
 	water, load, asked int32
-	here, dip          int32 // as the drop sensed them
+	amount             float32 // what is left of that after any masks that have been heeded
+	here, dip          int32   // as the drop sensed them
 	share              float32
 }
 
 // restrain cuts a request down to what hard rock and the lock allow. A drying drop spills what it can neither hold nor
 // lay down, or it would leave a heap on the first free ground.
 func (r *rules) restrain(g *terrain.Ground, cell int, q request) (taken, spilt int32) {
-	taken = terrain.ClampToAsked(int32(g.Allow(cell, q.here, float32(q.asked), float32(q.dip), q.share)), q.asked)
+	taken = terrain.ClampToAsked(int32(g.Allow(cell, q.here, q.amount, float32(q.dip), q.share)), q.asked)
 	switch {
 	case !g.HasLock():
 		if q.asked < 0 || q.water == ended {

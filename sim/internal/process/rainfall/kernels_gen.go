@@ -842,7 +842,7 @@ var loadDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 		Arrays: []kernel.Access{
 			{Path: "blocks", Written: true},
 			{Path: "notes"},
-			{Path: "beneath.Ground.Bedrock.At"},
+			{Path: "beneath.rock.Bedrock.At"},
 			{Path: "strays", Written: true},
 		},
 		Results: 0,
@@ -895,6 +895,86 @@ func loadDropVector(args *stepping, from, to, y int) (total kernel.None, done bo
 	return total, loadDropAssembly(args, from, y, to-from, nil)
 }
 
+// hardenDropKernel runs hardenDrop on the CPU or on a device.
+var hardenDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
+	Description: kernel.Description{
+		Name:   "rainfall.hardenDrop",
+		Source: hardenDropGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"beneath.rock.Hard",
+			"beneath.rock.Rock.Hardening",
+			"beneath.rock.Levels.At",
+			"beneath.rock.Column.At",
+			"beneath.rock.Rock.PerUnit",
+			"beneath.rock.Rock.Risen",
+			"beneath.rock.Rock.Mean",
+			"beneath.rock.Plain.At",
+			"beneath.rock.LockHeights.At",
+			"beneath.rock.PerQuantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "notes", Written: true},
+			{Path: "blocks"},
+			{Path: "beneath.rock.Bedrock.At"},
+			{Path: "beneath.rock.Levels.At"},
+			{Path: "beneath.rock.Shift.At"},
+			{Path: "beneath.rock.Column.At"},
+			{Path: "beneath.rock.Plain.At"},
+			{Path: "beneath.rock.LockHeights.At"},
+			{Path: "beneath.rock.Leeway.At"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    hardenDropBest,
+	Plain:  hardenDropPlain,
+	Vector: hardenDropVector,
+	Merge:  hardenDropMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// hardenDropRow runs hardenDrop on the cells from one x up to another.
+func hardenDropRow(args *stepping, from, to, y int) {
+	hardenDropBest(args, from, to, y)
+}
+
+func hardenDropBest(args *stepping, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("rainfall.hardenDrop", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := hardenDropVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.hardenDrop")
+		}
+	}
+	return hardenDropPlain(args, from, to, y)
+}
+
+func hardenDropPlain(args *stepping, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		hardenDrop(args, x, y)
+	}
+	return total
+}
+
+func hardenDropMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func hardenDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 || (to-from)%8 != 0 {
+		return total, false
+	}
+	return total, hardenDropAssembly(args, from, y, to-from, nil)
+}
+
 // restrainDropKernel runs restrainDrop on the CPU or on a device.
 var restrainDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.Sum]{
 	Description: kernel.Description{
@@ -903,29 +983,29 @@ var restrainDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.Sum]{
 		Rows:   8,
 		Weight: 16,
 		Uniforms: []string{
-			"beneath.Ground.Hard",
-			"beneath.Ground.Rock.Hardening",
-			"beneath.Ground.Levels.At",
-			"beneath.Ground.Column.At",
-			"beneath.Ground.Rock.PerUnit",
-			"beneath.Ground.Rock.Risen",
-			"beneath.Ground.Rock.Mean",
-			"beneath.Ground.Plain.At",
-			"beneath.Ground.LockHeights.At",
-			"beneath.Ground.PerQuantum",
+			"beneath.lock.Hard",
+			"beneath.lock.Rock.Hardening",
+			"beneath.lock.Levels.At",
+			"beneath.lock.Column.At",
+			"beneath.lock.Rock.PerUnit",
+			"beneath.lock.Rock.Risen",
+			"beneath.lock.Rock.Mean",
+			"beneath.lock.Plain.At",
+			"beneath.lock.LockHeights.At",
+			"beneath.lock.PerQuantum",
 			"rules.evaporation",
 			"rules.maxLoad",
 		},
 		Arrays: []kernel.Access{
 			{Path: "blocks", Written: true},
 			{Path: "notes"},
-			{Path: "beneath.Ground.Bedrock.At"},
-			{Path: "beneath.Ground.Levels.At"},
-			{Path: "beneath.Ground.Shift.At"},
-			{Path: "beneath.Ground.Column.At"},
-			{Path: "beneath.Ground.Plain.At"},
-			{Path: "beneath.Ground.LockHeights.At"},
-			{Path: "beneath.Ground.Leeway.At"},
+			{Path: "beneath.lock.Bedrock.At"},
+			{Path: "beneath.lock.Levels.At"},
+			{Path: "beneath.lock.Shift.At"},
+			{Path: "beneath.lock.Column.At"},
+			{Path: "beneath.lock.Plain.At"},
+			{Path: "beneath.lock.LockHeights.At"},
+			{Path: "beneath.lock.Leeway.At"},
 		},
 		Results: 1,
 		Lanes:   8,

@@ -1865,6 +1865,200 @@ void invocation(int column, int piece) {
 }
 `
 
+const hardenDropGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  bool v1 = v0 == int(0x0u);
+  bool v2 = v1 != true;
+  int v3 = word(4);
+  bool v4 = intBitsToFloat(v3) == hidden(0x0u);
+  bool v5 = v4 != true;
+  int v6 = has3 ? word(5) : 0;
+  bool v7 = v6 == int(0x0u);
+  bool v8 = v7 != true;
+  int v9 = has5 ? word(6) : 0;
+  bool v10 = v9 > int(0x0u);
+  bool v11 = v6 > int(0x0u);
+  int v12 = word(7);
+  int v13 = word(8);
+  int v14 = word(9);
+  int v15 = has6 ? word(10) : 0;
+  bool v16 = v15 > int(0x0u);
+  int v17 = has7 ? word(11) : 0;
+  bool v18 = v17 > int(0x0u);
+  int v19 = word(12);
+  int y = first;
+  int v20 = 0;
+  precise float v21 = 0.0;
+  precise float v22 = 0.0;
+  precise float v23 = 0.0;
+  precise float v24 = 0.0;
+  precise float v25 = 0.0;
+  precise float v26 = 0.0;
+  int v27 = 0;
+  precise float v28 = 0.0;
+  int v29 = x;
+  int v30 = y;
+  int v31 = v30 * int(0x1290u);
+  int v32 = v29 + int(0x420u);
+  int v33 = read0(v32);
+  int v34 = v31 + int(0x1080u);
+  int v35 = v29 + v34;
+  int v36 = read1(v35);
+  precise float v37 = float(v36);
+  int v38 = v29 + int(0x840u);
+  int v39 = read0(v38);
+  precise float v40 = float(v39);
+  int v41 = v29 + int(0x1290u);
+  int v42 = read0(v41);
+  bool v43 = v37 > hidden(0x0u);
+  bool v44 = v2 && v43;
+  if (v44) {
+    int v45 = read2(v29);
+    int v46 = min(v33, v45);
+    int v47 = v33 - v46;
+    precise float v48 = float(v47);
+    precise float v49 = intBitsToFloat(v42) * v48;
+    bool v50 = v37 > v49;
+    if (v50) {
+      precise float v51 = v37 - v49;
+      if (v5) {
+        if (v8) {
+          int v52 = read3(v29);
+          int v53 = int(uint(v52) >> 16);
+          v20 = v53 & int(0xffu);
+        }
+        int v54 = v7 ? int(0x0u) : v20;
+        precise float v55 = float(v54);
+        precise float v56 = intBitsToFloat(v3) * v55;
+        precise float v57 = v56 + uintBitsToFloat(0x3f800000u);
+        int v58 = int(0x7ef311c7u) - floatBitsToInt(v57);
+        precise float v59 = v57 * intBitsToFloat(v58);
+        precise float v60 = uintBitsToFloat(0x40000000u) - v59;
+        precise float v61 = intBitsToFloat(v58) * v60;
+        precise float v62 = v57 * v61;
+        precise float v63 = uintBitsToFloat(0x40000000u) - v62;
+        precise float v64 = v61 * v63;
+        precise float v65 = v57 * v64;
+        precise float v66 = uintBitsToFloat(0x40000000u) - v65;
+        v21 = v64 * v66;
+      }
+      precise float v67 = v4 ? uintBitsToFloat(0x3f800000u) : v21;
+      if (v10) {
+        if (v11) {
+          int v68 = read3(v29);
+          int v69 = int(uint(v68) >> 24);
+          int v70 = v69 & int(0xffu);
+          v22 = float(v70);
+        }
+        precise float v71 = v11 ? v22 : uintBitsToFloat(0x437f0000u);
+        precise float v72 = float(v46);
+        precise float v73 = v72 * intBitsToFloat(v12);
+        int v74 = read4(v29);
+        precise float v75 = v73 - intBitsToFloat(v74);
+        precise float v76 = v71 * intBitsToFloat(v13);
+        precise float v77 = v75 - v76;
+        bool v78 = v77 > uintBitsToFloat(0xce6e6b28u);
+        precise float v79 = v78 ? v77 : uintBitsToFloat(0xce6e6b28u);
+        bool v80 = uintBitsToFloat(0x4e6e6b28u) > v79;
+        precise float v81 = v80 ? v79 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v82 = v40 * intBitsToFloat(v12);
+        bool v83 = v82 > uintBitsToFloat(0x3f800000u);
+        precise float v84 = v83 ? v82 : uintBitsToFloat(0x3f800000u);
+        precise float v85 = v81 - v84;
+        bool v86 = v85 > uintBitsToFloat(0xce6e6b28u);
+        precise float v87 = v86 ? v85 : uintBitsToFloat(0xce6e6b28u);
+        precise float v88 = floor(v81);
+        int v89 = int(v88);
+        int v90 = v89 & int(0x7ffu);
+        int v91 = read5(v90);
+        int v92 = v90 + int(0x1u);
+        int v93 = read5(v92);
+        precise float v94 = v81 - v88;
+        precise float v95 = intBitsToFloat(v93) - intBitsToFloat(v91);
+        precise float v96 = v94 * v95;
+        precise float v97 = intBitsToFloat(v91) + v96;
+        precise float v98 = floor(v87);
+        int v99 = int(v98);
+        int v100 = v99 & int(0x7ffu);
+        int v101 = read5(v100);
+        int v102 = v100 + int(0x1u);
+        int v103 = read5(v102);
+        precise float v104 = v87 - v98;
+        precise float v105 = intBitsToFloat(v103) - intBitsToFloat(v101);
+        precise float v106 = v104 * v105;
+        precise float v107 = intBitsToFloat(v101) + v106;
+        precise float v108 = v97 - v107;
+        int v109 = int(0x7ef311c7u) - floatBitsToInt(v84);
+        precise float v110 = v84 * intBitsToFloat(v109);
+        precise float v111 = uintBitsToFloat(0x40000000u) - v110;
+        precise float v112 = intBitsToFloat(v109) * v111;
+        precise float v113 = v84 * v112;
+        precise float v114 = uintBitsToFloat(0x40000000u) - v113;
+        precise float v115 = v112 * v114;
+        precise float v116 = v84 * v115;
+        precise float v117 = uintBitsToFloat(0x40000000u) - v116;
+        precise float v118 = v115 * v117;
+        precise float v119 = v108 * v118;
+        precise float v120 = intBitsToFloat(v14) + v119;
+        bool v121 = v120 > uintBitsToFloat(0x3dcccccdu);
+        precise float v122 = v121 ? v120 : uintBitsToFloat(0x3dcccccdu);
+        bool v123 = uintBitsToFloat(0x3f800000u) > v122;
+        precise float v124 = v123 ? v122 : uintBitsToFloat(0x3f800000u);
+        if (v16) {
+          int v125 = read6(v29);
+          precise float v126 = uintBitsToFloat(0x3f800000u) - v124;
+          precise float v127 = intBitsToFloat(v125) * v126;
+          v23 = v124 + v127;
+        }
+        precise float v128 = v16 ? v23 : v124;
+        v24 = v67 * v128;
+      }
+      precise float v129 = v10 ? v24 : v67;
+      precise float v130 = v51 * v129;
+      v25 = v49 + v130;
+    }
+    v26 = v50 ? v25 : v37;
+  }
+  precise float v131 = v44 ? v26 : v37;
+  if (v18) {
+    int v132 = read7(v29);
+    int v133 = read8(v29);
+    precise float v134 = intBitsToFloat(v133) * intBitsToFloat(v19);
+    bool v135 = uintBitsToFloat(0x4e000000u) > v134;
+    precise float v136 = v135 ? v134 : uintBitsToFloat(0x4e000000u);
+    int v137 = int(v136);
+    int v138 = v132 - v137;
+    int v139 = v132 + v137;
+    int v140 = v33 - v138;
+    int v141 = max(v140, int(0x0u));
+    int v142 = v139 - v33;
+    int v143 = max(v142, int(0x0u));
+    if (v8) {
+      int v144 = read3(v29);
+      v27 = v144 & int(0xffu);
+    }
+    int v145 = v7 ? int(0xffu) : v27;
+    precise float v146 = float(v145);
+    precise float v147 = v146 * uintBitsToFloat(0x3b808081u);
+    precise float v148 = v131 * v147;
+    precise float v149 = float(v143);
+    int v150 = floatBitsToInt(v149) ^ int(0x80000000u);
+    precise float v151 = intBitsToFloat(v42) * intBitsToFloat(v150);
+    precise float v152 = float(v141);
+    precise float v153 = intBitsToFloat(v42) * v152;
+    bool v154 = v148 > v151;
+    precise float v155 = v154 ? v148 : v151;
+    bool v156 = v153 > v155;
+    v28 = v156 ? v155 : v153;
+  }
+  precise float v157 = v18 ? v28 : v131;
+  int v158 = v29 + int(0x14a0u);
+  write0(v158, floatBitsToInt(v157));
+}
+`
+
 const restrainDropGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 8;
@@ -1918,212 +2112,213 @@ void invocation(int column, int piece) {
     int v45 = v38 + int(0xa50u);
     int v46 = v36 + v45;
     int v47 = read0(v46);
-    int v48 = v36 + int(0x420u);
+    int v48 = v36 + int(0x14a0u);
     int v49 = read1(v48);
-    int v50 = v36 + int(0x840u);
+    int v50 = v36 + int(0x420u);
     int v51 = read1(v50);
-    int v52 = v36 + int(0x1290u);
+    int v52 = v36 + int(0x840u);
     int v53 = read1(v52);
-    precise float v54 = float(v41);
-    precise float v55 = float(v51);
-    bool v56 = v54 > hidden(0x0u);
-    bool v57 = v2 && v56;
-    if (v57) {
-      int v58 = read2(v36);
-      int v59 = min(v49, v58);
-      int v60 = v49 - v59;
-      precise float v61 = float(v60);
-      precise float v62 = intBitsToFloat(v53) * v61;
-      bool v63 = v54 > v62;
-      if (v63) {
-        precise float v64 = v54 - v62;
+    int v54 = v36 + int(0x1290u);
+    int v55 = read1(v54);
+    precise float v56 = float(v53);
+    bool v57 = intBitsToFloat(v49) > hidden(0x0u);
+    bool v58 = v2 && v57;
+    if (v58) {
+      int v59 = read2(v36);
+      int v60 = min(v51, v59);
+      int v61 = v51 - v60;
+      precise float v62 = float(v61);
+      precise float v63 = intBitsToFloat(v55) * v62;
+      bool v64 = intBitsToFloat(v49) > v63;
+      if (v64) {
+        precise float v65 = intBitsToFloat(v49) - v63;
         if (v5) {
           if (v8) {
-            int v65 = read3(v36);
-            int v66 = int(uint(v65) >> 16);
-            v22 = v66 & int(0xffu);
+            int v66 = read3(v36);
+            int v67 = int(uint(v66) >> 16);
+            v22 = v67 & int(0xffu);
           }
-          int v67 = v7 ? int(0x0u) : v22;
-          precise float v68 = float(v67);
-          precise float v69 = intBitsToFloat(v3) * v68;
-          precise float v70 = v69 + uintBitsToFloat(0x3f800000u);
-          int v71 = int(0x7ef311c7u) - floatBitsToInt(v70);
-          precise float v72 = v70 * intBitsToFloat(v71);
-          precise float v73 = uintBitsToFloat(0x40000000u) - v72;
-          precise float v74 = intBitsToFloat(v71) * v73;
-          precise float v75 = v70 * v74;
-          precise float v76 = uintBitsToFloat(0x40000000u) - v75;
-          precise float v77 = v74 * v76;
-          precise float v78 = v70 * v77;
-          precise float v79 = uintBitsToFloat(0x40000000u) - v78;
-          v23 = v77 * v79;
+          int v68 = v7 ? int(0x0u) : v22;
+          precise float v69 = float(v68);
+          precise float v70 = intBitsToFloat(v3) * v69;
+          precise float v71 = v70 + uintBitsToFloat(0x3f800000u);
+          int v72 = int(0x7ef311c7u) - floatBitsToInt(v71);
+          precise float v73 = v71 * intBitsToFloat(v72);
+          precise float v74 = uintBitsToFloat(0x40000000u) - v73;
+          precise float v75 = intBitsToFloat(v72) * v74;
+          precise float v76 = v71 * v75;
+          precise float v77 = uintBitsToFloat(0x40000000u) - v76;
+          precise float v78 = v75 * v77;
+          precise float v79 = v71 * v78;
+          precise float v80 = uintBitsToFloat(0x40000000u) - v79;
+          v23 = v78 * v80;
         }
-        precise float v80 = v4 ? uintBitsToFloat(0x3f800000u) : v23;
+        precise float v81 = v4 ? uintBitsToFloat(0x3f800000u) : v23;
         if (v10) {
           if (v11) {
-            int v81 = read3(v36);
-            int v82 = int(uint(v81) >> 24);
-            int v83 = v82 & int(0xffu);
-            v24 = float(v83);
+            int v82 = read3(v36);
+            int v83 = int(uint(v82) >> 24);
+            int v84 = v83 & int(0xffu);
+            v24 = float(v84);
           }
-          precise float v84 = v11 ? v24 : uintBitsToFloat(0x437f0000u);
-          precise float v85 = float(v59);
-          precise float v86 = v85 * intBitsToFloat(v12);
-          int v87 = read4(v36);
-          precise float v88 = v86 - intBitsToFloat(v87);
-          precise float v89 = v84 * intBitsToFloat(v13);
-          precise float v90 = v88 - v89;
-          bool v91 = v90 > uintBitsToFloat(0xce6e6b28u);
-          precise float v92 = v91 ? v90 : uintBitsToFloat(0xce6e6b28u);
-          bool v93 = uintBitsToFloat(0x4e6e6b28u) > v92;
-          precise float v94 = v93 ? v92 : uintBitsToFloat(0x4e6e6b28u);
-          precise float v95 = v55 * intBitsToFloat(v12);
-          bool v96 = v95 > uintBitsToFloat(0x3f800000u);
-          precise float v97 = v96 ? v95 : uintBitsToFloat(0x3f800000u);
-          precise float v98 = v94 - v97;
-          bool v99 = v98 > uintBitsToFloat(0xce6e6b28u);
-          precise float v100 = v99 ? v98 : uintBitsToFloat(0xce6e6b28u);
-          precise float v101 = floor(v94);
-          int v102 = int(v101);
-          int v103 = v102 & int(0x7ffu);
-          int v104 = read5(v103);
-          int v105 = v103 + int(0x1u);
-          int v106 = read5(v105);
-          precise float v107 = v94 - v101;
-          precise float v108 = intBitsToFloat(v106) - intBitsToFloat(v104);
-          precise float v109 = v107 * v108;
-          precise float v110 = intBitsToFloat(v104) + v109;
-          precise float v111 = floor(v100);
-          int v112 = int(v111);
-          int v113 = v112 & int(0x7ffu);
-          int v114 = read5(v113);
-          int v115 = v113 + int(0x1u);
-          int v116 = read5(v115);
-          precise float v117 = v100 - v111;
-          precise float v118 = intBitsToFloat(v116) - intBitsToFloat(v114);
-          precise float v119 = v117 * v118;
-          precise float v120 = intBitsToFloat(v114) + v119;
-          precise float v121 = v110 - v120;
-          int v122 = int(0x7ef311c7u) - floatBitsToInt(v97);
-          precise float v123 = v97 * intBitsToFloat(v122);
-          precise float v124 = uintBitsToFloat(0x40000000u) - v123;
-          precise float v125 = intBitsToFloat(v122) * v124;
-          precise float v126 = v97 * v125;
-          precise float v127 = uintBitsToFloat(0x40000000u) - v126;
-          precise float v128 = v125 * v127;
-          precise float v129 = v97 * v128;
-          precise float v130 = uintBitsToFloat(0x40000000u) - v129;
-          precise float v131 = v128 * v130;
-          precise float v132 = v121 * v131;
-          precise float v133 = intBitsToFloat(v14) + v132;
-          bool v134 = v133 > uintBitsToFloat(0x3dcccccdu);
-          precise float v135 = v134 ? v133 : uintBitsToFloat(0x3dcccccdu);
-          bool v136 = uintBitsToFloat(0x3f800000u) > v135;
-          precise float v137 = v136 ? v135 : uintBitsToFloat(0x3f800000u);
+          precise float v85 = v11 ? v24 : uintBitsToFloat(0x437f0000u);
+          precise float v86 = float(v60);
+          precise float v87 = v86 * intBitsToFloat(v12);
+          int v88 = read4(v36);
+          precise float v89 = v87 - intBitsToFloat(v88);
+          precise float v90 = v85 * intBitsToFloat(v13);
+          precise float v91 = v89 - v90;
+          bool v92 = v91 > uintBitsToFloat(0xce6e6b28u);
+          precise float v93 = v92 ? v91 : uintBitsToFloat(0xce6e6b28u);
+          bool v94 = uintBitsToFloat(0x4e6e6b28u) > v93;
+          precise float v95 = v94 ? v93 : uintBitsToFloat(0x4e6e6b28u);
+          precise float v96 = v56 * intBitsToFloat(v12);
+          bool v97 = v96 > uintBitsToFloat(0x3f800000u);
+          precise float v98 = v97 ? v96 : uintBitsToFloat(0x3f800000u);
+          precise float v99 = v95 - v98;
+          bool v100 = v99 > uintBitsToFloat(0xce6e6b28u);
+          precise float v101 = v100 ? v99 : uintBitsToFloat(0xce6e6b28u);
+          precise float v102 = floor(v95);
+          int v103 = int(v102);
+          int v104 = v103 & int(0x7ffu);
+          int v105 = read5(v104);
+          int v106 = v104 + int(0x1u);
+          int v107 = read5(v106);
+          precise float v108 = v95 - v102;
+          precise float v109 = intBitsToFloat(v107) - intBitsToFloat(v105);
+          precise float v110 = v108 * v109;
+          precise float v111 = intBitsToFloat(v105) + v110;
+          precise float v112 = floor(v101);
+          int v113 = int(v112);
+          int v114 = v113 & int(0x7ffu);
+          int v115 = read5(v114);
+          int v116 = v114 + int(0x1u);
+          int v117 = read5(v116);
+          precise float v118 = v101 - v112;
+          precise float v119 = intBitsToFloat(v117) - intBitsToFloat(v115);
+          precise float v120 = v118 * v119;
+          precise float v121 = intBitsToFloat(v115) + v120;
+          precise float v122 = v111 - v121;
+          int v123 = int(0x7ef311c7u) - floatBitsToInt(v98);
+          precise float v124 = v98 * intBitsToFloat(v123);
+          precise float v125 = uintBitsToFloat(0x40000000u) - v124;
+          precise float v126 = intBitsToFloat(v123) * v125;
+          precise float v127 = v98 * v126;
+          precise float v128 = uintBitsToFloat(0x40000000u) - v127;
+          precise float v129 = v126 * v128;
+          precise float v130 = v98 * v129;
+          precise float v131 = uintBitsToFloat(0x40000000u) - v130;
+          precise float v132 = v129 * v131;
+          precise float v133 = v122 * v132;
+          precise float v134 = intBitsToFloat(v14) + v133;
+          bool v135 = v134 > uintBitsToFloat(0x3dcccccdu);
+          precise float v136 = v135 ? v134 : uintBitsToFloat(0x3dcccccdu);
+          bool v137 = uintBitsToFloat(0x3f800000u) > v136;
+          precise float v138 = v137 ? v136 : uintBitsToFloat(0x3f800000u);
           if (v16) {
-            int v138 = read6(v36);
-            precise float v139 = uintBitsToFloat(0x3f800000u) - v137;
-            precise float v140 = intBitsToFloat(v138) * v139;
-            v25 = v137 + v140;
+            int v139 = read6(v36);
+            precise float v140 = uintBitsToFloat(0x3f800000u) - v138;
+            precise float v141 = intBitsToFloat(v139) * v140;
+            v25 = v138 + v141;
           }
-          precise float v141 = v16 ? v25 : v137;
-          v26 = v80 * v141;
+          precise float v142 = v16 ? v25 : v138;
+          v26 = v81 * v142;
         }
-        precise float v142 = v10 ? v26 : v80;
-        precise float v143 = v64 * v142;
-        v27 = v62 + v143;
+        precise float v143 = v10 ? v26 : v81;
+        precise float v144 = v65 * v143;
+        v27 = v63 + v144;
       }
-      v28 = v63 ? v27 : v54;
+      v28 = v64 ? v27 : intBitsToFloat(v49);
     }
-    precise float v144 = v57 ? v28 : v54;
+    precise float v145 = v58 ? v28 : intBitsToFloat(v49);
     if (v18) {
-      int v145 = read7(v36);
-      int v146 = read8(v36);
-      precise float v147 = intBitsToFloat(v146) * intBitsToFloat(v19);
-      bool v148 = uintBitsToFloat(0x4e000000u) > v147;
-      precise float v149 = v148 ? v147 : uintBitsToFloat(0x4e000000u);
-      int v150 = int(v149);
-      int v151 = v145 - v150;
-      int v152 = v145 + v150;
-      int v153 = v49 - v151;
-      int v154 = max(v153, int(0x0u));
-      int v155 = v152 - v49;
-      int v156 = max(v155, int(0x0u));
+      int v146 = read7(v36);
+      int v147 = read8(v36);
+      precise float v148 = intBitsToFloat(v147) * intBitsToFloat(v19);
+      bool v149 = uintBitsToFloat(0x4e000000u) > v148;
+      precise float v150 = v149 ? v148 : uintBitsToFloat(0x4e000000u);
+      int v151 = int(v150);
+      int v152 = v146 - v151;
+      int v153 = v146 + v151;
+      int v154 = v51 - v152;
+      int v155 = max(v154, int(0x0u));
+      int v156 = v153 - v51;
+      int v157 = max(v156, int(0x0u));
       if (v8) {
-        int v157 = read3(v36);
-        v29 = v157 & int(0xffu);
+        int v158 = read3(v36);
+        v29 = v158 & int(0xffu);
       }
-      int v158 = v7 ? int(0xffu) : v29;
-      precise float v159 = float(v158);
-      precise float v160 = v159 * uintBitsToFloat(0x3b808081u);
-      precise float v161 = v144 * v160;
-      precise float v162 = float(v156);
-      int v163 = floatBitsToInt(v162) ^ int(0x80000000u);
-      precise float v164 = intBitsToFloat(v53) * intBitsToFloat(v163);
-      precise float v165 = float(v154);
-      precise float v166 = intBitsToFloat(v53) * v165;
-      bool v167 = v161 > v164;
-      precise float v168 = v167 ? v161 : v164;
-      bool v169 = v166 > v168;
-      v30 = v169 ? v168 : v166;
+      int v159 = v7 ? int(0xffu) : v29;
+      precise float v160 = float(v159);
+      precise float v161 = v160 * uintBitsToFloat(0x3b808081u);
+      precise float v162 = v145 * v161;
+      precise float v163 = float(v157);
+      int v164 = floatBitsToInt(v163) ^ int(0x80000000u);
+      precise float v165 = intBitsToFloat(v55) * intBitsToFloat(v164);
+      precise float v166 = float(v155);
+      precise float v167 = intBitsToFloat(v55) * v166;
+      bool v168 = v162 > v165;
+      precise float v169 = v168 ? v162 : v165;
+      bool v170 = v167 > v169;
+      v30 = v170 ? v169 : v167;
     }
-    precise float v170 = v18 ? v30 : v144;
-    int v171 = int(v170);
-    int v172 = min(v41, int(0x0u));
-    int v173 = max(v171, v172);
-    int v174 = max(v41, int(0x0u));
-    int v175 = min(v173, v174);
-    bool v176 = int(0x0u) > v41;
-    bool v177 = v44 == int(0x80000000u);
-    bool v178 = v176 || v177;
-    int v179 = v178 ? v41 : v175;
+    precise float v171 = v18 ? v30 : v145;
+    int v172 = int(v171);
+    int v173 = min(v41, int(0x0u));
+    int v174 = max(v172, v173);
+    int v175 = max(v41, int(0x0u));
+    int v176 = min(v174, v175);
+    bool v177 = int(0x0u) > v41;
+    bool v178 = v44 == int(0x80000000u);
+    bool v179 = v177 || v178;
+    int v180 = v179 ? v41 : v176;
     if (v18) {
-      bool v180 = v44 == int(0x80000000u);
-      if (v180) {
-        int v181 = read7(v36);
-        int v182 = read8(v36);
-        precise float v183 = intBitsToFloat(v19) * intBitsToFloat(v182);
-        bool v184 = uintBitsToFloat(0x4e000000u) > v183;
-        precise float v185 = v184 ? v183 : uintBitsToFloat(0x4e000000u);
-        int v186 = int(v185);
-        int v187 = v181 + v186;
-        int v188 = v187 - v49;
-        int v189 = max(v188, int(0x0u));
-        precise float v190 = float(v189);
-        precise float v191 = intBitsToFloat(v53) * v190;
-        int v192 = int(v191);
-        int v193 = int(0x0u) - v192;
-        v31 = max(v41, v193);
+      bool v181 = v44 == int(0x80000000u);
+      if (v181) {
+        int v182 = read7(v36);
+        int v183 = read8(v36);
+        precise float v184 = intBitsToFloat(v19) * intBitsToFloat(v183);
+        bool v185 = uintBitsToFloat(0x4e000000u) > v184;
+        precise float v186 = v185 ? v184 : uintBitsToFloat(0x4e000000u);
+        int v187 = int(v186);
+        int v188 = v182 + v187;
+        int v189 = v188 - v51;
+        int v190 = max(v189, int(0x0u));
+        precise float v191 = float(v190);
+        precise float v192 = intBitsToFloat(v55) * v191;
+        int v193 = int(v192);
+        int v194 = int(0x0u) - v193;
+        v31 = max(v41, v194);
       }
-      bool v194 = v180 != true;
-      if (v194) {
-        bool v195 = v175 > v41;
-        if (v195) {
-          int v196 = v175 - v41;
-          int v197 = v47 + v196;
-          int v198 = v44 + v20;
-          precise float v199 = float(v198);
-          precise float v200 = v199 * uintBitsToFloat(0x30800000u);
-          precise float v201 = v200 * intBitsToFloat(v21);
-          precise float v202 = v201 * uintBitsToFloat(0x40800000u);
-          int v203 = int(v202);
-          int v204 = v197 - v203;
-          v32 = max(v204, int(0x0u));
+      bool v195 = v181 != true;
+      if (v195) {
+        bool v196 = v176 > v41;
+        if (v196) {
+          int v197 = v176 - v41;
+          int v198 = v47 + v197;
+          int v199 = v44 + v20;
+          precise float v200 = float(v199);
+          precise float v201 = v200 * uintBitsToFloat(0x30800000u);
+          precise float v202 = v201 * intBitsToFloat(v21);
+          precise float v203 = v202 * uintBitsToFloat(0x40800000u);
+          int v204 = int(v203);
+          int v205 = v198 - v204;
+          v32 = max(v205, int(0x0u));
         }
-        v33 = v195 ? v32 : int(0x0u);
+        v33 = v196 ? v32 : int(0x0u);
       }
-      v34 = v180 ? v31 : v175;
-      v35 = v180 ? int(0x0u) : v33;
+      v34 = v181 ? v31 : v176;
+      v35 = v181 ? int(0x0u) : v33;
     }
-    int v205 = v18 ? v34 : v179;
-    int v206 = v18 ? v35 : int(0x0u);
-    write0(v40, v205);
-    int v207 = v205 - v41;
-    int v208 = v207 - v206;
-    int v209 = read0(v46);
-    int v210 = v208 + v209;
-    write0(v46, v210);
-    total0 = addWide(total0, v206);
+    int v206 = v18 ? v34 : v180;
+    int v207 = v18 ? v35 : int(0x0u);
+    write0(v40, v206);
+    int v208 = v206 - v41;
+    int v209 = v208 - v207;
+    int v210 = read0(v46);
+    int v211 = v209 + v210;
+    write0(v46, v211);
+    total0 = addWide(total0, v207);
   }
   if (total0.x != 0u) total0.y += uint(uint(add9(0, int(total0.x))) > ~total0.x);
   if (total0.y != 0u) add9(1, int(total0.y));

@@ -40,6 +40,10 @@ func loadDropAssembly(*stepping, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func hardenDropAssembly(*stepping, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func restrainDropAssembly(*stepping, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -32,6 +32,9 @@ func measureDropAssembly(args *stepping, from, y, count int, lanes *uint32) (don
 func loadDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func hardenDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func restrainDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

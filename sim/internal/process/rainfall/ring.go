@@ -77,7 +77,8 @@ func stepSlot(f *flight, x, y int) departures {
 	var taken, lost int32
 	taken, d.water = f.exchange(d.water, d.load, p)
 	if f.Resists() {
-		taken, lost = f.restrain(&f.Ground, cell, request{d.water, d.load + taken, taken, s.here, s.dip, p.share})
+		q := request{d.water, d.load + taken, taken, float32(taken), s.here, s.dip, p.share}
+		taken, lost = f.restrain(&f.Ground, cell, q)
 	}
 	d.load += taken - lost
 	f.behind.At[slot], f.taken.At[slot] = int32(cell), taken

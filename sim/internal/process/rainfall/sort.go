@@ -2,9 +2,9 @@ package rainfall
 
 const (
 	// sortRounds is the rounds between sorts. Most drops are still near their tile by then.
-	sortRounds = 128
-	// A tile is 32 cells wide and 32 long.
-	widthBits, lengthBits = cellBits + 5, cellBits + 5
+	sortRounds = 96
+	// A tile is 64 cells wide and 8 long.
+	widthBits, lengthBits = cellBits + 6, cellBits + 3
 )
 
 // sorter is the memory that sort keeps.

@@ -10,7 +10,7 @@ import (
 type notes struct {
 	slopeX, slopeY, here, rise, dip [blockDrops]int32
 	pushX, pushY                    [blockDrops]float32
-	fall, speed, share              [blockDrops]float32
+	fall, speed, share, amount      [blockDrops]float32
 }
 
 // rowRange is a range of y, from included and to not.
@@ -53,7 +53,6 @@ func (s *stepping) stepBlock(number, drops int) (spilt int64) {
 	} else {
 		senseDropRow(s, 0, padded, number)
 	}
-	s.beneath.fill(k.cell[:padded])
 	pushDropRow(s, 0, padded, number)
 	if s.edges == terrain.Wrap {
 		moveAroundRow(s, 0, padded, number)
@@ -61,8 +60,10 @@ func (s *stepping) stepBlock(number, drops int) (spilt int64) {
 		moveDropRow(s, 0, padded, number)
 	}
 	measureDropRow(s, 0, padded, number)
+	s.beneath.fill(k.behind[:padded])
 	loadDropRow(s, 0, padded, number)
 	if s.Resists() {
+		hardenDropRow(s, 0, padded, number)
 		spilt = int64(restrainDropRow(s, 0, padded, number))
 	}
 	if s.sampled {
@@ -87,7 +88,7 @@ func (s *stepping) noteSite(i, number int) (dip int32) {
 //gully:kernel whole unchecked
 func pushDrop(s *stepping, i, number int) {
 	n, k := &s.notes[0], &s.blocks[number]
-	s.fetchAhead(0, i)
+	s.fetchAhead(0, i, k.cell[i])
 	if s.sampled {
 		kernel.Prefetch(s.runoff, int(k.cell[i]))
 	}
@@ -102,7 +103,7 @@ func moveAround(s *stepping, i, number int) { s.moveIn(i, number, true) }
 
 func (s *stepping) moveIn(i, number int, wraps bool) {
 	n, k := &s.notes[0], &s.blocks[number]
-	s.fetchAhead(1, i)
+	s.fetchAhead(1, i, k.cell[i])
 	n.share[i] = process.CrowdShare(int32(s.crowds[k.cell[i]]))
 	x, vx := s.move(k.x[i], k.vx[i], n.pushX[i], s.spanX, wraps)
 	k.x[i], k.vx[i] = x, vx
@@ -115,7 +116,7 @@ func (s *stepping) moveIn(i, number int, wraps bool) {
 //gully:kernel whole unchecked
 func measureDrop(s *stepping, i, number int) {
 	n, k := &s.notes[0], &s.blocks[number]
-	s.fetchAhead(2, i)
+	s.fetchAhead(2, i, k.behind[i])
 	n.fall[i] = s.fall(n.here[i], int(k.cell[i]))
 	n.speed[i] = speedOf(k.vx[i], k.vy[i])
 }
@@ -123,11 +124,13 @@ func measureDrop(s *stepping, i, number int) {
 //gully:kernel whole unchecked
 func loadDrop(s *stepping, i, number int) {
 	n, k := &s.notes[0], &s.blocks[number]
-	s.fetchAhead(3, i)
+	if s.large {
+		kernel.Prefetch(s.crowds, int(s.coming[i]))
+	}
 	load := k.load[i]
 	p := passage{here: n.here[i], rise: n.rise[i], fall: n.fall[i], speed: n.speed[i], share: n.share[i]}
 	if s.looseness > 0 {
-		p.sediment = sediment(&s.beneath.Ground, i, p.here, p.share)
+		p.sediment = sediment(&s.beneath.rock, i, p.here, p.share)
 	}
 	taken, water := s.exchange(k.water[i], load, p)
 	k.taken[i], k.water[i] = taken, water
@@ -140,11 +143,17 @@ func loadDrop(s *stepping, i, number int) {
 }
 
 //gully:kernel whole unchecked
+func hardenDrop(s *stepping, i, number int) {
+	n, k := &s.notes[0], &s.blocks[number]
+	n.amount[i] = s.beneath.rock.Allow(i, n.here[i], float32(k.taken[i]), float32(n.dip[i]), n.share[i])
+}
+
+//gully:kernel whole unchecked
 func restrainDrop(s *stepping, i, number int) kernel.Sum {
 	n, k := &s.notes[0], &s.blocks[number]
 	asked := k.taken[i]
-	q := request{k.water[i], k.load[i], asked, n.here[i], n.dip[i], n.share[i]}
-	taken, spilt := s.restrain(&s.beneath.Ground, i, q)
+	q := request{k.water[i], k.load[i], asked, n.amount[i], n.here[i], n.dip[i], n.share[i]}
+	taken, spilt := s.restrain(&s.beneath.lock, i, q)
 	k.taken[i] = taken
 	k.load[i] += taken - asked - spilt
 	return kernel.Sum(spilt)
