@@ -4,6 +4,7 @@
 package derived
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gully/gully/internal/grid"
@@ -66,6 +67,7 @@ func (m Heights) Occlusion() func(y int) []float32 {
 	const horizonReach = 0.12 // of the longer side
 	reach := max(3, horizonReach*float64(max(m.Width, m.Height)))
 	h := make(light.Horizon, m.Width)
+	var sights []light.Sight
 	out := make([]float32, m.Width)
 	return func(y int) []float32 {
 		clear(out)
@@ -73,31 +75,26 @@ func (m Heights) Occlusion() func(y int) []float32 {
 			sign := 1 - 2*(n%2)
 			dx, dy := sign*bearings[n/2][0], sign*bearings[n/2][1]
 			length := math.Sqrt(float64(dx*dx + dy*dy))
+			sights = sights[:0]
 			for steps := 1; float64(steps)*length <= reach; steps += 1 + steps/2 {
-				m.raise(h, y, steps*dx, steps*dy, float32(1/(float64(steps)*length*m.CellSize)))
+				there, east := y+steps*dy, steps*dx
+				if m.Wraps {
+					there, east = (there%m.Height+m.Height)%m.Height, east%m.Width
+				}
+				if there >= 0 && there < m.Height {
+					perMetre := float32(1 / (float64(steps) * length * m.CellSize))
+					sights = append(sights, light.Sight{Heights: m.row(there), East: east, PerMetre: perMetre})
+				}
+			}
+			h.Raise(m.row(y), sights)
+			if m.Wraps && dx != 0 { // the rest of each sight lies across the seam
+				for i := range sights {
+					sights[i].East -= cmp.Compare(dx, 0) * m.Width
+				}
+				h.Raise(m.row(y), sights)
 			}
 			h.Admit(out, 0.5/float32(len(bearings)))
 		}
 		return out
-	}
-}
-
-// raise lifts the horizon of row y to the cells at an offset.
-func (m Heights) raise(h light.Horizon, y, dx, dy int, perMetre float32) {
-	there := y + dy
-	if m.Wraps {
-		there = (there%m.Height + m.Height) % m.Height
-		dx = (dx%m.Width + m.Width) % m.Width
-	} else if there < 0 || there >= m.Height {
-		return
-	}
-	pass := func(dx int) {
-		if first, end := max(0, -dx), min(m.Width, m.Width-dx); first < end {
-			h[first:end].Raise(m.row(y)[first:], m.row(there)[first+dx:], perMetre)
-		}
-	}
-	pass(dx)
-	if m.Wraps {
-		pass(dx - m.Width)
 	}
 }

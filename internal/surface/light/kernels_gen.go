@@ -7,69 +7,145 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
-// raiseKernel runs raise on the CPU or on a device.
-var raiseKernel = kernel.Register(&kernel.Kernel[raising, kernel.None]{
+// raiseToFourKernel runs raiseToFour on the CPU or on a device.
+var raiseToFourKernel = kernel.Register(&kernel.Kernel[raising, kernel.None]{
 	Description: kernel.Description{
-		Name:   "light.raise",
-		Source: raiseGLSL,
+		Name:   "light.raiseToFour",
+		Source: raiseToFourGLSL,
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
-			"perMetre",
+			"sights.0.East",
+			"sights.0.PerMetre",
+			"sights.1.East",
+			"sights.1.PerMetre",
+			"sights.2.East",
+			"sights.2.PerMetre",
+			"sights.3.East",
+			"sights.3.PerMetre",
 		},
 		Arrays: []kernel.Access{
-			{Path: "far"},
-			{Path: "near"},
 			{Path: "tangents", Written: true},
+			{Path: "sights.0.Heights"},
+			{Path: "heights"},
+			{Path: "sights.1.Heights"},
+			{Path: "sights.2.Heights"},
+			{Path: "sights.3.Heights"},
 		},
 		Results: 0,
 		Lanes:   8,
 	},
-	Row:    raiseBest,
-	Plain:  raisePlain,
-	Vector: raiseVector,
-	Merge:  raiseMerge,
+	Row:    raiseToFourBest,
+	Plain:  raiseToFourPlain,
+	Vector: raiseToFourVector,
+	Merge:  raiseToFourMerge,
 	Decode: func(counters []int64) (total kernel.None) {
 		return total
 	},
 })
 
-// raiseRow runs raise on the cells from one x up to another.
-func raiseRow(args *raising, from, to int) {
-	raiseBest(args, from, to, 0)
+// raiseToFourRow runs raiseToFour on the cells from one x up to another.
+func raiseToFourRow(args *raising, from, to int) {
+	raiseToFourBest(args, from, to, 0)
 }
 
-func raiseBest(args *raising, from, to, y int) kernel.None {
+func raiseToFourBest(args *raising, from, to, y int) kernel.None {
 	if kernel.Watched {
-		kernel.Watch("light.raise", args, from, to, y)
+		kernel.Watch("light.raiseToFour", args, from, to, y)
 	}
 	if simd.On() {
-		if total, done := raiseVector(args, from, to, y); done {
+		if total, done := raiseToFourVector(args, from, to, y); done {
 			return total
 		}
 		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("light.raise")
+			kernel.Decline("light.raiseToFour")
 		}
 	}
-	return raisePlain(args, from, to, y)
+	return raiseToFourPlain(args, from, to, y)
 }
 
-func raisePlain(args *raising, from, to, y int) (total kernel.None) {
+func raiseToFourPlain(args *raising, from, to, y int) (total kernel.None) {
 	for x := from; x < to; x++ {
-		raise(args, x)
+		raiseToFour(args, x)
 	}
 	return total
 }
 
-func raiseMerge(total, part kernel.None) kernel.None {
+func raiseToFourMerge(total, part kernel.None) kernel.None {
 	return total
 }
 
-func raiseVector(args *raising, from, to, y int) (total kernel.None, done bool) {
+func raiseToFourVector(args *raising, from, to, y int) (total kernel.None, done bool) {
 	if to-from < 8 {
 		return total, false
 	}
-	return total, raiseAssembly(args, from, y, to-from, nil)
+	return total, raiseToFourAssembly(args, from, y, to-from, nil)
+}
+
+// raiseToOneKernel runs raiseToOne on the CPU or on a device.
+var raiseToOneKernel = kernel.Register(&kernel.Kernel[raising, kernel.None]{
+	Description: kernel.Description{
+		Name:   "light.raiseToOne",
+		Source: raiseToOneGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"sights.0.East",
+			"sights.0.PerMetre",
+		},
+		Arrays: []kernel.Access{
+			{Path: "tangents", Written: true},
+			{Path: "sights.0.Heights"},
+			{Path: "heights"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    raiseToOneBest,
+	Plain:  raiseToOnePlain,
+	Vector: raiseToOneVector,
+	Merge:  raiseToOneMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// raiseToOneRow runs raiseToOne on the cells from one x up to another.
+func raiseToOneRow(args *raising, from, to int) {
+	raiseToOneBest(args, from, to, 0)
+}
+
+func raiseToOneBest(args *raising, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("light.raiseToOne", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := raiseToOneVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("light.raiseToOne")
+		}
+	}
+	return raiseToOnePlain(args, from, to, y)
+}
+
+func raiseToOnePlain(args *raising, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		raiseToOne(args, x)
+	}
+	return total
+}
+
+func raiseToOneMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func raiseToOneVector(args *raising, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, raiseToOneAssembly(args, from, y, to-from, nil)
 }
 
 // admitKernel runs admit on the CPU or on a device.

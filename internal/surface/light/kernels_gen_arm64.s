@@ -30,43 +30,99 @@ DATA constants<>+320(SB)/8, $0x4040000040400000
 DATA constants<>+328(SB)/8, $0x4040000040400000
 GLOBL constants<>(SB), RODATA|NOPTR, $336
 
-TEXT ·raiseAssembly(SB), 0, $128-41
+TEXT ·raiseToFourAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 8(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 32(R5), R6
+	MOVWU 72(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
-	MOVWU 72(R5), R6
+	MOVWU 56(R5), R6
 	VDUP R6, V3.S4
-	FMOVQ F3, 16(R1)
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V3.S4
-	MOVD count+24(FP), R6
+	MOVWU 32(R5), R6
 	VDUP R6, V4.S4
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea11c05 // orr v5.16b, v0.16b, v1.16b
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V5.S4
 	FMOVQ F5, 32(R1)
-	MOVW 32(R1), R5
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	FMOVQ F5, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 120(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea78407 // add v7.4s, v0.4s, v7.4s
+	FMOVQ F7, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 160(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 192(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 176(R5), R6
+	VDUP R6, V10.S4
+	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
+	FMOVQ F9, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 200(R5), R6
+	VDUP R6, V11.S4
+	FMOVQ F11, 128(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V11.S4
+	WORD $0x6eab8421 // sub v1.4s, v1.4s, v11.4s
+	WORD $0x4ea11c0c // orr v12.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
+	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
+	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	WORD $0x4ea61ca0 // orr v0.16b, v5.16b, v6.16b
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4ea81ce0 // orr v0.16b, v7.16b, v8.16b
+	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
+	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa1d20 // orr v0.16b, v9.16b, v10.16b
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	FMOVQ F12, 144(R1)
+	MOVW 144(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -76,7 +132,7 @@ TEXT ·raiseAssembly(SB), 0, $128-41
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 0(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
@@ -84,24 +140,57 @@ TEXT ·raiseAssembly(SB), 0, $128-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	FMOVQ 16(R1), F0
+	MOVD args+0(FP), R5
+	MOVD 88(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 128(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 168(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	FMOVQ 32(R1), F0
+	FMOVQ 64(R1), F1
+	FMOVQ 96(R1), F2
+	FMOVQ 128(R1), F3
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F1
-	FMOVQ 0(R10), F2
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 0(R8), F2
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ 0(R9), F4
+	FMOVQ 0(R10), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 0(R8), F6
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
+	FMOVQ 0(R11), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
+	FMOVQ 0(R13), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
 	CBNZ R3, overlap1
-	FMOVQ F1, 0(R8)
+	FMOVQ F6, 0(R8)
 stored2:
+	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
-	ADD $16, R8
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -109,9 +198,12 @@ stored2:
 	MOVD R2, R0
 	MOVD $128(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R8
 	SUB R5<<2, R9
 	SUB R5<<2, R10
-	SUB R5<<2, R8
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -124,7 +216,110 @@ decline:
 overlap1:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
+TEXT ·raiseToOneAssembly(SB), 0, $144-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 32(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea11c06 // orr v6.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	FMOVQ F6, 48(R1)
+	MOVW 48(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 32(R1), F0
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 0(R8), F2
+	WORD $0x4ea16442 // smax v2.4s, v2.4s, v1.4s
+	CBNZ R3, overlap1
+	FMOVQ F2, 0(R8)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $128(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored2
 

@@ -2,19 +2,60 @@
 
 package light
 
-const raiseGLSL = `
+const raiseToFourGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
   int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int v3 = word(6);
+  int v4 = word(7);
+  int v5 = word(8);
+  int v6 = word(9);
+  int v7 = word(10);
   int y = first;
-  int v1 = x;
-  int v2 = read0(v1);
-  int v3 = read1(v1);
-  precise float v4 = intBitsToFloat(v2) - intBitsToFloat(v3);
-  precise float v5 = v4 * intBitsToFloat(v0);
-  int v6 = read2(v1);
-  int v7 = max(floatBitsToInt(v5), v6);
-  write2(v1, v7);
+  int v8 = x;
+  int v9 = read0(v8);
+  int v10 = v8 + v0;
+  int v11 = read1(v10);
+  int v12 = read2(v8);
+  precise float v13 = intBitsToFloat(v11) - intBitsToFloat(v12);
+  precise float v14 = v13 * intBitsToFloat(v1);
+  int v15 = max(v9, floatBitsToInt(v14));
+  int v16 = v8 + v2;
+  int v17 = read3(v16);
+  precise float v18 = intBitsToFloat(v17) - intBitsToFloat(v12);
+  precise float v19 = v18 * intBitsToFloat(v3);
+  int v20 = max(v15, floatBitsToInt(v19));
+  int v21 = v8 + v4;
+  int v22 = read4(v21);
+  precise float v23 = intBitsToFloat(v22) - intBitsToFloat(v12);
+  precise float v24 = v23 * intBitsToFloat(v5);
+  int v25 = max(v20, floatBitsToInt(v24));
+  int v26 = v8 + v6;
+  int v27 = read5(v26);
+  precise float v28 = intBitsToFloat(v27) - intBitsToFloat(v12);
+  precise float v29 = v28 * intBitsToFloat(v7);
+  int v30 = max(v25, floatBitsToInt(v29));
+  write0(v8, v30);
+}
+`
+
+const raiseToOneGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int y = first;
+  int v2 = x;
+  int v3 = read0(v2);
+  int v4 = v2 + v0;
+  int v5 = read1(v4);
+  int v6 = read2(v2);
+  precise float v7 = intBitsToFloat(v5) - intBitsToFloat(v6);
+  precise float v8 = v7 * intBitsToFloat(v1);
+  int v9 = max(v3, floatBitsToInt(v8));
+  write0(v2, v9);
 }
 `
 

@@ -4,7 +4,11 @@
 
 package light
 
-func raiseAssembly(*raising, int, int, int, *uint32) bool {
+func raiseToFourAssembly(*raising, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func raiseToOneAssembly(*raising, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

@@ -5,7 +5,10 @@
 package light
 
 //go:noescape
-func raiseAssembly(args *raising, from, y, count int, lanes *uint32) (done bool)
+func raiseToFourAssembly(args *raising, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func raiseToOneAssembly(args *raising, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func admitAssembly(args *admitting, from, y, count int, lanes *uint32) (done bool)

@@ -51,3 +51,25 @@ func TestAPenumbraLiesBetweenTheShadowsOfTheSunsEdges(t *testing.T) {
 		}
 	}
 }
+
+func TestAHorizonIsTheSteepestSightThatIsOnTheMap(t *testing.T) {
+	ground := gridOf(50, 12, 1, func(x, y float64) float64 { return math.Sin(x*x + 7*y) })
+	row := func(y int) []float32 { return ground.Values[50*y:][:50] }
+	var sights []Sight
+	for n, east := range []int{1, 2, 5, 20, -3, 40, -30, 0, 70, -50, 9} {
+		sights = append(sights, Sight{row(n + 1), east, 1 / float32(n+1)})
+		horizon := make(Horizon, 50)
+		horizon.Raise(row(0), sights)
+		for x, got := range horizon {
+			var want float32
+			for _, s := range sights {
+				if there := x + s.East; there >= 0 && there < 50 {
+					want = max(want, (s.Heights[there]-row(0)[x])*s.PerMetre)
+				}
+			}
+			if got != want {
+				t.Fatalf("with %d sights, cell %d has %g and not %g", n+1, x, got, want)
+			}
+		}
+	}
+}

@@ -14,21 +14,20 @@ const horizonReach = 0.12 // of the map's longer side
 // angle in eight directions. Each sample is growth times as far away as the one before.
 func OpenSky(shares []float32, ground grid.Map, y int, exaggeration, growth float64) {
 	horizon := make(Horizon, ground.Width)
-	row := gridmath.Row(ground, y)
+	sights := make([]Sight, 0, 16)
 	run := ground.CellSize / exaggeration
 	reach := max(2, horizonReach*float64(gridmath.Side(ground)))
 	clear(shares)
 	for _, way := range gridmath.Neighbours {
+		sights = sights[:0]
 		limit := reach * float64(way.Nearness)
 		for steps := 1; float64(steps) <= limit; steps = int(math.Ceil(float64(steps) * growth)) {
-			dx, there := steps*way.X, y+steps*way.Y
-			first, end := max(0, -dx), min(ground.Width, ground.Width-dx)
-			if there < 0 || there >= ground.Height || first >= end {
-				break
+			if there := y + steps*way.Y; there >= 0 && there < ground.Height {
+				perMetre := way.Nearness / float32(float64(steps)*run)
+				sights = append(sights, Sight{gridmath.Row(ground, there), steps * way.X, perMetre})
 			}
-			perMetre := way.Nearness / float32(float64(steps)*run)
-			horizon[first:end].Raise(row[first:], gridmath.Row(ground, there)[first+dx:], perMetre)
 		}
+		horizon.Raise(gridmath.Row(ground, y), sights)
 		horizon.Admit(shares, 1.0/float32(len(gridmath.Neighbours)))
 	}
 }
