@@ -20,9 +20,9 @@ type disguised struct {
 
 func (d disguised) Name() string { return d.name }
 
-func (d disguised) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+func (d disguised) Dispatch(kernel *gpu.Kernel, columns, rows int, call *gpu.Call) {
 	if kernel = d.replace(kernel); kernel != nil {
-		d.Device.Dispatch(kernel, columns, rows, uniforms, buffers...)
+		d.Device.Dispatch(kernel, columns, rows, call)
 	}
 }
 
@@ -40,7 +40,7 @@ func reportOn(backend string, device disguised) (sim.Report, error) {
 
 // Package parity shows that the self-check dispatches every kernel that the engine does.
 func TestTheSelfCheckMissesEachOfItsShaders(t *testing.T) {
-	device := sim.Lend(openDevice(t, gpu.Limits{}))
+	device := sim.Lend(openDevice(t, gpu.Limits{Blocks: 8})) // all that OpenGL 4.3 promises
 	var shaders []*gpu.Kernel
 	dispatches := 0
 	began := time.Now()

@@ -28,7 +28,7 @@ type flawed struct {
 
 func (f *flawed) Err() error { return cmp.Or(f.err, f.Device.Err()) }
 
-func (f *flawed) Dispatch(shader *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+func (f *flawed) Dispatch(shader *gpu.Kernel, columns, rows int, call *gpu.Call) {
 	switch {
 	case f.err != nil, shader.Name == skipped:
 	case shader.Name == rejected:
@@ -36,7 +36,7 @@ func (f *flawed) Dispatch(shader *gpu.Kernel, columns, rows int, uniforms any, b
 	case shader.Name == endless:
 		<-f.ended
 	default:
-		f.Device.Dispatch(shader, columns, rows, uniforms, buffers...)
+		f.Device.Dispatch(shader, columns, rows, call)
 	}
 }
 

@@ -11,14 +11,11 @@ import (
 	"github.com/gully/gully/internal/memory"
 )
 
-// wordsLocation is that of the uniform `words` in Layout.Source.
-const wordsLocation = 2
-
 // binder has what the context holds, so that a dispatch sends only what has changed. It keeps its slices from one
 // dispatch to the next.
 type binder struct {
-	compiled map[*Kernel][]*compiled
-	current  *compiled
+	programs map[*Kernel][]*program
+	current  *program
 	blocks   []Span // what each storage block shows
 
 	// These belong to the latest call.
@@ -27,8 +24,8 @@ type binder struct {
 	words   []int32
 }
 
-// compiled is a kernel for one layout, with the uniforms that it holds.
-type compiled struct {
+// program is a kernel for one layout, with the uniforms that it holds.
+type program struct {
 	handle          uint32
 	buffers, pieces []int
 	words           []int32
@@ -117,9 +114,9 @@ func (d *device) bindBlocks(kernel *Kernel) error {
 }
 
 // compile returns the kernel's program for the latest layout, which it builds on its first use.
-func (d *device) compile(kernel *Kernel) (*compiled, error) {
+func (d *device) compile(kernel *Kernel) (*program, error) {
 	l := &d.layout
-	for _, p := range d.compiled[kernel] {
+	for _, p := range d.programs[kernel] {
 		if slices.Equal(p.buffers, l.Buffers) && slices.Equal(p.pieces, l.Pieces) {
 			return p, nil
 		}
@@ -128,7 +125,7 @@ func (d *device) compile(kernel *Kernel) (*compiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &compiled{handle: handle, buffers: slices.Clone(l.Buffers), pieces: slices.Clone(l.Pieces)}
-	d.compiled[kernel] = append(d.compiled[kernel], p)
+	p := &program{handle: handle, buffers: slices.Clone(l.Buffers), pieces: slices.Clone(l.Pieces)}
+	d.programs[kernel] = append(d.programs[kernel], p)
 	return p, nil
 }

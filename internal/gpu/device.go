@@ -29,7 +29,6 @@ type device struct {
 	limits    Limits
 	alignment int // of a storage block in its buffer, in words
 	counts    Counts
-	programs  map[variant]*program
 	sizes     map[Buffer]int64 // in bytes
 	held      int64            // their sum
 	queued    int              // the weight of the work that is not yet submitted
@@ -55,7 +54,6 @@ func openDevice(choice string, most Limits) (Device, error) {
 	blocks := min(getInteger(gl.MAX_COMPUTE_SHADER_STORAGE_BLOCKS), getInteger(gl.MAX_SHADER_STORAGE_BUFFER_BINDINGS))
 	d := &device{
 		context:   context,
-		programs:  map[variant]*program{},
 		sizes:     map[Buffer]int64{},
 		alignment: max(int(getInteger(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT))/4, 1),
 		limits: Limits{
@@ -66,7 +64,7 @@ func openDevice(choice string, most Limits) (Device, error) {
 		},
 	}
 	d.binder = binder{
-		compiled: map[*Kernel][]*compiled{},
+		programs: map[*Kernel][]*program{},
 		blocks:   make([]Span, d.limits.Blocks),
 		layout:   Layout{PieceWords: int(min(d.limits.BlockBytes, farthestByte)/4) / d.alignment * d.alignment},
 	}

@@ -34,11 +34,8 @@ func Contexts() int { return int(contexts.Load()) }
 // Buffer names an array of 32-bit words on a device.
 type Buffer uint32
 
-// Kernel is a compute shader, compiled on first use. Source has no version line and declares
-// no uniforms: those come from the struct given to Dispatch.
-//
-// A large dispatch runs in bands, so the kernel must take its position from the arguments of `invocation`.
-// A large buffer is split by rewriting the source, which must keep to the forms that split.go knows.
+// Kernel is a compute shader, which is compiled on its first use with each Layout. Source defines
+// `void invocation(int x, int y)`, and reaches its uniforms and arrays only through what Layout.Source declares.
 type Kernel struct {
 	Name   string
 	Source string
@@ -76,9 +73,7 @@ type Device interface {
 	Read(src Buffer, words []int32)
 	Copy(dst, src Buffer, words int)
 	// Dispatch runs kernel with `invocation` from (0, 0) up to but not including (columns, rows).
-	// uniforms points to a struct of int32, uint32 and float32 fields, or embedded structs of them, which the shader
-	// sees under the same names. The buffers take the bindings from 0 up.
-	Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffers ...Buffer)
+	Dispatch(kernel *Kernel, columns, rows int, call *Call)
 	// Flush submits the queued work. It waits only for the submission before, so the device stays busy.
 	Flush()
 	// Finish waits for all queued work.

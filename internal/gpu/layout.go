@@ -10,6 +10,9 @@ import (
 // groupSize is the invocations of a work group, which lie in a row.
 const groupSize = 64
 
+// The locations of a shader's uniforms.
+const columnsLocation, cornerLocation, wordsLocation = 0, 1, 2
+
 //go:embed prelude.glsl
 var prelude string
 
@@ -42,11 +45,11 @@ type Layout struct {
 func (l *Layout) Source(k *Kernel) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, `layout(local_size_x = %d) in;
-layout(location = 0) uniform int dispatchColumns;
-layout(location = 1) uniform ivec2 bandCorner;
-layout(location = 2) uniform ivec4 words[%d];
+layout(location = %d) uniform int dispatchColumns;
+layout(location = %d) uniform ivec2 bandCorner;
+layout(location = %d) uniform ivec4 words[%d];
 #define word(n) words[(n) / 4][(n) %% 4]
-`, groupSize, (l.Uniforms+len(l.Buffers)+3)/4)
+`, groupSize, columnsLocation, cornerLocation, wordsLocation, (l.Uniforms+len(l.Buffers)+3)/4)
 	var firstBlocks []int
 	block := 0
 	for buffer, pieces := range l.Pieces {

@@ -68,12 +68,8 @@ func (e *Emulator) memory(span gpu.Span) []byte {
 }
 
 // Dispatch fails where the Go panics. A real device would read or write beyond an array, unnoticed.
-func (e *Emulator) Dispatch(shader *gpu.Kernel, columns, _ int, uniforms any, _ ...gpu.Buffer) {
+func (e *Emulator) Dispatch(shader *gpu.Kernel, columns, _ int, call *gpu.Call) {
 	e.counts.Dispatches++
-	call, isGenerated := uniforms.(*gpu.Call)
-	if e.err == nil && !isGenerated {
-		e.err = fmt.Errorf("the %s shader has no Go", shader.Name)
-	}
 	if e.err != nil || columns <= 0 || call.Uniforms[1] >= call.Uniforms[2] {
 		return
 	}

@@ -5,14 +5,8 @@
 package portable
 
 import (
-	_ "embed"
 	"math"
 )
-
-// GLSL defines rsqrt, recip, rcbrt, hash, logTwo, expTwo, quotient and squareRoot for shaders.
-//
-//go:embed portable.glsl
-var GLSL string
 
 // rsqrtGuess less half a float's bits is within 3.5% of its inverse square root.
 const rsqrtGuess = 0x5f375a86

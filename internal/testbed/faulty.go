@@ -83,8 +83,8 @@ func (f *Faulty) Copy(dst, src gpu.Buffer, words int) {
 }
 
 // Dispatch may fail.
-func (f *Faulty) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+func (f *Faulty) Dispatch(kernel *gpu.Kernel, columns, rows int, call *gpu.Call) {
 	if f.works() {
-		f.Device.Dispatch(kernel, columns, rows, uniforms, buffers...)
+		f.Device.Dispatch(kernel, columns, rows, call)
 	}
 }

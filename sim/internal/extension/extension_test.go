@@ -10,6 +10,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
@@ -44,8 +45,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var ashKernel = terrain.NewKernel("ash", `layout(std430, binding = 2) buffer Ash { float ash[]; };
-void invocation(int x, int y) { ash[index(x, y)] += 0.25; }`)
+// ashKernel stands in for a generated shader, as the generator reads no tests. Its one uniform is the stride.
+var ashKernel = &gpu.Kernel{Name: "ash", Writes: []bool{true}, Source: `void invocation(int x, int y) {
+	int cell = (y + 1) * word(0) + x + 1;
+	write0(cell, floatBitsToInt(intBitsToFloat(read0(cell)) + 0.25));
+}`}
 
 // stepsOnDevice counts the steps that the shader has taken.
 var stepsOnDevice int
@@ -64,7 +68,8 @@ func (t *turn) Step() {
 	t.done++
 	g := t.terrain
 	if g.Device != nil {
-		g.Dispatch(ashKernel, g.Columns/2, g.Rows, g.Uniforms(), *g.Buffers.Of(ash))
+		call := &gpu.Call{Uniforms: []int32{int32(g.Stride)}, Arrays: []gpu.Span{{Buffer: *g.Buffers.Of(ash), Words: g.Len()}}}
+		g.Device.Dispatch(ashKernel, g.Columns/2, g.Rows, call)
 		stepsOnDevice++
 		return
 	}

@@ -1,8 +1,6 @@
 package process
 
 import (
-	_ "embed"
-
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -14,15 +12,6 @@ const (
 	// Jammed is the number of drops on a cell at which they stop changing it: the CPU counts in bytes.
 	Jammed = 255
 )
-
-//go:embed drops.glsl
-var dropsSource string
-
-// NewDropKernel returns a kernel that can use drops.glsl, and calls a function for each of the drops, which come in
-// rows.
-func NewDropKernel(name, source, function string) *terrain.Kernel {
-	return terrain.NewKernel(name, dropsSource+source+terrain.Main(function+"(y * dispatchColumns + x)"))
-}
 
 // Shares holds each drop's part of a cell by the number of drops on it. Integer division is exact on any GPU.
 var Shares = func() (table [Jammed + 1]float32) {

@@ -25,18 +25,13 @@ func BenchmarkPasses(b *testing.B) {
 	defer workers.Close()
 	for _, side := range []int{256, 2048} {
 		ground, coarse := hills(side), hills(side/2)
-		begin := func() *Refinement {
-			state := NewState(side/2, side/2, coarse.Values, 2, Open, 20, workers)
-			return New(state, Machine{Pool: workers}).BeginRefinement(ground, false)
-		}
 		zeros, row := make([]float32, side+2*margin), make([]float32, side)
-		setRows := func(r *Refinement) {
-			for y := range side {
-				r.SetRow(0, y, ground.Values[y*side:][:side], zeros[:side], zeros[:side], nil)
-			}
+		next := New(NewState(side/2, side/2, coarse.Values, 2, Open, 20, workers), Machine{Pool: workers}).
+			BeginRefinement(ground, false)
+		quantiser := next.Quantiser()
+		for at, metres := range ground.Values {
+			quantiser.Set(at%side, at/side, metres, 0, 0)
 		}
-		unfinished, next := begin(), begin()
-		setRows(next)
 		next.ReleaseCoarser(coarse)
 		t := next.Complete(0, func(*State) {})
 		locked := New(t.Clone(), t.Machine)
@@ -71,7 +66,6 @@ func BenchmarkPasses(b *testing.B) {
 			{"sea and lock", locked.Enforce},
 			{"uplift", func() { locked.RaiseMasked(1) }},
 			{"shift", func() { t.Shift(func() func(int) []float32 { return func(int) []float32 { return zeros } }) }},
-			{"quantise", func() { setRows(unfinished) }},
 			{"heights", read(field.Heights)},
 			{"wear", read(field.Wear)},
 			{"inherit", read(field.Flow)},

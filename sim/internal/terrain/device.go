@@ -12,12 +12,12 @@ type Buffers struct {
 	Heights, Bedrock, Water, Flow, Runoff, Anchor gpu.Buffer
 	InheritedFlow                                 gpu.Buffer
 
-	wear, deposit, accounted, inheritedDeposit, lakes, initialRim, counters, results gpu.Buffer
+	wear, deposit, accounted, inheritedDeposit, lakes, initialRim, counters gpu.Buffer
 
 	others map[*field.Field]*gpu.Buffer // the fields that have no name here
 }
 
-// The 64-bit counters of terrain.glsl.
+// The 64-bit counters that kernels add to on a device.
 const (
 	lostCounter = iota
 	erodedCounter
@@ -53,7 +53,6 @@ func (t *Terrain) newBuffers() {
 	coarse := max(t.coarseCells(), 1)
 	t.Buffers = Buffers{
 		counters:         d.NewBuffer(2 * counterCount),
-		results:          d.NewBuffer(2),
 		initialRim:       d.NewBuffer(t.rimLen()),
 		InheritedFlow:    d.NewBuffer(coarse),
 		inheritedDeposit: d.NewBuffer(coarse),
@@ -141,7 +140,7 @@ func (t *Terrain) Download(buffer gpu.Buffer, words []int32) {
 	}
 }
 
-// DeviceWork waits for the device, and returns the WORK counter, whose meaning is up to the running process.
+// DeviceWork waits for the device, and returns the work counter, whose meaning is up to the running process.
 func (t *Terrain) DeviceWork() int64 { return t.downloadCounters()[workCounter] }
 
 func (t *Terrain) downloadCounters() (counters [counterCount]int64) {
@@ -157,6 +156,6 @@ func (t *Terrain) Close() {
 		t.Device.Free(*t.Buffers.Of(f))
 	}
 	b := &t.Buffers
-	t.Device.Free(b.counters, b.initialRim, b.results, b.InheritedFlow, b.inheritedDeposit, b.lakes)
+	t.Device.Free(b.counters, b.initialRim, b.InheritedFlow, b.inheritedDeposit, b.lakes)
 	t.Buffers = Buffers{}
 }

@@ -30,7 +30,7 @@ func (t *Terrain) Ground() Ground {
 	}
 	g.Heights = kernel.OnDevice[int32](t.Buffers.Heights, 0, t.Len())
 	g.Bedrock = kernel.OnDevice[int32](t.Buffers.Bedrock, 0, t.Len())
-	at := t.Len() + len(Words(make([]maskHeader, 1)))
+	at := t.Len()
 	attached(t, &g.Levels, &at)
 	attached(t, &g.LockHeights, &at)
 	for _, mask := range [...]*kernel.Array[float32]{&g.Leeway, &g.Shift, &g.Column, &g.Plain} {

@@ -166,50 +166,27 @@ func (t *Terrain) refreshBedrockRim() {
 	}
 }
 
-// maskHeader precedes the masks on a device. masks.glsl reads its words by position.
-type maskHeader struct {
-	Rock
-	perQuantum float32
-	hard       int32
-	arrays     [6]int32 // where each begins in the buffer, or 0
-}
-
-// MasksAt is the uniform `masks` of masks.glsl.
-func (s *State) MasksAt() int32 {
-	if s.Masks == nil {
-		return 0
-	}
-	return int32(s.Len())
-}
-
-// attachMasks appends the masks to the bedrock's buffer, as some kernels have no storage block to spare.
+// attachMasks appends the masks to the bedrock's buffer, as a kernel could not spare a storage block for each. Ground
+// finds them there in the same order.
 func (t *Terrain) attachMasks() {
 	m := t.Masks
 	if m == nil {
 		return
 	}
-	header := []maskHeader{{Rock: t.Rock(), perQuantum: t.perQuantum}}
-	if m.hard {
-		header[0].hard = 1
-	}
-	parts := [][]int32{Words(header)}
-	at := t.Len() + len(Words(header))
 	arrays := [...][]int32{
 		Words(m.Levels), m.lockHeights, Words(m.leeway), Words(m.Shift), Words(m.Column), Words(m.Plain),
 	}
-	for i, array := range arrays {
-		if len(array) > 0 {
-			header[0].arrays[i] = int32(at)
-			at += len(array)
-			parts = append(parts, array)
-		}
+	words := t.Len()
+	for _, array := range arrays {
+		words += len(array)
 	}
 	d, bare := t.Device, t.Buffers.Bedrock
-	t.Buffers.Bedrock = d.NewBuffer(at)
+	t.Buffers.Bedrock = d.NewBuffer(words)
 	d.Copy(t.Buffers.Bedrock, bare, t.Len())
 	d.Free(bare)
-	for _, part := range slices.Backward(parts) {
-		at -= len(part)
-		d.WriteAt(t.Buffers.Bedrock, at, part)
+	at := t.Len()
+	for _, array := range arrays {
+		d.WriteAt(t.Buffers.Bedrock, at, array)
+		at += len(array)
 	}
 }

@@ -70,9 +70,6 @@ func (t *Terrain) RaiseMasked(units int32) {
 	t.marginBaseline += int64(risen.outside)
 	t.FullUplift += float64(float64(units) * t.Quantum)
 	t.ceiling += int64(units)
-	if t.Device != nil {
-		t.Device.WriteAt(t.Buffers.Bedrock, t.Len(), Words([]Rock{t.Rock()}))
-	}
 	t.RefreshRim()
 	t.refreshBedrockRim()
 }

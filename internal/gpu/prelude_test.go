@@ -1,4 +1,4 @@
-package portable_test
+package gpu_test
 
 import (
 	"math"
@@ -7,13 +7,10 @@ import (
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/portable"
-	"github.com/gully/gully/internal/testbed"
 )
 
 func TestShadersDivideAndTakeRootsAsGoDoes(t *testing.T) {
-	testbed.NeedGL(t)
-	device := testbed.Must(gpu.Open())
-	defer device.Close()
+	device := open(t, gpu.Limits{})
 	const pairs = 1 << 16
 	random, words := rand.New(rand.NewPCG(1, 2)), make([]int32, 2*pairs)
 	for i := range words {
@@ -24,15 +21,15 @@ func TestShadersDivideAndTakeRootsAsGoDoes(t *testing.T) {
 		}
 	}
 	words[0] = 0
-	buffer, got := device.NewBuffer(len(words)), make([]int32, len(words))
-	device.Write(buffer, words)
-	device.Dispatch(&gpu.Kernel{Name: "arithmetic", Source: portable.GLSL + `
-		layout(std430, binding = 0) buffer Values { float values[]; };
+	arrays := whole(device, len(words))
+	device.Write(arrays[0].Buffer, words)
+	device.Dispatch(&gpu.Kernel{Name: "arithmetic", Writes: []bool{true}, Source: `
 		void invocation(int x, int y) {
-			values[2 * x] = quotient(values[2 * x], values[2 * x + 1]);
-			values[2 * x + 1] = squareRoot(values[2 * x + 1]);
-		}`}, pairs, 1, &struct{ unused int32 }{}, buffer)
-	device.Read(buffer, got)
+			float a = intBitsToFloat(read0(2 * x)), b = intBitsToFloat(read0(2 * x + 1));
+			write0(2 * x, floatBitsToInt(quotient(a, b)));
+			write0(2 * x + 1, floatBitsToInt(squareRoot(b)));
+		}`}, pairs, 1, &gpu.Call{Arrays: arrays})
+	got := read(device, arrays[0])
 	if device.Err() != nil {
 		t.Fatal(device.Err())
 	}
