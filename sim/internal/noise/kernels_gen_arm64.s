@@ -387,10 +387,10 @@ join4:
 	WORD $0x4f2154ef // shl v15.4s, v7.4s, #1
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
-	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
-	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
-	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
+	WORD $0x6e2f1cef // eor v15.16b, v7.16b, v15.16b
+	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
+	WORD $0x6f2505f4 // ushr v20.4s, v15.4s, #27
 	FMOVQ 240(R4), F21
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
@@ -407,22 +407,20 @@ join4:
 	FMOVQ 368(R4), F31
 	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
 	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
-	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
-	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD $0x6e2f1e94 // eor v20.16b, v20.16b, v15.16b
 	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
 	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
 	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
@@ -439,10 +437,10 @@ join4:
 	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6f25064e // ushr v14.4s, v18.4s, #27
-	WORD $0x6f25062f // ushr v15.4s, v17.4s, #27
-	WORD $0x6e2e1cee // eor v14.16b, v7.16b, v14.16b
-	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
+	WORD $0x6e271e47 // eor v7.16b, v18.16b, v7.16b
+	WORD $0x6e281e28 // eor v8.16b, v17.16b, v8.16b
+	WORD $0x6f2504ee // ushr v14.4s, v7.4s, #27
+	WORD $0x6f25050f // ushr v15.4s, v8.4s, #27
 	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
 	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
 	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
@@ -455,22 +453,20 @@ join4:
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
 	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1e5d // and v29.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
-	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
-	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6e321f7b // eor v27.16b, v27.16b, v18.16b
+	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x6e271dce // eor v14.16b, v14.16b, v7.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
 	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
 	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
 	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
@@ -487,78 +483,75 @@ join4:
 	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x6f250608 // ushr v8.4s, v16.4s, #27
-	WORD $0x6f2504ab // ushr v11.4s, v5.4s, #27
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	WORD $0x6e261e06 // eor v6.16b, v16.16b, v6.16b
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
+	WORD $0x6f2504c8 // ushr v8.4s, v6.4s, #27
+	WORD $0x6f2504ed // ushr v13.4s, v7.4s, #27
 	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
 	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
 	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0823d1 // tbl v17.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x4e3a1e12 // and v18.16b, v16.16b, v26.16b
-	WORD $0x4e3a1cb5 // and v21.16b, v5.16b, v26.16b
-	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
-	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	WORD $0x4e0d23d2 // tbl v18.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e251e52 // eor v18.16b, v18.16b, v5.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
 	FMOVQ 304(R4), F5
 	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
 	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 48(R4), F7
-	WORD $0x4ea7d470 // fsub v16.4s, v3.4s, v7.4s
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e27dcf5 // fmul v21.4s, v7.4s, v7.4s
+	WORD $0x4eabd467 // fsub v7.4s, v3.4s, v11.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x6e27dcf0 // fmul v16.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd75 // fmul v21.4s, v11.4s, v11.4s
 	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
 	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	FMOVQ 320(R4), F22
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	FMOVQ 32(R4), F23
-	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
+	WORD $0x6eb7e61a // fcmgt v26.4s, v16.4s, v23.4s
 	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
 	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
 	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
 	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x4ea0d467 // fsub v7.4s, v3.4s, v0.4s
-	WORD $0x4ea0d450 // fsub v16.4s, v2.4s, v0.4s
+	WORD $0x4ea0d44b // fsub v11.4s, v2.4s, v0.4s
 	WORD $0x4eacd433 // fsub v19.4s, v1.4s, v12.4s
 	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
 	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x6e2bdd78 // fmul v24.4s, v11.4s, v11.4s
 	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
 	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
@@ -574,14 +567,14 @@ join4:
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
 	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
 	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
@@ -603,28 +596,28 @@ join4:
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	FMOVQ 336(R4), F1
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
 	FMOVQ 16(R1), F1
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	FMOVQ 0(R8), F2
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
 	FMOVQ 16(R8), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	CBNZ R3, overlap5
-	FMOVQ F18, 0(R8)
+	FMOVQ F16, 0(R8)
 stored6:
 	CBNZ R3, overlap7
 	FMOVQ F1, 16(R8)
@@ -671,7 +664,7 @@ skip3:
 overlap5:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored6
 overlap7:
@@ -681,7 +674,7 @@ overlap7:
 	FMOVQ F31, 16(R8)
 	B stored8
 
-TEXT ·addCoarseAssembly(SB), 0, $304-41
+TEXT ·addCoarseAssembly(SB), 0, $384-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -785,578 +778,580 @@ TEXT ·addCoarseAssembly(SB), 0, $304-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	FMOVQ 64(R4), F0
+	FMOVQ 288(R4), F1
+	FMOVQ 48(R4), F2
+	FMOVQ 144(R4), F3
+	FMOVQ 32(R4), F4
+	FMOVQ 80(R4), F5
+	FMOVQ 112(R1), F6
+	FMOVQ 96(R4), F7
+	FMOVQ 144(R1), F8
+	FMOVQ 160(R1), F9
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R10), F1
-	FMOVQ 32(R1), F2
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	FMOVQ 16(R10), F4
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	FMOVQ 48(R1), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 64(R1), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R1), F5
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e219865 // frintm v5.4s, v3.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e219827 // frintm v7.4s, v1.4s
-	WORD $0x4e219888 // frintm v8.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4e21d469 // fadd v9.4s, v3.4s, v1.4s
-	WORD $0x4e24d44a // fadd v10.4s, v2.4s, v4.4s
-	FMOVQ 48(R4), F11
-	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
-	WORD $0x6e2be54a // fcmge v10.4s, v10.4s, v11.4s
-	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
-	WORD $0x6e20dc8d // fmul v13.4s, v4.4s, v0.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 80(R4), F12
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVQ 672(R4), F13
-	FMOVQ 688(R4), F14
-	WORD $0x4ea91d2f // orr v15.16b, v9.16b, v9.16b
-	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x6eaa1dcd // bit v13.16b, v14.16b, v10.16b
-	FMOVQ 0(R8), F14
-	WORD $0x4e2ee4b0 // fcmeq v16.4s, v5.4s, v14.4s
-	FMOVQ 16(R8), F17
-	WORD $0x4e31e4d2 // fcmeq v18.4s, v6.4s, v17.4s
-	FMOVQ 2048(R8), F19
-	WORD $0x4e33e4f3 // fcmeq v19.4s, v7.4s, v19.4s
-	FMOVQ 2064(R8), F20
-	WORD $0x4e34e514 // fcmeq v20.4s, v8.4s, v20.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	FMOVQ -2048(R8), F19
-	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
-	FMOVQ -2032(R8), F20
-	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	FMOVQ 0(R4), F19
-	WORD $0x6e331e14 // eor v20.16b, v16.16b, v19.16b
-	WORD $0x6e331e53 // eor v19.16b, v18.16b, v19.16b
-	WORD $0x4eb31e9f // orr v31.16b, v20.16b, v19.16b
+	FMOVQ 0(R10), F10
+	FMOVQ 32(R1), F11
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
+	FMOVQ 16(R10), F13
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ 48(R1), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 64(R1), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 80(R1), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e21998e // frintm v14.4s, v12.4s
+	WORD $0x4e21996f // frintm v15.4s, v11.4s
+	WORD $0x4e219950 // frintm v16.4s, v10.4s
+	WORD $0x4e2199b1 // frintm v17.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x4e2ad592 // fadd v18.4s, v12.4s, v10.4s
+	WORD $0x4e2dd573 // fadd v19.4s, v11.4s, v13.4s
+	WORD $0x6e22e652 // fcmge v18.4s, v18.4s, v2.4s
+	WORD $0x6e22e673 // fcmge v19.4s, v19.4s, v2.4s
+	WORD $0x6e20dd54 // fmul v20.4s, v10.4s, v0.4s
+	WORD $0x6e20ddb5 // fmul v21.4s, v13.4s, v0.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 672(R4), F20
+	FMOVQ 688(R4), F21
+	WORD $0x4eb21e56 // orr v22.16b, v18.16b, v18.16b
+	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
+	FMOVQ 0(R8), F21
+	WORD $0x4e35e5d7 // fcmeq v23.4s, v14.4s, v21.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38e5f9 // fcmeq v25.4s, v15.4s, v24.4s
+	FMOVQ 2048(R8), F26
+	WORD $0x4e3ae61a // fcmeq v26.4s, v16.4s, v26.4s
+	FMOVQ 2064(R8), F27
+	WORD $0x4e3be63b // fcmeq v27.4s, v17.4s, v27.4s
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVQ -2048(R8), F26
+	WORD $0x6eba8eda // cmeq v26.4s, v22.4s, v26.4s
+	FMOVQ -2032(R8), F27
+	WORD $0x6ebb8e9b // cmeq v27.4s, v20.4s, v27.4s
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVQ 0(R4), F26
+	WORD $0x6e3a1efb // eor v27.16b, v23.16b, v26.16b
+	WORD $0x6e3a1f3a // eor v26.16b, v25.16b, v26.16b
+	WORD $0x4eba1f7f // orr v31.16b, v27.16b, v26.16b
 	WORD $0x6eb0abff // umaxv s31, v31.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	WORD $0x6ef01cae // bif v14.16b, v5.16b, v16.16b
-	WORD $0x6ef21cd1 // bif v17.16b, v6.16b, v18.16b
+	WORD $0x6ef71dd5 // bif v21.16b, v14.16b, v23.16b
+	WORD $0x6ef91df8 // bif v24.16b, v15.16b, v25.16b
 	CBNZ R3, overlap2
-	FMOVQ F14, 0(R8)
+	FMOVQ F21, 0(R8)
 stored3:
 	CBNZ R3, overlap4
-	FMOVQ F17, 16(R8)
+	FMOVQ F24, 16(R8)
 stored5:
-	FMOVQ 2048(R8), F14
-	WORD $0x6ef01cee // bif v14.16b, v7.16b, v16.16b
-	FMOVQ 2064(R8), F17
-	WORD $0x6ef21d11 // bif v17.16b, v8.16b, v18.16b
+	FMOVQ 2048(R8), F21
+	WORD $0x6ef71e15 // bif v21.16b, v16.16b, v23.16b
+	FMOVQ 2064(R8), F24
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
 	CBNZ R3, overlap6
-	FMOVQ F14, 2048(R8)
+	FMOVQ F21, 2048(R8)
 stored7:
 	CBNZ R3, overlap8
-	FMOVQ F17, 2064(R8)
+	FMOVQ F24, 2064(R8)
 stored9:
-	FMOVQ -2048(R8), F14
-	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-	FMOVQ -2032(R8), F14
-	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
+	FMOVQ -2048(R8), F21
+	WORD $0x6eb71eb6 // bit v22.16b, v21.16b, v23.16b
+	FMOVQ -2032(R8), F21
+	WORD $0x6eb91eb4 // bit v20.16b, v21.16b, v25.16b
 	CBNZ R3, overlap10
-	FMOVQ F15, -2048(R8)
+	FMOVQ F22, -2048(R8)
 stored11:
 	CBNZ R3, overlap12
-	FMOVQ F13, -2032(R8)
+	FMOVQ F20, -2032(R8)
 stored13:
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
 	MOVWU 112(R1), R6
 	CBZ R6, skip14
-	WORD $0x4e20d4ed // fadd v13.4s, v7.4s, v0.4s
-	WORD $0x4e20d50e // fadd v14.4s, v8.4s, v0.4s
-	FMOVQ 128(R1), F15
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	FMOVQ 96(R1), F17
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	FMOVQ 96(R4), F19
-	WORD $0x4eb39dad // mul v13.4s, v13.4s, v19.4s
-	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
-	FMOVQ 144(R1), F20
-	WORD $0x4eb485ad // add v13.4s, v13.4s, v20.4s
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
-	WORD $0x4e2bd4f5 // fadd v21.4s, v7.4s, v11.4s
-	WORD $0x4e2bd516 // fadd v22.4s, v8.4s, v11.4s
-	WORD $0x4e20d6b7 // fadd v23.4s, v21.4s, v0.4s
-	WORD $0x4e20d6d8 // fadd v24.4s, v22.4s, v0.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4e20d614 // fadd v20.4s, v16.4s, v0.4s
+	WORD $0x4e20d635 // fadd v21.4s, v17.4s, v0.4s
+	FMOVQ 128(R1), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	FMOVQ 96(R1), F24
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea79e94 // mul v20.4s, v20.4s, v7.4s
+	WORD $0x4ea79eb5 // mul v21.4s, v21.4s, v7.4s
+	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
+	WORD $0x4ea886b5 // add v21.4s, v21.4s, v8.4s
+	WORD $0x4e22d61a // fadd v26.4s, v16.4s, v2.4s
+	WORD $0x4e22d63b // fadd v27.4s, v17.4s, v2.4s
+	WORD $0x4e20d75c // fadd v28.4s, v26.4s, v0.4s
+	WORD $0x4e20d77d // fadd v29.4s, v27.4s, v0.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ea79f5a // mul v26.4s, v26.4s, v7.4s
+	WORD $0x4ea79f7b // mul v27.4s, v27.4s, v7.4s
+	WORD $0x4eba851a // add v26.4s, v8.4s, v26.4s
+	WORD $0x4ebb851b // add v27.4s, v8.4s, v27.4s
+	FMOVQ 112(R4), F22
+	WORD $0x4e36d5d8 // fadd v24.4s, v14.4s, v22.4s
+	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
+	WORD $0x6ef21dd8 // bif v24.16b, v14.16b, v18.16b
+	WORD $0x6ef31df6 // bif v22.16b, v15.16b, v19.16b
+	WORD $0x4eb21e5c // orr v28.16b, v18.16b, v18.16b
+	WORD $0x6e741f5c // bsl v28.16b, v26.16b, v20.16b
+	WORD $0x4eb31e7d // orr v29.16b, v19.16b, v19.16b
+	WORD $0x6e751f7d // bsl v29.16b, v27.16b, v21.16b
+	FMOVQ F13, 288(R1)
+	FMOVQ 128(R4), F13
+	FMOVQ F10, 304(R1)
+	WORD $0x4e2dd5ca // fadd v10.4s, v14.4s, v13.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F11, 320(R1)
+	WORD $0x4e20d54b // fadd v11.4s, v10.4s, v0.4s
+	FMOVQ F12, 336(R1)
+	WORD $0x4e20d5ac // fadd v12.4s, v13.4s, v0.4s
+	FMOVQ F25, 352(R1)
+	FMOVQ 176(R1), F25
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea39d4a // mul v10.4s, v10.4s, v3.4s
+	WORD $0x4ea39dad // mul v13.4s, v13.4s, v3.4s
+	WORD $0x4eaa8694 // add v20.4s, v20.4s, v10.4s
+	WORD $0x4ead86b5 // add v21.4s, v21.4s, v13.4s
+	WORD $0x4e22d5ca // fadd v10.4s, v14.4s, v2.4s
+	WORD $0x4e22d5eb // fadd v11.4s, v15.4s, v2.4s
+	WORD $0x4e20d54c // fadd v12.4s, v10.4s, v0.4s
+	WORD $0x4e20d56d // fadd v13.4s, v11.4s, v0.4s
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea39d4a // mul v10.4s, v10.4s, v3.4s
+	WORD $0x4ea39d6b // mul v11.4s, v11.4s, v3.4s
+	WORD $0x4eaa875a // add v26.4s, v26.4s, v10.4s
+	WORD $0x4eab877b // add v27.4s, v27.4s, v11.4s
+	WORD $0x4e20d70a // fadd v10.4s, v24.4s, v0.4s
+	WORD $0x4e20d6cb // fadd v11.4s, v22.4s, v0.4s
+	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x4eb39eb5 // mul v21.4s, v21.4s, v19.4s
-	WORD $0x4eb39ed6 // mul v22.4s, v22.4s, v19.4s
-	WORD $0x4eb58695 // add v21.4s, v20.4s, v21.4s
-	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
-	FMOVQ 112(R4), F15
-	WORD $0x4e2fd4b1 // fadd v17.4s, v5.4s, v15.4s
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	WORD $0x6ee91cb1 // bif v17.16b, v5.16b, v9.16b
-	WORD $0x6eea1ccf // bif v15.16b, v6.16b, v10.16b
-	WORD $0x4ea91d37 // orr v23.16b, v9.16b, v9.16b
-	WORD $0x6e6d1eb7 // bsl v23.16b, v21.16b, v13.16b
-	WORD $0x4eaa1d58 // orr v24.16b, v10.16b, v10.16b
-	WORD $0x6e6e1ed8 // bsl v24.16b, v22.16b, v14.16b
-	FMOVQ 128(R4), F25
-	WORD $0x4e39d4ba // fadd v26.4s, v5.4s, v25.4s
-	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
-	WORD $0x4e20d75b // fadd v27.4s, v26.4s, v0.4s
-	WORD $0x4e20d73c // fadd v28.4s, v25.4s, v0.4s
-	FMOVQ 176(R1), F29
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-	WORD $0x4e219b9c // frintm v28.4s, v28.4s
-	FMOVQ 160(R1), F12
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	FMOVQ 144(R4), F27
-	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
-	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
-	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
-	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	WORD $0x4e2bd4b9 // fadd v25.4s, v5.4s, v11.4s
-	WORD $0x4e2bd4da // fadd v26.4s, v6.4s, v11.4s
-	WORD $0x4e20d73c // fadd v28.4s, v25.4s, v0.4s
-	WORD $0x4e20d74b // fadd v11.4s, v26.4s, v0.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x6e2bdfab // fmul v11.4s, v29.4s, v11.4s
-	WORD $0x4e219b9c // frintm v28.4s, v28.4s
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
-	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
-	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
-	WORD $0x4eba86d6 // add v22.4s, v22.4s, v26.4s
-	WORD $0x4e20d62b // fadd v11.4s, v17.4s, v0.4s
-	WORD $0x4e20d5f9 // fadd v25.4s, v15.4s, v0.4s
-	WORD $0x6e2bdfab // fmul v11.4s, v29.4s, v11.4s
-	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	WORD $0x4e219bbd // frintm v29.4s, v29.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4ebb9e31 // mul v17.4s, v17.4s, v27.4s
-	WORD $0x4ebb9def // mul v15.4s, v15.4s, v27.4s
-	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
-	WORD $0x4eaf8718 // add v24.4s, v24.4s, v15.4s
+	WORD $0x4ea39f18 // mul v24.4s, v24.4s, v3.4s
+	WORD $0x4ea39ed6 // mul v22.4s, v22.4s, v3.4s
+	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
 join15:
 	MOVWU 192(R1), R6
 	CBZ R6, skip16
-	FMOVQ 160(R4), F11
-	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
-	WORD $0x4ebb9cc6 // mul v6.4s, v6.4s, v27.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4eb39ce7 // mul v7.4s, v7.4s, v19.4s
-	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
-	WORD $0x4ea78687 // add v7.4s, v20.4s, v7.4s
-	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	FMOVQ 176(R4), F7
-	WORD $0x4ea784a8 // add v8.4s, v5.4s, v7.4s
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
-	FMOVQ 192(R4), F15
-	WORD $0x4eaf84b1 // add v17.4s, v5.4s, v15.4s
-	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
-	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
-	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	FMOVQ 160(R4), F10
+	WORD $0x4e2a1e4b // and v11.16b, v18.16b, v10.16b
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ea39dce // mul v14.4s, v14.4s, v3.4s
+	WORD $0x4ea39def // mul v15.4s, v15.4s, v3.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
+	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
+	WORD $0x4eb08510 // add v16.4s, v8.4s, v16.4s
+	WORD $0x4eb18511 // add v17.4s, v8.4s, v17.4s
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	FMOVQ 176(R4), F12
+	WORD $0x4eac85cd // add v13.4s, v14.4s, v12.4s
+	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
+	FMOVQ 192(R4), F16
+	WORD $0x4eb085d1 // add v17.4s, v14.4s, v16.4s
+	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
+	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
 join17:
-	FMOVQ 112(R1), F5
-	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
-	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
-	WORD $0x6ea51eb1 // bit v17.16b, v21.16b, v5.16b
-	WORD $0x6ea51ecf // bit v15.16b, v22.16b, v5.16b
-	WORD $0x6ea51eec // bit v12.16b, v23.16b, v5.16b
-	WORD $0x6e6b1f05 // bsl v5.16b, v24.16b, v11.16b
-	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	FMOVQ 208(R4), F6
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
-	WORD $0x6f31050b // ushr v11.4s, v8.4s, #15
-	WORD $0x6f3104ed // ushr v13.4s, v7.4s, #15
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ 224(R4), F11
-	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
-	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
-	WORD $0x4f21550d // shl v13.4s, v8.4s, #1
-	WORD $0x4f2154ee // shl v14.4s, v7.4s, #1
-	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
-	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
-	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
-	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
-	FMOVQ 240(R4), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	FMOVQ 256(R4), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	FMOVQ 272(R4), F23
-	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
-	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	WORD $0x6ea61e8d // bit v13.16b, v20.16b, v6.16b
+	WORD $0x6ea61eac // bit v12.16b, v21.16b, v6.16b
+	WORD $0x6ea61f51 // bit v17.16b, v26.16b, v6.16b
+	WORD $0x6ea61f70 // bit v16.16b, v27.16b, v6.16b
+	WORD $0x6ea61f8b // bit v11.16b, v28.16b, v6.16b
+	WORD $0x6ea61faa // bit v10.16b, v29.16b, v6.16b
+	WORD $0x6f3005ae // ushr v14.4s, v13.4s, #16
+	WORD $0x6f30058f // ushr v15.4s, v12.4s, #16
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	FMOVQ 208(R4), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	WORD $0x6f3105af // ushr v15.4s, v13.4s, #15
+	WORD $0x6f310594 // ushr v20.4s, v12.4s, #15
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	FMOVQ 224(R4), F15
+	WORD $0x4eaf9dad // mul v13.4s, v13.4s, v15.4s
+	WORD $0x4eaf9d8c // mul v12.4s, v12.4s, v15.4s
+	WORD $0x4f2155b4 // shl v20.4s, v13.4s, #1
+	WORD $0x4f215595 // shl v21.4s, v12.4s, #1
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, #31
+	WORD $0x6e341db4 // eor v20.16b, v13.16b, v20.16b
+	WORD $0x6e351d95 // eor v21.16b, v12.16b, v21.16b
+	WORD $0x6f250696 // ushr v22.4s, v20.4s, #27
+	WORD $0x6f2506b8 // ushr v24.4s, v21.4s, #27
+	FMOVQ 240(R4), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	FMOVQ 256(R4), F26
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
+	FMOVQ 272(R4), F27
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
+	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e1623dc // tbl v28.16b, {v30.16b, v31.16b}, v22.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
-	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
-	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	WORD $0x4e1823dd // tbl v29.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x6e2d1f9c // eor v28.16b, v28.16b, v13.16b
+	WORD $0x6e2c1fbd // eor v29.16b, v29.16b, v12.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
-	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
-	FMOVQ 4096(R8), F7
-	WORD $0x6eb01cf8 // bit v24.16b, v7.16b, v16.16b
-	FMOVQ 4112(R8), F7
-	WORD $0x6eb21cf9 // bit v25.16b, v7.16b, v18.16b
+	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
+	WORD $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
+	WORD $0x6e341ed6 // eor v22.16b, v22.16b, v20.16b
+	WORD $0x6e351f18 // eor v24.16b, v24.16b, v21.16b
+	FMOVQ 4096(R8), F12
+	WORD $0x6eb71d9c // bit v28.16b, v12.16b, v23.16b
+	FMOVQ 352(R1), F12
+	FMOVQ 4112(R8), F13
+	WORD $0x6eac1dbd // bit v29.16b, v13.16b, v12.16b
 	CBNZ R3, overlap18
-	FMOVQ F24, 4096(R8)
+	FMOVQ F28, 4096(R8)
 stored19:
 	CBNZ R3, overlap20
-	FMOVQ F25, 4112(R8)
+	FMOVQ F29, 4112(R8)
 stored21:
-	FMOVQ 10240(R8), F7
-	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
-	FMOVQ 10256(R8), F7
-	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
+	FMOVQ 10240(R8), F13
+	WORD $0x6eb71db6 // bit v22.16b, v13.16b, v23.16b
+	FMOVQ 10256(R8), F13
+	WORD $0x6eac1db8 // bit v24.16b, v13.16b, v12.16b
 	CBNZ R3, overlap22
-	FMOVQ F19, 10240(R8)
+	FMOVQ F22, 10240(R8)
 stored23:
 	CBNZ R3, overlap24
-	FMOVQ F20, 10256(R8)
+	FMOVQ F24, 10256(R8)
 stored25:
-	WORD $0x6f300627 // ushr v7.4s, v17.4s, #16
-	WORD $0x6f3005e8 // ushr v8.4s, v15.4s, #16
-	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
-	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
-	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
-	WORD $0x6f310627 // ushr v7.4s, v17.4s, #15
-	WORD $0x6f3105e8 // ushr v8.4s, v15.4s, #15
-	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
-	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
-	WORD $0x4eab9e31 // mul v17.4s, v17.4s, v11.4s
-	WORD $0x4eab9def // mul v15.4s, v15.4s, v11.4s
-	WORD $0x4f215627 // shl v7.4s, v17.4s, #1
-	WORD $0x4f2155e8 // shl v8.4s, v15.4s, #1
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6f25062d // ushr v13.4s, v17.4s, #27
-	WORD $0x6f2505ee // ushr v14.4s, v15.4s, #27
-	WORD $0x6e2d1ced // eor v13.16b, v7.16b, v13.16b
-	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
-	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
-	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
-	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x6f30062d // ushr v13.4s, v17.4s, #16
+	WORD $0x6f300614 // ushr v20.4s, v16.4s, #16
+	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
+	WORD $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
+	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
+	WORD $0x4eae9e10 // mul v16.4s, v16.4s, v14.4s
+	WORD $0x6f31062d // ushr v13.4s, v17.4s, #15
+	WORD $0x6f310614 // ushr v20.4s, v16.4s, #15
+	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
+	WORD $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
+	WORD $0x4eaf9e31 // mul v17.4s, v17.4s, v15.4s
+	WORD $0x4eaf9e10 // mul v16.4s, v16.4s, v15.4s
+	WORD $0x4f21562d // shl v13.4s, v17.4s, #1
+	WORD $0x4f215614 // shl v20.4s, v16.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	WORD $0x6f2505b5 // ushr v21.4s, v13.4s, #27
+	WORD $0x6f250696 // ushr v22.4s, v20.4s, #27
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4eba9eb5 // mul v21.4s, v21.4s, v26.4s
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4ebb86b5 // add v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0d23d3 // tbl v19.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e1523d8 // tbl v24.16b, {v30.16b, v31.16b}, v21.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0e23d4 // tbl v20.16b, {v30.16b, v31.16b}, v14.16b
-	WORD $0x4e3a1e38 // and v24.16b, v17.16b, v26.16b
-	WORD $0x4e3a1df9 // and v25.16b, v15.16b, v26.16b
-	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
-	WORD $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
+	WORD $0x4e1623dc // tbl v28.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e311f18 // eor v24.16b, v24.16b, v17.16b
+	WORD $0x6e301f9c // eor v28.16b, v28.16b, v16.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
-	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
-	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	FMOVQ 6144(R8), F7
-	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
-	FMOVQ 6160(R8), F7
-	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x6e341ed6 // eor v22.16b, v22.16b, v20.16b
+	FMOVQ 6144(R8), F13
+	WORD $0x6eb71db8 // bit v24.16b, v13.16b, v23.16b
+	FMOVQ 6160(R8), F13
+	WORD $0x6eac1dbc // bit v28.16b, v13.16b, v12.16b
 	CBNZ R3, overlap26
-	FMOVQ F19, 6144(R8)
+	FMOVQ F24, 6144(R8)
 stored27:
 	CBNZ R3, overlap28
-	FMOVQ F20, 6160(R8)
+	FMOVQ F28, 6160(R8)
 stored29:
-	FMOVQ 12288(R8), F7
-	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
-	FMOVQ 12304(R8), F7
-	WORD $0x6eb21cee // bit v14.16b, v7.16b, v18.16b
+	FMOVQ 12288(R8), F13
+	WORD $0x6eb71db5 // bit v21.16b, v13.16b, v23.16b
+	FMOVQ 12304(R8), F13
+	WORD $0x6eac1db6 // bit v22.16b, v13.16b, v12.16b
 	CBNZ R3, overlap30
-	FMOVQ F13, 12288(R8)
+	FMOVQ F21, 12288(R8)
 stored31:
 	CBNZ R3, overlap32
-	FMOVQ F14, 12304(R8)
+	FMOVQ F22, 12304(R8)
 stored33:
-	WORD $0x6f300587 // ushr v7.4s, v12.4s, #16
-	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
-	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x6f310586 // ushr v6.4s, v12.4s, #15
-	WORD $0x6f3104a7 // ushr v7.4s, v5.4s, #15
-	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4eab9d8c // mul v12.4s, v12.4s, v11.4s
-	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
-	WORD $0x4f215586 // shl v6.4s, v12.4s, #1
-	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x6f250588 // ushr v8.4s, v12.4s, #27
-	WORD $0x6f2504ab // ushr v11.4s, v5.4s, #27
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x6f30056d // ushr v13.4s, v11.4s, #16
+	WORD $0x6f300550 // ushr v16.4s, v10.4s, #16
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
+	WORD $0x4eae9d4a // mul v10.4s, v10.4s, v14.4s
+	WORD $0x6f31056d // ushr v13.4s, v11.4s, #15
+	WORD $0x6f31054e // ushr v14.4s, v10.4s, #15
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf9d6b // mul v11.4s, v11.4s, v15.4s
+	WORD $0x4eaf9d4a // mul v10.4s, v10.4s, v15.4s
+	WORD $0x4f21556d // shl v13.4s, v11.4s, #1
+	WORD $0x4f21554e // shl v14.4s, v10.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+	WORD $0x6f2505af // ushr v15.4s, v13.4s, #27
+	WORD $0x6f2505d0 // ushr v16.4s, v14.4s, #27
+	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	WORD $0x4eba9def // mul v15.4s, v15.4s, v26.4s
+	WORD $0x4eba9e10 // mul v16.4s, v16.4s, v26.4s
+	WORD $0x4ebb85ef // add v15.4s, v15.4s, v27.4s
+	WORD $0x4ebb8610 // add v16.4s, v16.4s, v27.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0f23d1 // tbl v17.16b, {v30.16b, v31.16b}, v15.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0b23ce // tbl v14.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x4e3a1d8f // and v15.16b, v12.16b, v26.16b
-	WORD $0x4e3a1cb1 // and v17.16b, v5.16b, v26.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD $0x4e1023d4 // tbl v20.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x6e2b1e31 // eor v17.16b, v17.16b, v11.16b
+	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
-	FMOVQ 8192(R8), F5
-	WORD $0x6eb01cad // bit v13.16b, v5.16b, v16.16b
-	FMOVQ 8208(R8), F5
-	WORD $0x6eb21cae // bit v14.16b, v5.16b, v18.16b
+	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x6e2d1def // eor v15.16b, v15.16b, v13.16b
+	WORD $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
+	FMOVQ 8192(R8), F10
+	WORD $0x6eb71d51 // bit v17.16b, v10.16b, v23.16b
+	FMOVQ 8208(R8), F10
+	WORD $0x6eac1d54 // bit v20.16b, v10.16b, v12.16b
 	CBNZ R3, overlap34
-	FMOVQ F13, 8192(R8)
+	FMOVQ F17, 8192(R8)
 stored35:
 	CBNZ R3, overlap36
-	FMOVQ F14, 8208(R8)
+	FMOVQ F20, 8208(R8)
 stored37:
-	FMOVQ 14336(R8), F5
-	WORD $0x6e681cb0 // bsl v16.16b, v5.16b, v8.16b
-	FMOVQ 14352(R8), F5
-	WORD $0x6e6b1cb2 // bsl v18.16b, v5.16b, v11.16b
+	FMOVQ 14336(R8), F10
+	WORD $0x6e6f1d57 // bsl v23.16b, v10.16b, v15.16b
+	FMOVQ 14352(R8), F10
+	WORD $0x6e701d4c // bsl v12.16b, v10.16b, v16.16b
 	CBNZ R3, overlap38
-	FMOVQ F16, 14336(R8)
+	FMOVQ F23, 14336(R8)
 stored39:
 	CBNZ R3, overlap40
-	FMOVQ F18, 14352(R8)
+	FMOVQ F12, 14352(R8)
 stored41:
-skip1:
-	FMOVQ 304(R4), F5
-	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	FMOVQ 80(R4), F7
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
-	FMOVQ 48(R4), F8
-	WORD $0x4ea8d46b // fsub v11.4s, v3.4s, v8.4s
-	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
-	WORD $0x6e21dc2e // fmul v14.4s, v1.4s, v1.4s
-	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+join42:
+	FMOVQ 304(R4), F10
+	WORD $0x4e2a1e4b // and v11.16b, v18.16b, v10.16b
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	FMOVQ 336(R1), F12
+	WORD $0x4ea2d58d // fsub v13.4s, v12.4s, v2.4s
+	FMOVQ 320(R1), F14
+	WORD $0x4ea2d5cf // fsub v15.4s, v14.4s, v2.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	FMOVQ 304(R1), F20
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	FMOVQ 288(R1), F22
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 320(R4), F21
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x6ea4e617 // fcmgt v23.4s, v16.4s, v4.4s
+	WORD $0x6ea4e638 // fcmgt v24.4s, v17.4s, v4.4s
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	FMOVQ 4096(R8), F23
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 4112(R8), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 10240(R8), F15
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	FMOVQ 10256(R8), F24
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
+	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
+	WORD $0x4ea5d697 // fsub v23.4s, v20.4s, v5.4s
+	WORD $0x4ea5d6d8 // fsub v24.4s, v22.4s, v5.4s
+	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
+	WORD $0x6ea4e73b // fcmgt v27.4s, v25.4s, v4.4s
+	WORD $0x6ea4e75c // fcmgt v28.4s, v26.4s, v4.4s
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	FMOVQ 6144(R8), F27
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ 6160(R8), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 12288(R8), F15
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	FMOVQ 12304(R8), F23
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
+	WORD $0x6e34de8d // fmul v13.4s, v20.4s, v20.4s
+	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x6ea4e54b // fcmgt v11.4s, v10.4s, v4.4s
+	WORD $0x6ea4e6ad // fcmgt v13.4s, v21.4s, v4.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	FMOVQ 8192(R8), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 8208(R8), F12
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 14336(R8), F13
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ 14352(R8), F14
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 320(R4), F14
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 32(R4), F15
-	WORD $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
-	WORD $0x6eafe5b1 // fcmgt v17.4s, v13.4s, v15.4s
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	FMOVQ 4096(R8), F16
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 4112(R8), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 10240(R8), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 10256(R8), F17
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4ea0d468 // fsub v8.4s, v3.4s, v0.4s
-	WORD $0x4ea0d44b // fsub v11.4s, v2.4s, v0.4s
-	WORD $0x4ea7d430 // fsub v16.4s, v1.4s, v7.4s
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	WORD $0x6e28dd11 // fmul v17.4s, v8.4s, v8.4s
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	WORD $0x6eafe633 // fcmgt v19.4s, v17.4s, v15.4s
-	WORD $0x6eafe654 // fcmgt v20.4s, v18.4s, v15.4s
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	FMOVQ 6144(R8), F19
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	FMOVQ 6160(R8), F8
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ 12288(R8), F11
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ 12304(R8), F16
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x6eafe4a6 // fcmgt v6.4s, v5.4s, v15.4s
-	WORD $0x6eafe5cf // fcmgt v15.4s, v14.4s, v15.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	FMOVQ 8192(R8), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 8208(R8), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 14336(R8), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 14352(R8), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 336(R4), F1
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 16(R1), F1
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	CBNZ R3, overlap42
-	FMOVQ F12, 0(R9)
-stored43:
-	CBNZ R3, overlap44
-	FMOVQ F1, 16(R9)
-stored45:
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 336(R4), F10
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	FMOVQ 16(R1), F10
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	FMOVQ 0(R9), F11
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	CBNZ R3, overlap43
+	FMOVQ F16, 0(R9)
+stored44:
+	CBNZ R3, overlap45
+	FMOVQ F10, 16(R9)
+stored46:
 	ADD $32, R10
 	ADD $32, R8
 	ADD $32, R9
@@ -1382,142 +1377,150 @@ decline:
 overlap2:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored3
 overlap4:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 16(R8)
 	B stored5
 overlap6:
 	FMOVQ 2048(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 2048(R8)
 	B stored7
 overlap8:
 	FMOVQ 2064(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 2064(R8)
 	B stored9
 overlap10:
 	FMOVQ -2048(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, -2048(R8)
 	B stored11
 overlap12:
 	FMOVQ -2032(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, -2032(R8)
 	B stored13
 skip14:
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	FMOVQ 96(R4), F19
-	FMOVQ 144(R1), F20
+	FMOVQ F10, 304(R1)
+	FMOVQ F11, 320(R1)
+	FMOVQ F12, 336(R1)
+	FMOVQ F13, 288(R1)
+	FMOVQ F25, 352(R1)
+	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	FMOVQ 144(R4), F27
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
 	B join15
 skip16:
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	B join17
 overlap18:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
 	FMOVQ F31, 4096(R8)
 	B stored19
 overlap20:
 	FMOVQ 4112(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
+	WORD $0x6ebe1fbf // bit v31.16b, v29.16b, v30.16b
 	FMOVQ F31, 4112(R8)
 	B stored21
 overlap22:
 	FMOVQ 10240(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 10240(R8)
 	B stored23
 overlap24:
 	FMOVQ 10256(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 10256(R8)
 	B stored25
 overlap26:
 	FMOVQ 6144(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 6144(R8)
 	B stored27
 overlap28:
 	FMOVQ 6160(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
 	FMOVQ F31, 6160(R8)
 	B stored29
 overlap30:
 	FMOVQ 12288(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 12288(R8)
 	B stored31
 overlap32:
 	FMOVQ 12304(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 12304(R8)
 	B stored33
 overlap34:
 	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 8192(R8)
 	B stored35
 overlap36:
 	FMOVQ 8208(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 8208(R8)
 	B stored37
 overlap38:
 	FMOVQ 14336(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 14336(R8)
 	B stored39
 overlap40:
 	FMOVQ 14352(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 14352(R8)
 	B stored41
-overlap42:
+skip1:
+	FMOVQ F10, 304(R1)
+	FMOVQ F11, 320(R1)
+	FMOVQ F12, 336(R1)
+	FMOVQ F13, 288(R1)
+	B join42
+overlap43:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored43
-overlap44:
+	B stored44
+overlap45:
 	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 16(R9)
-	B stored45
+	B stored46
 
 TEXT ·addFineRidgesAssembly(SB), 0, $400-41
 	ADD $16, RSP, R1
@@ -1623,77 +1626,77 @@ TEXT ·addFineRidgesAssembly(SB), 0, $400-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	FMOVQ 48(R4), F0
+	FMOVQ 64(R4), F1
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 16(R1), F1
-	FMOVQ 2048(R8), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2064(R8), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ 0(R8), F4
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 16(R8), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 4096(R8), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ 4112(R8), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 32(R1), F5
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ 48(R1), F1
-	WORD $0x6e21dc86 // fmul v6.4s, v4.4s, v1.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 64(R1), F7
-	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	FMOVQ 80(R1), F9
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 96(R1), F7
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 112(R1), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 128(R1), F7
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2198c3 // frintm v3.4s, v6.4s
-	WORD $0x4e219825 // frintm v5.4s, v1.4s
-	WORD $0x4e219887 // frintm v7.4s, v4.4s
-	WORD $0x4e219848 // frintm v8.4s, v2.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4e24d4c9 // fadd v9.4s, v6.4s, v4.4s
-	WORD $0x4e22d42a // fadd v10.4s, v1.4s, v2.4s
-	WORD $0x6e20e529 // fcmge v9.4s, v9.4s, v0.4s
+	FMOVQ 16(R1), F2
+	FMOVQ 2048(R8), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 2064(R8), F4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FMOVQ 0(R8), F5
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	FMOVQ 16(R8), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 4096(R8), F4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FMOVQ 4112(R8), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 32(R1), F6
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 48(R1), F2
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	FMOVQ 64(R1), F8
+	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	FMOVQ 80(R1), F10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 96(R1), F8
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 112(R1), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 128(R1), F8
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e2198a8 // frintm v8.4s, v5.4s
+	WORD $0x4e219869 // frintm v9.4s, v3.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4e25d4ea // fadd v10.4s, v7.4s, v5.4s
+	WORD $0x4e23d44b // fadd v11.4s, v2.4s, v3.4s
 	WORD $0x6e20e54a // fcmge v10.4s, v10.4s, v0.4s
-	FMOVQ 64(R4), F11
-	WORD $0x6e2bdc8c // fmul v12.4s, v4.4s, v11.4s
-	WORD $0x6e2bdc4d // fmul v13.4s, v2.4s, v11.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e20e56b // fcmge v11.4s, v11.4s, v0.4s
+	WORD $0x6e21dcac // fmul v12.4s, v5.4s, v1.4s
+	WORD $0x6e21dc6d // fmul v13.4s, v3.4s, v1.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	FMOVQ 80(R4), F12
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
 	MOVWU 160(R1), R6
 	CBZ R6, skip1
-	WORD $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
-	WORD $0x4e2bd50e // fadd v14.4s, v8.4s, v11.4s
+	WORD $0x4e21d50d // fadd v13.4s, v8.4s, v1.4s
+	WORD $0x4e21d52e // fadd v14.4s, v9.4s, v1.4s
 	FMOVQ 176(R1), F15
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
@@ -1702,8 +1705,8 @@ loop:
 	FMOVQ 144(R1), F16
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
 	FMOVQ 96(R4), F17
@@ -1712,10 +1715,10 @@ loop:
 	FMOVQ 192(R1), F18
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
-	WORD $0x4e20d4f3 // fadd v19.4s, v7.4s, v0.4s
-	WORD $0x4e20d514 // fadd v20.4s, v8.4s, v0.4s
-	WORD $0x4e2bd675 // fadd v21.4s, v19.4s, v11.4s
-	WORD $0x4e2bd696 // fadd v22.4s, v20.4s, v11.4s
+	WORD $0x4e20d513 // fadd v19.4s, v8.4s, v0.4s
+	WORD $0x4e20d534 // fadd v20.4s, v9.4s, v0.4s
+	WORD $0x4e21d675 // fadd v21.4s, v19.4s, v1.4s
+	WORD $0x4e21d696 // fadd v22.4s, v20.4s, v1.4s
 	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
@@ -1731,19 +1734,19 @@ loop:
 	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
 	WORD $0x4eb48654 // add v20.4s, v18.4s, v20.4s
 	FMOVQ 112(R4), F15
-	WORD $0x4e2fd470 // fadd v16.4s, v3.4s, v15.4s
-	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
-	WORD $0x6ee91c70 // bif v16.16b, v3.16b, v9.16b
-	WORD $0x6eea1caf // bif v15.16b, v5.16b, v10.16b
-	WORD $0x4ea91d35 // orr v21.16b, v9.16b, v9.16b
+	WORD $0x4e2fd490 // fadd v16.4s, v4.4s, v15.4s
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	WORD $0x6eea1c90 // bif v16.16b, v4.16b, v10.16b
+	WORD $0x6eeb1ccf // bif v15.16b, v6.16b, v11.16b
+	WORD $0x4eaa1d55 // orr v21.16b, v10.16b, v10.16b
 	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
-	WORD $0x4eaa1d56 // orr v22.16b, v10.16b, v10.16b
+	WORD $0x4eab1d76 // orr v22.16b, v11.16b, v11.16b
 	WORD $0x6e6e1e96 // bsl v22.16b, v20.16b, v14.16b
 	FMOVQ 128(R4), F23
-	WORD $0x4e37d478 // fadd v24.4s, v3.4s, v23.4s
-	WORD $0x4e37d4b9 // fadd v25.4s, v5.4s, v23.4s
-	WORD $0x4e2bd71a // fadd v26.4s, v24.4s, v11.4s
-	WORD $0x4e2bd73b // fadd v27.4s, v25.4s, v11.4s
+	WORD $0x4e37d498 // fadd v24.4s, v4.4s, v23.4s
+	WORD $0x4e37d4d9 // fadd v25.4s, v6.4s, v23.4s
+	WORD $0x4e21d71a // fadd v26.4s, v24.4s, v1.4s
+	WORD $0x4e21d73b // fadd v27.4s, v25.4s, v1.4s
 	FMOVQ 224(R1), F28
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
@@ -1761,10 +1764,10 @@ loop:
 	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
 	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
 	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	WORD $0x4e20d478 // fadd v24.4s, v3.4s, v0.4s
-	WORD $0x4e20d4b9 // fadd v25.4s, v5.4s, v0.4s
-	WORD $0x4e2bd71b // fadd v27.4s, v24.4s, v11.4s
-	WORD $0x4e2bd737 // fadd v23.4s, v25.4s, v11.4s
+	WORD $0x4e20d498 // fadd v24.4s, v4.4s, v0.4s
+	WORD $0x4e20d4d9 // fadd v25.4s, v6.4s, v0.4s
+	WORD $0x4e21d71b // fadd v27.4s, v24.4s, v1.4s
+	WORD $0x4e21d737 // fadd v23.4s, v25.4s, v1.4s
 	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
 	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
 	WORD $0x4e219b7b // frintm v27.4s, v27.4s
@@ -1779,8 +1782,8 @@ loop:
 	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
 	WORD $0x4eb88673 // add v19.4s, v19.4s, v24.4s
 	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
-	WORD $0x4e2bd617 // fadd v23.4s, v16.4s, v11.4s
-	WORD $0x4e2bd5f8 // fadd v24.4s, v15.4s, v11.4s
+	WORD $0x4e21d617 // fadd v23.4s, v16.4s, v1.4s
+	WORD $0x4e21d5f8 // fadd v24.4s, v15.4s, v1.4s
 	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
 	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
 	WORD $0x4e219af7 // frintm v23.4s, v23.4s
@@ -1799,58 +1802,58 @@ join2:
 	MOVWU 240(R1), R6
 	CBZ R6, skip3
 	FMOVQ 160(R4), F15
-	WORD $0x4e2f1d30 // and v16.16b, v9.16b, v15.16b
-	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
-	WORD $0x4eba9ca5 // mul v5.4s, v5.4s, v26.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e2f1d50 // and v16.16b, v10.16b, v15.16b
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
+	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4eb19ce7 // mul v7.4s, v7.4s, v17.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
 	WORD $0x4eb19d08 // mul v8.4s, v8.4s, v17.4s
-	WORD $0x4ea78647 // add v7.4s, v18.4s, v7.4s
-	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4eb284a5 // add v5.4s, v5.4s, v18.4s
-	FMOVQ 176(R4), F7
-	WORD $0x4ea78468 // add v8.4s, v3.4s, v7.4s
-	WORD $0x4ea784a7 // add v7.4s, v5.4s, v7.4s
+	WORD $0x4eb19d29 // mul v9.4s, v9.4s, v17.4s
+	WORD $0x4ea88648 // add v8.4s, v18.4s, v8.4s
+	WORD $0x4ea98652 // add v18.4s, v18.4s, v9.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
+	FMOVQ 176(R4), F8
+	WORD $0x4ea88489 // add v9.4s, v4.4s, v8.4s
+	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
 	FMOVQ 192(R4), F17
-	WORD $0x4eb18472 // add v18.4s, v3.4s, v17.4s
-	WORD $0x4eb184b1 // add v17.4s, v5.4s, v17.4s
-	WORD $0x4ea38610 // add v16.4s, v16.4s, v3.4s
-	WORD $0x4ea585ef // add v15.4s, v15.4s, v5.4s
+	WORD $0x4eb18492 // add v18.4s, v4.4s, v17.4s
+	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
+	WORD $0x4ea48610 // add v16.4s, v16.4s, v4.4s
+	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
 join4:
-	FMOVQ 160(R1), F3
-	WORD $0x6ea31da8 // bit v8.16b, v13.16b, v3.16b
-	WORD $0x6ea31dc7 // bit v7.16b, v14.16b, v3.16b
-	WORD $0x6ea31e72 // bit v18.16b, v19.16b, v3.16b
-	WORD $0x6ea31e91 // bit v17.16b, v20.16b, v3.16b
-	WORD $0x6ea31eb0 // bit v16.16b, v21.16b, v3.16b
-	WORD $0x6e6f1ec3 // bsl v3.16b, v22.16b, v15.16b
-	WORD $0x6f300505 // ushr v5.4s, v8.4s, #16
-	WORD $0x6f3004ed // ushr v13.4s, v7.4s, #16
-	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ 208(R4), F5
-	WORD $0x4ea59d08 // mul v8.4s, v8.4s, v5.4s
-	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
-	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
-	WORD $0x6f3104ee // ushr v14.4s, v7.4s, #15
+	FMOVQ 160(R1), F4
+	WORD $0x6ea41da9 // bit v9.16b, v13.16b, v4.16b
+	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
+	WORD $0x6ea41e72 // bit v18.16b, v19.16b, v4.16b
+	WORD $0x6ea41e91 // bit v17.16b, v20.16b, v4.16b
+	WORD $0x6ea41eb0 // bit v16.16b, v21.16b, v4.16b
+	WORD $0x6e6f1ec4 // bsl v4.16b, v22.16b, v15.16b
+	WORD $0x6f300526 // ushr v6.4s, v9.4s, #16
+	WORD $0x6f30050d // ushr v13.4s, v8.4s, #16
+	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
 	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
+	FMOVQ 208(R4), F6
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x6f31052d // ushr v13.4s, v9.4s, #15
+	WORD $0x6f31050e // ushr v14.4s, v8.4s, #15
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
 	FMOVQ 224(R4), F13
+	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
 	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
-	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
-	WORD $0x4f2154ef // shl v15.4s, v7.4s, #1
+	WORD $0x4f21552e // shl v14.4s, v9.4s, #1
+	WORD $0x4f21550f // shl v15.4s, v8.4s, #1
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
-	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
-	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
-	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
+	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
+	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
+	WORD $0x6f2505f4 // ushr v20.4s, v15.4s, #27
 	FMOVQ 240(R4), F21
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
@@ -1867,42 +1870,40 @@ join4:
 	FMOVQ 368(R4), F31
 	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
 	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
-	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x6e291f18 // eor v24.16b, v24.16b, v9.16b
+	WORD $0x6e281f39 // eor v25.16b, v25.16b, v8.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
-	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
-	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
-	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4ea59e52 // mul v18.4s, v18.4s, v5.4s
-	WORD $0x4ea59e31 // mul v17.4s, v17.4s, v5.4s
-	WORD $0x6f310647 // ushr v7.4s, v18.4s, #15
-	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD $0x6e2f1e94 // eor v20.16b, v20.16b, v15.16b
+	WORD $0x6f300648 // ushr v8.4s, v18.4s, #16
+	WORD $0x6f300629 // ushr v9.4s, v17.4s, #16
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
+	WORD $0x4ea69e52 // mul v18.4s, v18.4s, v6.4s
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x6f310648 // ushr v8.4s, v18.4s, #15
+	WORD $0x6f310629 // ushr v9.4s, v17.4s, #15
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
 	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
 	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
-	WORD $0x4f215647 // shl v7.4s, v18.4s, #1
-	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f215648 // shl v8.4s, v18.4s, #1
+	WORD $0x4f215629 // shl v9.4s, v17.4s, #1
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6f25064e // ushr v14.4s, v18.4s, #27
-	WORD $0x6f25062f // ushr v15.4s, v17.4s, #27
-	WORD $0x6e2e1cee // eor v14.16b, v7.16b, v14.16b
-	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x6e281e48 // eor v8.16b, v18.16b, v8.16b
+	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
+	WORD $0x6f25050e // ushr v14.4s, v8.4s, #27
+	WORD $0x6f25052f // ushr v15.4s, v9.4s, #27
 	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
 	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
 	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
@@ -1915,220 +1916,216 @@ join4:
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
 	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1e5d // and v29.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
-	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
-	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6e321f7b // eor v27.16b, v27.16b, v18.16b
+	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
-	WORD $0x6f300468 // ushr v8.4s, v3.4s, #16
-	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	WORD $0x6f310605 // ushr v5.4s, v16.4s, #15
-	WORD $0x6f310467 // ushr v7.4s, v3.4s, #15
-	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
+	WORD $0x6f300608 // ushr v8.4s, v16.4s, #16
+	WORD $0x6f300489 // ushr v9.4s, v4.4s, #16
+	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	WORD $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
+	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x6f310606 // ushr v6.4s, v16.4s, #15
+	WORD $0x6f310488 // ushr v8.4s, v4.4s, #15
+	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
 	WORD $0x4ead9e10 // mul v16.4s, v16.4s, v13.4s
-	WORD $0x4ead9c63 // mul v3.4s, v3.4s, v13.4s
-	WORD $0x4f215605 // shl v5.4s, v16.4s, #1
-	WORD $0x4f215467 // shl v7.4s, v3.4s, #1
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x6f250608 // ushr v8.4s, v16.4s, #27
-	WORD $0x6f25046b // ushr v11.4s, v3.4s, #27
-	WORD $0x6e281ca8 // eor v8.16b, v5.16b, v8.16b
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4ead9c84 // mul v4.4s, v4.4s, v13.4s
+	WORD $0x4f215606 // shl v6.4s, v16.4s, #1
+	WORD $0x4f215488 // shl v8.4s, v4.4s, #1
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e261e06 // eor v6.16b, v16.16b, v6.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
+	WORD $0x6f2504c9 // ushr v9.4s, v6.4s, #27
+	WORD $0x6f25050d // ushr v13.4s, v8.4s, #27
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
+	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0923d1 // tbl v17.16b, {v30.16b, v31.16b}, v9.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x4e3a1e12 // and v18.16b, v16.16b, v26.16b
-	WORD $0x4e3a1c75 // and v21.16b, v3.16b, v26.16b
-	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
-	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
-	FMOVQ 384(R4), F30
-	FMOVQ 400(R4), F31
-	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
-	FMOVQ 384(R4), F30
-	FMOVQ 400(R4), F31
-	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x4e0d23d2 // tbl v18.16b, {v30.16b, v31.16b}, v13.16b
 	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
-	FMOVQ 304(R4), F3
-	WORD $0x4e231d25 // and v5.16b, v9.16b, v3.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e241e52 // eor v18.16b, v18.16b, v4.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	FMOVQ 304(R4), F4
+	WORD $0x4e241d46 // and v6.16b, v10.16b, v4.16b
+	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4ea0d4c7 // fsub v7.4s, v6.4s, v0.4s
-	WORD $0x4ea0d430 // fsub v16.4s, v1.4s, v0.4s
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e24dc96 // fmul v22.4s, v4.4s, v4.4s
-	WORD $0x6e22dc57 // fmul v23.4s, v2.4s, v2.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
+	WORD $0x4ea0d450 // fsub v16.4s, v2.4s, v0.4s
+	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x6e25dcb7 // fmul v23.4s, v5.4s, v5.4s
+	WORD $0x6e23dc7a // fmul v26.4s, v3.4s, v3.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 320(R4), F22
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R4), F23
-	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
-	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 320(R4), F23
+	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
+	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
+	FMOVQ 32(R4), F26
+	WORD $0x6ebae6bd // fcmgt v29.4s, v21.4s, v26.4s
+	WORD $0x6ebae6d7 // fcmgt v23.4s, v22.4s, v26.4s
 	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
 	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	FMOVQ 64(R4), F7
-	WORD $0x4ea7d4d0 // fsub v16.4s, v6.4s, v7.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4eacd493 // fsub v19.4s, v4.4s, v12.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
-	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
-	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-	WORD $0x6eb7e699 // fcmgt v25.4s, v20.4s, v23.4s
-	WORD $0x6eb7e71a // fcmgt v26.4s, v24.4s, v23.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4ea1d4e8 // fsub v8.4s, v7.4s, v1.4s
+	WORD $0x4ea1d450 // fsub v16.4s, v2.4s, v1.4s
+	WORD $0x4eacd4b3 // fsub v19.4s, v5.4s, v12.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e2cdd99 // fmul v25.4s, v12.4s, v12.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 320(R4), F24
+	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x6ebae699 // fcmgt v25.4s, v20.4s, v26.4s
+	WORD $0x6ebae6fd // fcmgt v29.4s, v23.4s, v26.4s
 	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
 	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4ea3d6c3 // fsub v3.4s, v22.4s, v3.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x6eb7e465 // fcmgt v5.4s, v3.4s, v23.4s
-	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 336(R4), F1
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	FMOVQ 0(R9), F1
-	FMOVQ 720(R4), F2
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	FMOVQ 16(R9), F4
-	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
-	FMOVQ 704(R4), F6
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 736(R4), F6
-	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
-	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
-	WORD $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
-	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
-	WORD $0x6ea7e403 // fcmgt v3.4s, v0.4s, v7.4s
-	WORD $0x6ea8e405 // fcmgt v5.4s, v0.4s, v8.4s
-	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
-	WORD $0x6e601d05 // bsl v5.16b, v8.16b, v0.16b
-	FMOVQ 752(R4), F6
-	WORD $0x4e261e47 // and v7.16b, v18.16b, v6.16b
-	WORD $0x4e261ea6 // and v6.16b, v21.16b, v6.16b
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	WORD $0x6ebae486 // fcmgt v6.4s, v4.4s, v26.4s
+	WORD $0x6ebae71a // fcmgt v26.4s, v24.4s, v26.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ 336(R4), F2
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	FMOVQ 0(R9), F2
+	FMOVQ 720(R4), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 16(R9), F5
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 704(R4), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 736(R4), F7
+	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
+	WORD $0x6ea9e406 // fcmgt v6.4s, v0.4s, v9.4s
+	WORD $0x6e601d04 // bsl v4.16b, v8.16b, v0.16b
+	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
+	FMOVQ 752(R4), F7
+	WORD $0x4e271ea8 // and v8.16b, v21.16b, v7.16b
+	WORD $0x4e271ec7 // and v7.16b, v22.16b, v7.16b
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 128(R4), F8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e22de46 // fmul v6.4s, v18.4s, v2.4s
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	FMOVQ 256(R1), F7
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	FMOVQ 128(R4), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e23dea7 // fmul v7.4s, v21.4s, v3.4s
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	FMOVQ 256(R1), F8
+	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
+	WORD $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
 	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	FMOVQ 288(R1), F2
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	FMOVQ 272(R1), F2
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	FMOVQ 288(R1), F3
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	FMOVQ 272(R1), F3
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	CBNZ R3, overlap5
-	FMOVQ F1, 0(R9)
+	FMOVQ F2, 0(R9)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F4, 16(R9)
+	FMOVQ F5, 16(R9)
 stored8:
 	ADD $32, R8
 	ADD $32, R9
@@ -2162,8 +2159,8 @@ skip1:
 	FMOVQ 144(R4), F26
 	B join2
 skip3:
-	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
@@ -2172,17 +2169,17 @@ skip3:
 overlap5:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored6
 overlap7:
 	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
 	FMOVQ F31, 16(R9)
 	B stored8
 
-TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
+TEXT ·addCoarseRidgesAssembly(SB), 0, $480-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2302,642 +2299,643 @@ TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
 	MOVD R5, R10
 	FMOVQ 48(R4), F0
 	FMOVQ 64(R4), F1
+	FMOVQ 288(R4), F2
+	FMOVQ 144(R4), F3
+	FMOVQ 32(R4), F4
+	FMOVQ 80(R4), F5
+	FMOVQ 160(R1), F6
+	FMOVQ 96(R4), F7
+	FMOVQ 192(R1), F8
+	FMOVQ 208(R1), F9
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 16(R1), F2
-	FMOVQ 2048(R9), F3
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 2064(R9), F4
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 0(R9), F5
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 16(R9), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 4096(R9), F4
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 4112(R9), F6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 32(R1), F6
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ 48(R1), F2
-	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R1), F8
-	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	FMOVQ 80(R1), F10
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 96(R1), F8
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 112(R1), F8
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 128(R1), F8
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e2198a8 // frintm v8.4s, v5.4s
-	WORD $0x4e219869 // frintm v9.4s, v3.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e25d4ea // fadd v10.4s, v7.4s, v5.4s
-	WORD $0x4e23d44b // fadd v11.4s, v2.4s, v3.4s
-	WORD $0x6e20e54a // fcmge v10.4s, v10.4s, v0.4s
-	WORD $0x6e20e56b // fcmge v11.4s, v11.4s, v0.4s
-	WORD $0x6e21dcac // fmul v12.4s, v5.4s, v1.4s
-	WORD $0x6e21dc6d // fmul v13.4s, v3.4s, v1.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 80(R4), F12
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	FMOVQ 672(R4), F13
-	FMOVQ 688(R4), F14
-	WORD $0x4eaa1d4f // orr v15.16b, v10.16b, v10.16b
-	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x6eab1dcd // bit v13.16b, v14.16b, v11.16b
-	FMOVQ 0(R8), F14
-	WORD $0x4e2ee490 // fcmeq v16.4s, v4.4s, v14.4s
-	FMOVQ 16(R8), F17
-	WORD $0x4e31e4d2 // fcmeq v18.4s, v6.4s, v17.4s
-	FMOVQ 2048(R8), F19
-	WORD $0x4e33e513 // fcmeq v19.4s, v8.4s, v19.4s
-	FMOVQ 2064(R8), F20
-	WORD $0x4e34e534 // fcmeq v20.4s, v9.4s, v20.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	FMOVQ -2048(R8), F19
-	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
-	FMOVQ -2032(R8), F20
-	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	FMOVQ 0(R4), F19
-	WORD $0x6e331e14 // eor v20.16b, v16.16b, v19.16b
-	WORD $0x6e331e53 // eor v19.16b, v18.16b, v19.16b
-	WORD $0x4eb31e9f // orr v31.16b, v20.16b, v19.16b
+	FMOVQ 16(R1), F10
+	FMOVQ 2048(R9), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 2064(R9), F12
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	FMOVQ 0(R9), F13
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 4096(R9), F12
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	FMOVQ 4112(R9), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ 32(R1), F14
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	FMOVQ 48(R1), F10
+	WORD $0x6e2addaf // fmul v15.4s, v13.4s, v10.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	FMOVQ 64(R1), F16
+	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	FMOVQ 80(R1), F18
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 96(R1), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 112(R1), F16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	FMOVQ 128(R1), F16
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e2199ec // frintm v12.4s, v15.4s
+	WORD $0x4e21994e // frintm v14.4s, v10.4s
+	WORD $0x4e2199b0 // frintm v16.4s, v13.4s
+	WORD $0x4e219971 // frintm v17.4s, v11.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4e2dd5f2 // fadd v18.4s, v15.4s, v13.4s
+	WORD $0x4e2bd553 // fadd v19.4s, v10.4s, v11.4s
+	WORD $0x6e20e652 // fcmge v18.4s, v18.4s, v0.4s
+	WORD $0x6e20e673 // fcmge v19.4s, v19.4s, v0.4s
+	WORD $0x6e21ddb4 // fmul v20.4s, v13.4s, v1.4s
+	WORD $0x6e21dd75 // fmul v21.4s, v11.4s, v1.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 672(R4), F20
+	FMOVQ 688(R4), F21
+	WORD $0x4eb21e56 // orr v22.16b, v18.16b, v18.16b
+	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
+	FMOVQ 0(R8), F21
+	WORD $0x4e35e597 // fcmeq v23.4s, v12.4s, v21.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38e5d9 // fcmeq v25.4s, v14.4s, v24.4s
+	FMOVQ 2048(R8), F26
+	WORD $0x4e3ae61a // fcmeq v26.4s, v16.4s, v26.4s
+	FMOVQ 2064(R8), F27
+	WORD $0x4e3be63b // fcmeq v27.4s, v17.4s, v27.4s
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVQ -2048(R8), F26
+	WORD $0x6eba8eda // cmeq v26.4s, v22.4s, v26.4s
+	FMOVQ -2032(R8), F27
+	WORD $0x6ebb8e9b // cmeq v27.4s, v20.4s, v27.4s
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVQ 0(R4), F26
+	WORD $0x6e3a1efb // eor v27.16b, v23.16b, v26.16b
+	WORD $0x6e3a1f3a // eor v26.16b, v25.16b, v26.16b
+	WORD $0x4eba1f7f // orr v31.16b, v27.16b, v26.16b
 	WORD $0x6eb0abff // umaxv s31, v31.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	WORD $0x6ef01c8e // bif v14.16b, v4.16b, v16.16b
-	WORD $0x6ef21cd1 // bif v17.16b, v6.16b, v18.16b
+	WORD $0x6ef71d95 // bif v21.16b, v12.16b, v23.16b
+	WORD $0x6ef91dd8 // bif v24.16b, v14.16b, v25.16b
 	CBNZ R3, overlap2
-	FMOVQ F14, 0(R8)
+	FMOVQ F21, 0(R8)
 stored3:
 	CBNZ R3, overlap4
-	FMOVQ F17, 16(R8)
+	FMOVQ F24, 16(R8)
 stored5:
-	FMOVQ 2048(R8), F14
-	WORD $0x6ef01d0e // bif v14.16b, v8.16b, v16.16b
-	FMOVQ 2064(R8), F17
-	WORD $0x6ef21d31 // bif v17.16b, v9.16b, v18.16b
+	FMOVQ 2048(R8), F21
+	WORD $0x6ef71e15 // bif v21.16b, v16.16b, v23.16b
+	FMOVQ 2064(R8), F24
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
 	CBNZ R3, overlap6
-	FMOVQ F14, 2048(R8)
+	FMOVQ F21, 2048(R8)
 stored7:
 	CBNZ R3, overlap8
-	FMOVQ F17, 2064(R8)
+	FMOVQ F24, 2064(R8)
 stored9:
-	FMOVQ -2048(R8), F14
-	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-	FMOVQ -2032(R8), F14
-	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
+	FMOVQ -2048(R8), F21
+	WORD $0x6eb71eb6 // bit v22.16b, v21.16b, v23.16b
+	FMOVQ -2032(R8), F21
+	WORD $0x6eb91eb4 // bit v20.16b, v21.16b, v25.16b
 	CBNZ R3, overlap10
-	FMOVQ F15, -2048(R8)
+	FMOVQ F22, -2048(R8)
 stored11:
 	CBNZ R3, overlap12
-	FMOVQ F13, -2032(R8)
+	FMOVQ F20, -2032(R8)
 stored13:
-	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
 	MOVWU 160(R1), R6
 	CBZ R6, skip14
-	WORD $0x4e21d50d // fadd v13.4s, v8.4s, v1.4s
-	WORD $0x4e21d52e // fadd v14.4s, v9.4s, v1.4s
-	FMOVQ 176(R1), F15
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	FMOVQ 144(R1), F17
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	FMOVQ 96(R4), F19
-	WORD $0x4eb39dad // mul v13.4s, v13.4s, v19.4s
-	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R1), F20
-	WORD $0x4eb485ad // add v13.4s, v13.4s, v20.4s
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
-	WORD $0x4e20d515 // fadd v21.4s, v8.4s, v0.4s
-	WORD $0x4e20d536 // fadd v22.4s, v9.4s, v0.4s
-	WORD $0x4e21d6b7 // fadd v23.4s, v21.4s, v1.4s
-	WORD $0x4e21d6d8 // fadd v24.4s, v22.4s, v1.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4e21d614 // fadd v20.4s, v16.4s, v1.4s
+	WORD $0x4e21d635 // fadd v21.4s, v17.4s, v1.4s
+	FMOVQ 176(R1), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	FMOVQ 144(R1), F24
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x4eb39eb5 // mul v21.4s, v21.4s, v19.4s
-	WORD $0x4eb39ed6 // mul v22.4s, v22.4s, v19.4s
-	WORD $0x4eb58695 // add v21.4s, v20.4s, v21.4s
-	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
-	FMOVQ 112(R4), F15
-	WORD $0x4e2fd491 // fadd v17.4s, v4.4s, v15.4s
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	WORD $0x6eea1c91 // bif v17.16b, v4.16b, v10.16b
-	WORD $0x6eeb1ccf // bif v15.16b, v6.16b, v11.16b
-	WORD $0x4eaa1d57 // orr v23.16b, v10.16b, v10.16b
-	WORD $0x6e6d1eb7 // bsl v23.16b, v21.16b, v13.16b
-	WORD $0x4eab1d78 // orr v24.16b, v11.16b, v11.16b
-	WORD $0x6e6e1ed8 // bsl v24.16b, v22.16b, v14.16b
-	FMOVQ 128(R4), F25
-	WORD $0x4e39d49a // fadd v26.4s, v4.4s, v25.4s
-	WORD $0x4e39d4db // fadd v27.4s, v6.4s, v25.4s
+	WORD $0x4ea79e94 // mul v20.4s, v20.4s, v7.4s
+	WORD $0x4ea79eb5 // mul v21.4s, v21.4s, v7.4s
+	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
+	WORD $0x4ea886b5 // add v21.4s, v21.4s, v8.4s
+	WORD $0x4e20d61a // fadd v26.4s, v16.4s, v0.4s
+	WORD $0x4e20d63b // fadd v27.4s, v17.4s, v0.4s
 	WORD $0x4e21d75c // fadd v28.4s, v26.4s, v1.4s
 	WORD $0x4e21d77d // fadd v29.4s, v27.4s, v1.4s
-	FMOVQ 224(R1), F25
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x4e219b9c // frintm v28.4s, v28.4s
-	WORD $0x4e219bbd // frintm v29.4s, v29.4s
-	FMOVQ 208(R1), F12
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
 	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-	FMOVQ 144(R4), F28
-	WORD $0x4ebc9f5a // mul v26.4s, v26.4s, v28.4s
-	WORD $0x4ebc9f7b // mul v27.4s, v27.4s, v28.4s
-	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
-	WORD $0x4ebb85ce // add v14.4s, v14.4s, v27.4s
-	WORD $0x4e20d49a // fadd v26.4s, v4.4s, v0.4s
-	WORD $0x4e20d4db // fadd v27.4s, v6.4s, v0.4s
-	WORD $0x4e21d75d // fadd v29.4s, v26.4s, v1.4s
-	FMOVQ F3, 384(R1)
-	WORD $0x4e21d763 // fadd v3.4s, v27.4s, v1.4s
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	WORD $0x4e219bbd // frintm v29.4s, v29.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-	WORD $0x4ebc9f5a // mul v26.4s, v26.4s, v28.4s
-	WORD $0x4ebc9f7b // mul v27.4s, v27.4s, v28.4s
-	WORD $0x4eba86b5 // add v21.4s, v21.4s, v26.4s
-	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
-	WORD $0x4e21d623 // fadd v3.4s, v17.4s, v1.4s
-	WORD $0x4e21d5fa // fadd v26.4s, v15.4s, v1.4s
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4ea79f5a // mul v26.4s, v26.4s, v7.4s
+	WORD $0x4ea79f7b // mul v27.4s, v27.4s, v7.4s
+	WORD $0x4eba851a // add v26.4s, v8.4s, v26.4s
+	WORD $0x4ebb851b // add v27.4s, v8.4s, v27.4s
+	FMOVQ 112(R4), F22
+	WORD $0x4e36d598 // fadd v24.4s, v12.4s, v22.4s
+	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
+	WORD $0x6ef21d98 // bif v24.16b, v12.16b, v18.16b
+	WORD $0x6ef31dd6 // bif v22.16b, v14.16b, v19.16b
+	WORD $0x4eb21e5c // orr v28.16b, v18.16b, v18.16b
+	WORD $0x6e741f5c // bsl v28.16b, v26.16b, v20.16b
+	WORD $0x4eb31e7d // orr v29.16b, v19.16b, v19.16b
+	WORD $0x6e751f7d // bsl v29.16b, v27.16b, v21.16b
+	FMOVQ F11, 384(R1)
+	FMOVQ 128(R4), F11
+	FMOVQ F13, 400(R1)
+	WORD $0x4e2bd58d // fadd v13.4s, v12.4s, v11.4s
+	FMOVQ F10, 416(R1)
+	WORD $0x4e2bd5ca // fadd v10.4s, v14.4s, v11.4s
+	WORD $0x4e21d5ab // fadd v11.4s, v13.4s, v1.4s
+	FMOVQ F15, 432(R1)
+	WORD $0x4e21d54f // fadd v15.4s, v10.4s, v1.4s
+	FMOVQ F25, 448(R1)
+	FMOVQ 224(R1), F25
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea39dad // mul v13.4s, v13.4s, v3.4s
+	WORD $0x4ea39d4a // mul v10.4s, v10.4s, v3.4s
+	WORD $0x4ead8694 // add v20.4s, v20.4s, v13.4s
+	WORD $0x4eaa86b5 // add v21.4s, v21.4s, v10.4s
+	WORD $0x4e20d58a // fadd v10.4s, v12.4s, v0.4s
+	WORD $0x4e20d5cb // fadd v11.4s, v14.4s, v0.4s
+	WORD $0x4e21d54d // fadd v13.4s, v10.4s, v1.4s
+	WORD $0x4e21d56f // fadd v15.4s, v11.4s, v1.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea39d4a // mul v10.4s, v10.4s, v3.4s
+	WORD $0x4ea39d6b // mul v11.4s, v11.4s, v3.4s
+	WORD $0x4eaa875a // add v26.4s, v26.4s, v10.4s
+	WORD $0x4eab877b // add v27.4s, v27.4s, v11.4s
+	WORD $0x4e21d70a // fadd v10.4s, v24.4s, v1.4s
+	WORD $0x4e21d6cb // fadd v11.4s, v22.4s, v1.4s
+	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
 	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4ebc9e31 // mul v17.4s, v17.4s, v28.4s
-	WORD $0x4ebc9def // mul v15.4s, v15.4s, v28.4s
-	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
-	WORD $0x4eaf8718 // add v24.4s, v24.4s, v15.4s
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea39f18 // mul v24.4s, v24.4s, v3.4s
+	WORD $0x4ea39ed6 // mul v22.4s, v22.4s, v3.4s
+	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
 join15:
 	MOVWU 240(R1), R6
 	CBZ R6, skip16
-	FMOVQ 160(R4), F3
-	WORD $0x4e231d4c // and v12.16b, v10.16b, v3.16b
-	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ebc9c84 // mul v4.4s, v4.4s, v28.4s
-	WORD $0x4ebc9cc6 // mul v6.4s, v6.4s, v28.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
-	WORD $0x4eb39d29 // mul v9.4s, v9.4s, v19.4s
-	WORD $0x4ea88688 // add v8.4s, v20.4s, v8.4s
-	WORD $0x4ea98694 // add v20.4s, v20.4s, v9.4s
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	FMOVQ 176(R4), F8
-	WORD $0x4ea88489 // add v9.4s, v4.4s, v8.4s
-	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
-	FMOVQ 192(R4), F15
-	WORD $0x4eaf8491 // add v17.4s, v4.4s, v15.4s
-	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
-	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	FMOVQ 160(R4), F10
+	WORD $0x4e2a1e4b // and v11.16b, v18.16b, v10.16b
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
+	WORD $0x4ea39dce // mul v14.4s, v14.4s, v3.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
+	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
+	WORD $0x4eb08510 // add v16.4s, v8.4s, v16.4s
+	WORD $0x4eb18511 // add v17.4s, v8.4s, v17.4s
+	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	FMOVQ 176(R4), F13
+	WORD $0x4ead858f // add v15.4s, v12.4s, v13.4s
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	FMOVQ 192(R4), F16
+	WORD $0x4eb08591 // add v17.4s, v12.4s, v16.4s
+	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
 join17:
-	FMOVQ 160(R1), F4
-	WORD $0x6ea41da9 // bit v9.16b, v13.16b, v4.16b
-	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
-	WORD $0x6ea41eb1 // bit v17.16b, v21.16b, v4.16b
-	WORD $0x6ea41ecf // bit v15.16b, v22.16b, v4.16b
-	WORD $0x6ea41eec // bit v12.16b, v23.16b, v4.16b
-	WORD $0x6e631f04 // bsl v4.16b, v24.16b, v3.16b
-	WORD $0x6f300523 // ushr v3.4s, v9.4s, #16
-	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
-	FMOVQ 208(R4), F3
-	WORD $0x4ea39d29 // mul v9.4s, v9.4s, v3.4s
-	WORD $0x4ea39d08 // mul v8.4s, v8.4s, v3.4s
-	WORD $0x6f310526 // ushr v6.4s, v9.4s, #15
-	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	FMOVQ 224(R4), F6
-	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	WORD $0x4f21552d // shl v13.4s, v9.4s, #1
-	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
-	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x6f250533 // ushr v19.4s, v9.4s, #27
-	WORD $0x6f250514 // ushr v20.4s, v8.4s, #27
-	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
-	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
-	FMOVQ 240(R4), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	FMOVQ 256(R4), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	FMOVQ 272(R4), F23
-	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
-	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
+	WORD $0x6ea61ead // bit v13.16b, v21.16b, v6.16b
+	WORD $0x6ea61f51 // bit v17.16b, v26.16b, v6.16b
+	WORD $0x6ea61f70 // bit v16.16b, v27.16b, v6.16b
+	WORD $0x6ea61f8b // bit v11.16b, v28.16b, v6.16b
+	WORD $0x6ea61faa // bit v10.16b, v29.16b, v6.16b
+	WORD $0x6f3005ec // ushr v12.4s, v15.4s, #16
+	WORD $0x6f3005ae // ushr v14.4s, v13.4s, #16
+	WORD $0x6e2c1def // eor v15.16b, v15.16b, v12.16b
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	FMOVQ 208(R4), F12
+	WORD $0x4eac9def // mul v15.4s, v15.4s, v12.4s
+	WORD $0x4eac9dad // mul v13.4s, v13.4s, v12.4s
+	WORD $0x6f3105ee // ushr v14.4s, v15.4s, #15
+	WORD $0x6f3105b4 // ushr v20.4s, v13.4s, #15
+	WORD $0x6e2e1def // eor v15.16b, v15.16b, v14.16b
+	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
+	FMOVQ 224(R4), F14
+	WORD $0x4eae9def // mul v15.4s, v15.4s, v14.4s
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4f2155f4 // shl v20.4s, v15.4s, #1
+	WORD $0x4f2155b5 // shl v21.4s, v13.4s, #1
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, #31
+	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	WORD $0x6e351db5 // eor v21.16b, v13.16b, v21.16b
+	WORD $0x6f250696 // ushr v22.4s, v20.4s, #27
+	WORD $0x6f2506b8 // ushr v24.4s, v21.4s, #27
+	FMOVQ 240(R4), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	FMOVQ 256(R4), F26
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
+	FMOVQ 272(R4), F27
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
+	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e1623dc // tbl v28.16b, {v30.16b, v31.16b}, v22.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
-	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d3b // and v27.16b, v9.16b, v26.16b
-	WORD $0x4e3a1d1c // and v28.16b, v8.16b, v26.16b
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	WORD $0x4e1823dd // tbl v29.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x6e2f1f9c // eor v28.16b, v28.16b, v15.16b
+	WORD $0x6e2d1fbd // eor v29.16b, v29.16b, v13.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x6e291e73 // eor v19.16b, v19.16b, v9.16b
-	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
-	FMOVQ 4096(R8), F8
-	WORD $0x6eb01d18 // bit v24.16b, v8.16b, v16.16b
-	FMOVQ 4112(R8), F8
-	WORD $0x6eb21d19 // bit v25.16b, v8.16b, v18.16b
+	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
+	WORD $0x6e341ed6 // eor v22.16b, v22.16b, v20.16b
+	WORD $0x6e351f18 // eor v24.16b, v24.16b, v21.16b
+	FMOVQ 4096(R8), F13
+	WORD $0x6eb71dbc // bit v28.16b, v13.16b, v23.16b
+	FMOVQ 448(R1), F13
+	FMOVQ 4112(R8), F15
+	WORD $0x6ead1dfd // bit v29.16b, v15.16b, v13.16b
 	CBNZ R3, overlap18
-	FMOVQ F24, 4096(R8)
+	FMOVQ F28, 4096(R8)
 stored19:
 	CBNZ R3, overlap20
-	FMOVQ F25, 4112(R8)
+	FMOVQ F29, 4112(R8)
 stored21:
-	FMOVQ 10240(R8), F8
-	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
-	FMOVQ 10256(R8), F8
-	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
+	FMOVQ 10240(R8), F15
+	WORD $0x6eb71df6 // bit v22.16b, v15.16b, v23.16b
+	FMOVQ 10256(R8), F15
+	WORD $0x6ead1df8 // bit v24.16b, v15.16b, v13.16b
 	CBNZ R3, overlap22
-	FMOVQ F19, 10240(R8)
+	FMOVQ F22, 10240(R8)
 stored23:
 	CBNZ R3, overlap24
-	FMOVQ F20, 10256(R8)
+	FMOVQ F24, 10256(R8)
 stored25:
-	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
-	WORD $0x6f3005e9 // ushr v9.4s, v15.4s, #16
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
-	WORD $0x4ea39e31 // mul v17.4s, v17.4s, v3.4s
-	WORD $0x4ea39def // mul v15.4s, v15.4s, v3.4s
-	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
-	WORD $0x6f3105e9 // ushr v9.4s, v15.4s, #15
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
-	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
-	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
-	WORD $0x4f2155e9 // shl v9.4s, v15.4s, #1
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x6f25062d // ushr v13.4s, v17.4s, #27
-	WORD $0x6f2505ee // ushr v14.4s, v15.4s, #27
-	WORD $0x6e2d1d0d // eor v13.16b, v8.16b, v13.16b
-	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
-	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
-	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
-	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x6f30062f // ushr v15.4s, v17.4s, #16
+	WORD $0x6f300614 // ushr v20.4s, v16.4s, #16
+	WORD $0x6e2f1e31 // eor v17.16b, v17.16b, v15.16b
+	WORD $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
+	WORD $0x4eac9e31 // mul v17.4s, v17.4s, v12.4s
+	WORD $0x4eac9e10 // mul v16.4s, v16.4s, v12.4s
+	WORD $0x6f31062f // ushr v15.4s, v17.4s, #15
+	WORD $0x6f310614 // ushr v20.4s, v16.4s, #15
+	WORD $0x6e2f1e31 // eor v17.16b, v17.16b, v15.16b
+	WORD $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
+	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
+	WORD $0x4eae9e10 // mul v16.4s, v16.4s, v14.4s
+	WORD $0x4f21562f // shl v15.4s, v17.4s, #1
+	WORD $0x4f215614 // shl v20.4s, v16.4s, #1
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	WORD $0x6f2505f5 // ushr v21.4s, v15.4s, #27
+	WORD $0x6f250696 // ushr v22.4s, v20.4s, #27
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4eba9eb5 // mul v21.4s, v21.4s, v26.4s
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4ebb86b5 // add v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0d23d3 // tbl v19.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e1523d8 // tbl v24.16b, {v30.16b, v31.16b}, v21.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0e23d4 // tbl v20.16b, {v30.16b, v31.16b}, v14.16b
-	WORD $0x4e3a1e38 // and v24.16b, v17.16b, v26.16b
-	WORD $0x4e3a1df9 // and v25.16b, v15.16b, v26.16b
-	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
-	WORD $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
+	WORD $0x4e1623dc // tbl v28.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x6e311f18 // eor v24.16b, v24.16b, v17.16b
+	WORD $0x6e301f9c // eor v28.16b, v28.16b, v16.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	FMOVQ 6144(R8), F8
-	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
-	FMOVQ 6160(R8), F8
-	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x6e2f1eb5 // eor v21.16b, v21.16b, v15.16b
+	WORD $0x6e341ed6 // eor v22.16b, v22.16b, v20.16b
+	FMOVQ 6144(R8), F15
+	WORD $0x6eb71df8 // bit v24.16b, v15.16b, v23.16b
+	FMOVQ 6160(R8), F15
+	WORD $0x6ead1dfc // bit v28.16b, v15.16b, v13.16b
 	CBNZ R3, overlap26
-	FMOVQ F19, 6144(R8)
+	FMOVQ F24, 6144(R8)
 stored27:
 	CBNZ R3, overlap28
-	FMOVQ F20, 6160(R8)
+	FMOVQ F28, 6160(R8)
 stored29:
-	FMOVQ 12288(R8), F8
-	WORD $0x6eb01d0d // bit v13.16b, v8.16b, v16.16b
-	FMOVQ 12304(R8), F8
-	WORD $0x6eb21d0e // bit v14.16b, v8.16b, v18.16b
+	FMOVQ 12288(R8), F15
+	WORD $0x6eb71df5 // bit v21.16b, v15.16b, v23.16b
+	FMOVQ 12304(R8), F15
+	WORD $0x6ead1df6 // bit v22.16b, v15.16b, v13.16b
 	CBNZ R3, overlap30
-	FMOVQ F13, 12288(R8)
+	FMOVQ F21, 12288(R8)
 stored31:
 	CBNZ R3, overlap32
-	FMOVQ F14, 12304(R8)
+	FMOVQ F22, 12304(R8)
 stored33:
-	WORD $0x6f300588 // ushr v8.4s, v12.4s, #16
-	WORD $0x6f300489 // ushr v9.4s, v4.4s, #16
-	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
-	WORD $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
-	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
-	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
-	WORD $0x6f310583 // ushr v3.4s, v12.4s, #15
-	WORD $0x6f310488 // ushr v8.4s, v4.4s, #15
-	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4f215583 // shl v3.4s, v12.4s, #1
-	WORD $0x4f215486 // shl v6.4s, v4.4s, #1
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x6f250588 // ushr v8.4s, v12.4s, #27
-	WORD $0x6f250489 // ushr v9.4s, v4.4s, #27
-	WORD $0x6e281c68 // eor v8.16b, v3.16b, v8.16b
-	WORD $0x6e291cc9 // eor v9.16b, v6.16b, v9.16b
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
+	WORD $0x6f30056f // ushr v15.4s, v11.4s, #16
+	WORD $0x6f300550 // ushr v16.4s, v10.4s, #16
+	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	WORD $0x6f31056c // ushr v12.4s, v11.4s, #15
+	WORD $0x6f31054f // ushr v15.4s, v10.4s, #15
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
+	WORD $0x4eae9d4a // mul v10.4s, v10.4s, v14.4s
+	WORD $0x4f21556c // shl v12.4s, v11.4s, #1
+	WORD $0x4f21554e // shl v14.4s, v10.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2c1d6c // eor v12.16b, v11.16b, v12.16b
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+	WORD $0x6f25058f // ushr v15.4s, v12.4s, #27
+	WORD $0x6f2505d0 // ushr v16.4s, v14.4s, #27
+	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	WORD $0x4eba9def // mul v15.4s, v15.4s, v26.4s
+	WORD $0x4eba9e10 // mul v16.4s, v16.4s, v26.4s
+	WORD $0x4ebb85ef // add v15.4s, v15.4s, v27.4s
+	WORD $0x4ebb8610 // add v16.4s, v16.4s, v27.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0f23d1 // tbl v17.16b, {v30.16b, v31.16b}, v15.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0923ce // tbl v14.16b, {v30.16b, v31.16b}, v9.16b
-	WORD $0x4e3a1d8f // and v15.16b, v12.16b, v26.16b
-	WORD $0x4e3a1c91 // and v17.16b, v4.16b, v26.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD $0x4e1023d4 // tbl v20.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x6e2b1e31 // eor v17.16b, v17.16b, v11.16b
+	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
-	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	FMOVQ 8192(R8), F3
-	WORD $0x6eb01c6d // bit v13.16b, v3.16b, v16.16b
-	FMOVQ 8208(R8), F3
-	WORD $0x6eb21c6e // bit v14.16b, v3.16b, v18.16b
+	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x6e2c1def // eor v15.16b, v15.16b, v12.16b
+	WORD $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
+	FMOVQ 8192(R8), F10
+	WORD $0x6eb71d51 // bit v17.16b, v10.16b, v23.16b
+	FMOVQ 8208(R8), F10
+	WORD $0x6ead1d54 // bit v20.16b, v10.16b, v13.16b
 	CBNZ R3, overlap34
-	FMOVQ F13, 8192(R8)
+	FMOVQ F17, 8192(R8)
 stored35:
 	CBNZ R3, overlap36
-	FMOVQ F14, 8208(R8)
+	FMOVQ F20, 8208(R8)
 stored37:
-	FMOVQ 14336(R8), F3
-	WORD $0x6e681c70 // bsl v16.16b, v3.16b, v8.16b
-	FMOVQ 14352(R8), F3
-	WORD $0x6e691c72 // bsl v18.16b, v3.16b, v9.16b
+	FMOVQ 14336(R8), F10
+	WORD $0x6e6f1d57 // bsl v23.16b, v10.16b, v15.16b
+	FMOVQ 14352(R8), F10
+	WORD $0x6e701d4d // bsl v13.16b, v10.16b, v16.16b
 	CBNZ R3, overlap38
-	FMOVQ F16, 14336(R8)
+	FMOVQ F23, 14336(R8)
 stored39:
 	CBNZ R3, overlap40
-	FMOVQ F18, 14352(R8)
+	FMOVQ F13, 14352(R8)
 stored41:
 join42:
-	FMOVQ 304(R4), F3
-	WORD $0x4e231d44 // and v4.16b, v10.16b, v3.16b
-	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
-	FMOVQ 80(R4), F6
-	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
-	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
-	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
-	WORD $0x4ea0d449 // fsub v9.4s, v2.4s, v0.4s
-	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
-	FMOVQ 384(R1), F15
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	FMOVQ 304(R4), F10
+	WORD $0x4e2a1e4b // and v11.16b, v18.16b, v10.16b
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	FMOVQ 432(R1), F12
+	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
+	FMOVQ 416(R1), F14
+	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	FMOVQ 400(R1), F20
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	FMOVQ 384(R1), F22
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 320(R4), F21
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x6ea4e617 // fcmgt v23.4s, v16.4s, v4.4s
+	WORD $0x6ea4e638 // fcmgt v24.4s, v17.4s, v4.4s
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	FMOVQ 4096(R8), F23
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 4112(R8), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 10240(R8), F15
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	FMOVQ 10256(R8), F24
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4ea1d58d // fsub v13.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5cf // fsub v15.4s, v14.4s, v1.4s
+	WORD $0x4ea5d697 // fsub v23.4s, v20.4s, v5.4s
+	WORD $0x4ea5d6d8 // fsub v24.4s, v22.4s, v5.4s
+	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
+	WORD $0x6ea4e73b // fcmgt v27.4s, v25.4s, v4.4s
+	WORD $0x6ea4e75c // fcmgt v28.4s, v26.4s, v4.4s
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	FMOVQ 6144(R8), F27
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ 6160(R8), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 12288(R8), F15
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	FMOVQ 12304(R8), F23
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
+	WORD $0x6e34de8d // fmul v13.4s, v20.4s, v20.4s
+	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x6ea4e54b // fcmgt v11.4s, v10.4s, v4.4s
+	WORD $0x6ea4e6ad // fcmgt v13.4s, v21.4s, v4.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	FMOVQ 8192(R8), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 8208(R8), F12
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 14336(R8), F13
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ 14352(R8), F14
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 320(R4), F14
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 32(R4), F16
-	WORD $0x6eb0e591 // fcmgt v17.4s, v12.4s, v16.4s
-	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	FMOVQ 4096(R8), F17
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 4112(R8), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 10240(R8), F9
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	FMOVQ 10256(R8), F18
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4ea1d4e8 // fsub v8.4s, v7.4s, v1.4s
-	WORD $0x4ea1d449 // fsub v9.4s, v2.4s, v1.4s
-	WORD $0x4ea6d4b1 // fsub v17.4s, v5.4s, v6.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
-	WORD $0x6e29dd33 // fmul v19.4s, v9.4s, v9.4s
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD $0x6e26dcd5 // fmul v21.4s, v6.4s, v6.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
-	WORD $0x6eb0e654 // fcmgt v20.4s, v18.4s, v16.4s
-	WORD $0x6eb0e675 // fcmgt v21.4s, v19.4s, v16.4s
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 336(R4), F10
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	FMOVQ 0(R10), F10
+	FMOVQ 720(R4), F11
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
+	FMOVQ 16(R10), F13
+	WORD $0x6e2bddae // fmul v14.4s, v13.4s, v11.4s
+	FMOVQ 704(R4), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 736(R4), F15
+	WORD $0x6eafe592 // fcmgt v18.4s, v12.4s, v15.4s
+	WORD $0x6eafe5d3 // fcmgt v19.4s, v14.4s, v15.4s
+	WORD $0x6e6f1d92 // bsl v18.16b, v12.16b, v15.16b
+	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
+	WORD $0x6eb2e40c // fcmgt v12.4s, v0.4s, v18.4s
+	WORD $0x6eb3e40e // fcmgt v14.4s, v0.4s, v19.4s
+	WORD $0x6e601e4c // bsl v12.16b, v18.16b, v0.16b
+	WORD $0x6e601e6e // bsl v14.16b, v19.16b, v0.16b
+	FMOVQ 752(R4), F15
+	WORD $0x4e2f1e12 // and v18.16b, v16.16b, v15.16b
+	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	FMOVQ 6144(R8), F20
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 6160(R8), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 12288(R8), F9
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	FMOVQ 12304(R8), F17
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	FMOVQ 128(R4), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6eb0e464 // fcmgt v4.4s, v3.4s, v16.4s
-	WORD $0x6eb0e5d0 // fcmgt v16.4s, v14.4s, v16.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	FMOVQ 8192(R8), F4
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ 8208(R8), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 14336(R8), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 14352(R8), F5
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 336(R4), F2
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 0(R10), F2
-	FMOVQ 720(R4), F3
-	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ 16(R10), F5
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
-	FMOVQ 704(R4), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 736(R4), F7
-	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
-	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
-	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
-	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
-	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
-	WORD $0x6ea9e406 // fcmgt v6.4s, v0.4s, v9.4s
-	WORD $0x6e601d04 // bsl v4.16b, v8.16b, v0.16b
-	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ 752(R4), F7
-	WORD $0x4e271d88 // and v8.16b, v12.16b, v7.16b
-	WORD $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	FMOVQ 128(R4), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	FMOVQ 256(R1), F8
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	WORD $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	FMOVQ 288(R1), F3
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	FMOVQ 272(R1), F3
-	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bde0f // fmul v15.4s, v16.4s, v11.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	FMOVQ 256(R1), F18
+	WORD $0x6eb21d8f // bit v15.16b, v12.16b, v18.16b
+	WORD $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	FMOVQ 288(R1), F11
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	FMOVQ 272(R1), F11
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
 	CBNZ R3, overlap43
-	FMOVQ F2, 0(R10)
+	FMOVQ F10, 0(R10)
 stored44:
 	CBNZ R3, overlap45
-	FMOVQ F5, 16(R10)
+	FMOVQ F13, 16(R10)
 stored46:
 	ADD $32, R9
 	ADD $32, R8
@@ -2964,144 +2962,148 @@ decline:
 overlap2:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored3
 overlap4:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 16(R8)
 	B stored5
 overlap6:
 	FMOVQ 2048(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 2048(R8)
 	B stored7
 overlap8:
 	FMOVQ 2064(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 2064(R8)
 	B stored9
 overlap10:
 	FMOVQ -2048(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, -2048(R8)
 	B stored11
 overlap12:
 	FMOVQ -2032(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, -2032(R8)
 	B stored13
 skip14:
-	FMOVQ F3, 384(R1)
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	FMOVQ 96(R4), F19
-	FMOVQ 192(R1), F20
+	FMOVQ F10, 416(R1)
+	FMOVQ F11, 384(R1)
+	FMOVQ F13, 400(R1)
+	FMOVQ F15, 432(R1)
+	FMOVQ F25, 448(R1)
+	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	FMOVQ 144(R4), F28
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
 	B join15
 skip16:
-	VMOVI $0, V3.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	B join17
 overlap18:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
 	FMOVQ F31, 4096(R8)
 	B stored19
 overlap20:
 	FMOVQ 4112(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
+	WORD $0x6ebe1fbf // bit v31.16b, v29.16b, v30.16b
 	FMOVQ F31, 4112(R8)
 	B stored21
 overlap22:
 	FMOVQ 10240(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 10240(R8)
 	B stored23
 overlap24:
 	FMOVQ 10256(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 10256(R8)
 	B stored25
 overlap26:
 	FMOVQ 6144(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 6144(R8)
 	B stored27
 overlap28:
 	FMOVQ 6160(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
 	FMOVQ F31, 6160(R8)
 	B stored29
 overlap30:
 	FMOVQ 12288(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 12288(R8)
 	B stored31
 overlap32:
 	FMOVQ 12304(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 12304(R8)
 	B stored33
 overlap34:
 	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 8192(R8)
 	B stored35
 overlap36:
 	FMOVQ 8208(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 8208(R8)
 	B stored37
 overlap38:
 	FMOVQ 14336(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 14336(R8)
 	B stored39
 overlap40:
 	FMOVQ 14352(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 14352(R8)
 	B stored41
 skip1:
-	FMOVQ F3, 384(R1)
+	FMOVQ F10, 416(R1)
+	FMOVQ F11, 384(R1)
+	FMOVQ F13, 400(R1)
+	FMOVQ F15, 432(R1)
 	B join42
 overlap43:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R10)
 	B stored44
 overlap45:
 	FMOVQ 16(R10), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 16(R10)
 	B stored46
 
@@ -3485,10 +3487,10 @@ join4:
 	WORD $0x4f2154ef // shl v15.4s, v7.4s, #1
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
-	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
-	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
-	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
+	WORD $0x6e2f1cef // eor v15.16b, v7.16b, v15.16b
+	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
+	WORD $0x6f2505f4 // ushr v20.4s, v15.4s, #27
 	FMOVQ 240(R4), F21
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
@@ -3505,22 +3507,20 @@ join4:
 	FMOVQ 368(R4), F31
 	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
 	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
-	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
-	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD $0x6e2f1e94 // eor v20.16b, v20.16b, v15.16b
 	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
 	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
 	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
@@ -3537,10 +3537,10 @@ join4:
 	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6f25064e // ushr v14.4s, v18.4s, #27
-	WORD $0x6f25062f // ushr v15.4s, v17.4s, #27
-	WORD $0x6e2e1cee // eor v14.16b, v7.16b, v14.16b
-	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
+	WORD $0x6e271e47 // eor v7.16b, v18.16b, v7.16b
+	WORD $0x6e281e28 // eor v8.16b, v17.16b, v8.16b
+	WORD $0x6f2504ee // ushr v14.4s, v7.4s, #27
+	WORD $0x6f25050f // ushr v15.4s, v8.4s, #27
 	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
 	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
 	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
@@ -3553,22 +3553,20 @@ join4:
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
 	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1e5d // and v29.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
-	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
-	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6e321f7b // eor v27.16b, v27.16b, v18.16b
+	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x6e271dce // eor v14.16b, v14.16b, v7.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
 	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
 	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
 	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
@@ -3585,78 +3583,75 @@ join4:
 	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x6f250608 // ushr v8.4s, v16.4s, #27
-	WORD $0x6f2504ab // ushr v11.4s, v5.4s, #27
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	WORD $0x6e261e06 // eor v6.16b, v16.16b, v6.16b
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
+	WORD $0x6f2504c8 // ushr v8.4s, v6.4s, #27
+	WORD $0x6f2504ed // ushr v13.4s, v7.4s, #27
 	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
 	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
 	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0823d1 // tbl v17.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x4e3a1e12 // and v18.16b, v16.16b, v26.16b
-	WORD $0x4e3a1cb5 // and v21.16b, v5.16b, v26.16b
-	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
-	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	WORD $0x4e0d23d2 // tbl v18.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e251e52 // eor v18.16b, v18.16b, v5.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
 	FMOVQ 304(R4), F5
 	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
 	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 48(R4), F7
-	WORD $0x4ea7d490 // fsub v16.4s, v4.4s, v7.4s
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e27dcf5 // fmul v21.4s, v7.4s, v7.4s
+	WORD $0x4eabd487 // fsub v7.4s, v4.4s, v11.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x6e27dcf0 // fmul v16.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd75 // fmul v21.4s, v11.4s, v11.4s
 	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
 	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	FMOVQ 320(R4), F22
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	FMOVQ 32(R4), F23
-	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
+	WORD $0x6eb7e61a // fcmgt v26.4s, v16.4s, v23.4s
 	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
 	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
 	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
 	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x4ea0d487 // fsub v7.4s, v4.4s, v0.4s
-	WORD $0x4ea0d450 // fsub v16.4s, v2.4s, v0.4s
+	WORD $0x4ea0d44b // fsub v11.4s, v2.4s, v0.4s
 	WORD $0x4eacd433 // fsub v19.4s, v1.4s, v12.4s
 	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
 	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x6e2bdd78 // fmul v24.4s, v11.4s, v11.4s
 	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
 	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
@@ -3672,14 +3667,14 @@ join4:
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
 	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
 	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
@@ -3701,21 +3696,21 @@ join4:
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	FMOVQ 336(R4), F1
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
 	CBNZ R3, overlap5
-	FMOVQ F18, 0(R8)
+	FMOVQ F16, 0(R8)
 stored6:
 	CBNZ R3, overlap7
 	FMOVQ F21, 16(R8)
@@ -3760,7 +3755,7 @@ skip3:
 overlap5:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored6
 overlap7:

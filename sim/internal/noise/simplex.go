@@ -122,9 +122,9 @@ func (s *simplex) wrappedKey(half float32) uint32 {
 // it.
 func gradientAt(key uint32) gradient {
 	hash := portable.HashTop(key)
-	mirrored := uint32(int32(hash<<1) >> 31)
-	i := (hash>>27 ^ mirrored) & 7
-	return gradient{flipSign(sines[i], hash), flipSign(cosines[i], hash^mirrored)}
+	mirrored := hash ^ uint32(int32(hash<<1)>>31)
+	i := mirrored >> 27 & 7
+	return gradient{flipSign(sines[i], hash), flipSign(cosines[i], mirrored)}
 }
 
 // flipSign negates a value if the top bit of a word is set.

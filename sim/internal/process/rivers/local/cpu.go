@@ -11,7 +11,9 @@ import (
 
 const (
 	tallestTile = 1056 // rows: enough for the halo to cost little, and few enough for the threads to end together
-	ringRows    = 32   // a power of two, and at least halo + 2
+	// batchRows is how many rows a pass takes before the next one does, so that it finds its own in the L1 cache.
+	batchRows = 16
+	ringRows  = 64 // a power of two, and more than halo + batchRows
 )
 
 var rings = sync.Pool{New: func() any { return new([ringRows]row) }}
@@ -34,16 +36,17 @@ func erodeOnHost(g *terrain.Terrain, shared *window, passes []pass) {
 func (w *window) erode(tile image.Rectangle, passes []pass) (lost kernel.Sum) {
 	w.moveTo(tile)
 	own := areaOf(tile, halo)
-	for front := range own.Max.Y + halo {
+	for front := 0; front < own.Max.Y+halo; front += batchRows {
 		for _, p := range passes {
-			if area, y := areaOf(tile, p.inset), front-p.inset; y >= area.Min.Y && y < area.Max.Y {
-				w.side = p.side()
+			w.side = p.side()
+			area := areaOf(tile, p.inset)
+			for y := max(front-p.inset, area.Min.Y); y < min(front-p.inset+batchRows, area.Max.Y); y++ {
 				// A vector that lies in one cache line loads sooner. The cells that this adds affect no others.
 				w.run(p, area.Min.X&^(lanes-1), roundUp(area.Max.X, lanes), y)
 			}
 		}
-		if y := front - halo; y >= own.Min.Y {
-			w.side = lastSide
+		w.side = lastSide
+		for y := max(front-halo, own.Min.Y); y < min(front-halo+batchRows, own.Max.Y); y++ {
 			lost += cutLastRow(w, own.Min.X, own.Max.X, y)
 		}
 	}

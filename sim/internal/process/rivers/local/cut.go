@@ -1,8 +1,6 @@
 package local
 
 import (
-	"math"
-
 	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 )
@@ -58,23 +56,14 @@ func (w *window) lowering(here *row, x int, slope, load float32) float32 {
 func (w *window) surroundings(x, y int) (slope, load float32) {
 	rows := w.rowsAround(y)
 	here := rows[1]
-	level := here.level[levelSide][x]
-	var loads, lowerings sums
+	var loads, risings sums // risings are the receivers' lowerings, negated
 	for n, to := range &around {
 		other := rows[to.row]
-		fall, rise := bySign(float32(level - other.level[levelSide][x+to.dx]))
-		loads.add(n, float32(rise*other.sent[1-w.side][x+to.dx]))
-		lowerings.add(n, float32(fall*other.extra[1-w.side][x+to.dx]))
+		rise, fall := stepTo(&rows, n, x)
+		loads.alternate(n, float32(rise*other.sent[1-w.side][x+to.dx]))
+		risings.alternate(n, float32(fall*other.extra[1-w.side][x+to.dx]))
 	}
-	return float32(lowerings.total(0.5)*here.perFall[x]) + here.slope[x], -loads.total(perDiagonal)
-}
-
-// bySign returns a value and 0 if it is positive, and else 0 and the value. It works on the bits, as the processor's
-// adders of floats are busy enough.
-func bySign(value float32) (positive, negative float32) {
-	bits := int32(math.Float32bits(value))
-	above := max(bits, 0)
-	return math.Float32frombits(uint32(above)), math.Float32frombits(uint32(bits ^ above))
+	return here.slope[x] - float32(risings.total(0.5)*here.perFall[x]), loads.total(perDiagonal)
 }
 
 func (w *window) sendSediment(here *row, x int, slope, load float32) {

@@ -85,13 +85,21 @@ func findReceivers(w *window, x, y int) {
 	here := rows[1]
 	level, height := here.level[levelSide][x], here.heights[x]
 	var falls, drops sums
+	var steps [4]float32
 	top := height
 	for n, to := range &around {
 		other := rows[to.row].heights[x+to.dx]
-		fall := float32(max(level-rows[to.row].level[levelSide][x+to.dx], 0))
+		step := float32(level - rows[to.row].level[levelSide][x+to.dx])
+		if n%2 == 1 {
+			steps[n/2] = step
+		}
+		fall, _ := bySign(step)
 		falls.add(n, fall)
 		drops.add(n, float32(fall*float32(height-other)))
 		top = max(top, other)
+	}
+	for n, step := range steps {
+		here.steps[n][x] = step
 	}
 	below, above := float32(unbounded), float32(unbounded)
 	if w.ground.HasLock() {
@@ -114,13 +122,12 @@ func findReceivers(w *window, x, y int) {
 // within reach.
 func (w *window) inflow(x, y int) (area, near float32) {
 	rows := w.rowsAround(y)
-	level := rows[1].level[levelSide][x]
 	var areas, nears sums
 	for n, to := range &around {
 		other := rows[to.row]
-		rise := float32(max(level, other.level[levelSide][x+to.dx]) - level)
-		areas.add(n, float32(rise*other.sent[1-w.side][x+to.dx]))
-		nears.add(n, float32(rise*other.extra[1-w.side][x+to.dx]))
+		rise, _ := stepTo(&rows, n, x)
+		areas.alternate(n, float32(rise*other.sent[1-w.side][x+to.dx]))
+		nears.alternate(n, float32(rise*other.extra[1-w.side][x+to.dx]))
 	}
 	rain := w.rain(rows[1], x)
 	return areas.total(perDiagonal) + rain, nears.total(perDiagonal) + rain

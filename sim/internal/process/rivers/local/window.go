@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	tileWidth = 544 // at most; the rows that the passes are working on then fit a cache of 1 MB
+	tileWidth = 544 // at most; narrower tiles have more halo, and wider ones leave the cache
 	lanes     = 8   // of the widest vector
 	// westEdge is the column where a tile begins. Before it lie the halo in whole vectors, and one that is only read.
 	westEdge = (halo+lanes-1)&^(lanes-1) + lanes
@@ -31,6 +31,8 @@ type row struct {
 	// Each is set only if the terrain has such a mask. A lock lets a cell fall by below, and rise by above. A lake's bed
 	// has no freedom.
 	rain, freedom, erodibility, below, above floats
+
+	steps [4]floats // how far the level falls to the neighbours that have odd numbers in around
 
 	area, near, trunk floats // cells drained: all, those within reach, and those of a large river
 	perFall           floats // 1 over the sum of the level's slopes down from a cell, or 0 if no water leaves it
@@ -65,7 +67,8 @@ func (w *window) row(y int) *row { return &w.rows.At[y&w.ring] }
 // rowsAround returns the row to the north, the row itself and the one to the south.
 func (w *window) rowsAround(y int) [3]*row { return [3]*row{w.row(y - 1), w.row(y), w.row(y + 1)} }
 
-// around leads to the neighbours in rowsAround: four straight, and then four diagonal.
+// around leads to the neighbours in rowsAround: four straight, and then four diagonal. Each with an even number is
+// opposite the next.
 var around = [8]struct{ dx, row int }{{-1, 1}, {1, 1}, {0, 0}, {0, 2}, {-1, 0}, {1, 2}, {1, 0}, {-1, 2}}
 
 // sums are over the straight neighbours, and over the diagonal ones.
@@ -80,4 +83,31 @@ func (s *sums) add(neighbour int, term float32) {
 	}
 }
 
+// alternate is add, but subtracts the terms of the odd neighbours.
+func (s *sums) alternate(neighbour int, term float32) {
+	if neighbour%2 == 0 {
+		s.add(neighbour, term)
+	} else {
+		s[neighbour/4] -= term
+	}
+}
+
 func (s *sums) total(diagonalWeight float32) float32 { return s[0] + float32(s[1]*diagonalWeight) }
+
+// stepTo returns how far the level rises from a cell to a neighbour, and how far it falls. The rise to an odd neighbour
+// and the fall to an even one are negated, as two cells share their step.
+func stepTo(rows *[3]*row, neighbour, x int) (rise, fall float32) {
+	if neighbour%2 == 0 {
+		to := around[neighbour]
+		return bySign(rows[to.row].steps[neighbour/2][x+to.dx])
+	}
+	fall, rise = bySign(rows[1].steps[neighbour/2][x])
+	return rise, fall
+}
+
+// bySign returns a value and 0 if it is positive, and else 0 and the value. It works on the bits, as the processor's
+// adders of floats are busy enough.
+func bySign(value float32) (positive, negative float32) {
+	bits := int32(math.Float32bits(value))
+	return math.Float32frombits(uint32(max(bits, 0))), math.Float32frombits(uint32(min(bits, 0)))
+}
