@@ -5269,10 +5269,10 @@ join4:
 	WORD $0x4f215672 // shl v18.4s, v19.4s, #1
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
-	WORD $0x6f250577 // ushr v23.4s, v11.4s, #27
-	WORD $0x6f250678 // ushr v24.4s, v19.4s, #27
-	WORD $0x6e371e37 // eor v23.16b, v17.16b, v23.16b
-	WORD $0x6e381e58 // eor v24.16b, v18.16b, v24.16b
+	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
+	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
+	WORD $0x6f250637 // ushr v23.4s, v17.4s, #27
+	WORD $0x6f250658 // ushr v24.4s, v18.4s, #27
 	FMOVQ 800(R4), F26
 	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
@@ -5289,296 +5289,290 @@ join4:
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1823d4 // tbl v20.16b, {v30.16b, v31.16b}, v24.16b
 	FMOVQ 1008(R4), F10
-	WORD $0x4e2a1d60 // and v0.16b, v11.16b, v10.16b
-	WORD $0x4e2a1e70 // and v16.16b, v19.16b, v10.16b
-	WORD $0x6e201fbd // eor v29.16b, v29.16b, v0.16b
-	WORD $0x6e301e94 // eor v20.16b, v20.16b, v16.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
+	WORD $0x6e2b1fbd // eor v29.16b, v29.16b, v11.16b
+	WORD $0x6e331e94 // eor v20.16b, v20.16b, v19.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
-	WORD $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
-	WORD $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
-	WORD $0x6e2b1ef7 // eor v23.16b, v23.16b, v11.16b
-	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
-	WORD $0x6f3006c0 // ushr v0.4s, v22.4s, #16
-	WORD $0x6f30072b // ushr v11.4s, v25.4s, #16
-	WORD $0x6e201ed6 // eor v22.16b, v22.16b, v0.16b
-	WORD $0x6e2b1f39 // eor v25.16b, v25.16b, v11.16b
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x4e2a1e52 // and v18.16b, v18.16b, v10.16b
+	WORD $0x6e311ef7 // eor v23.16b, v23.16b, v17.16b
+	WORD $0x6e321f18 // eor v24.16b, v24.16b, v18.16b
+	WORD $0x6f3006cb // ushr v11.4s, v22.4s, #16
+	WORD $0x6f300731 // ushr v17.4s, v25.4s, #16
+	WORD $0x6e2b1ed6 // eor v22.16b, v22.16b, v11.16b
+	WORD $0x6e311f39 // eor v25.16b, v25.16b, v17.16b
 	WORD $0x4ea99ed6 // mul v22.4s, v22.4s, v9.4s
 	WORD $0x4ea99f39 // mul v25.4s, v25.4s, v9.4s
-	WORD $0x6f3106c0 // ushr v0.4s, v22.4s, #15
-	WORD $0x6f31072b // ushr v11.4s, v25.4s, #15
-	WORD $0x6e201ed6 // eor v22.16b, v22.16b, v0.16b
-	WORD $0x6e2b1f39 // eor v25.16b, v25.16b, v11.16b
+	WORD $0x6f3106cb // ushr v11.4s, v22.4s, #15
+	WORD $0x6f310731 // ushr v17.4s, v25.4s, #15
+	WORD $0x6e2b1ed6 // eor v22.16b, v22.16b, v11.16b
+	WORD $0x6e311f39 // eor v25.16b, v25.16b, v17.16b
 	WORD $0x4eae9ed6 // mul v22.4s, v22.4s, v14.4s
 	WORD $0x4eae9f39 // mul v25.4s, v25.4s, v14.4s
-	WORD $0x4f2156c0 // shl v0.4s, v22.4s, #1
-	WORD $0x4f21572b // shl v11.4s, v25.4s, #1
-	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f2156cb // shl v11.4s, v22.4s, #1
+	WORD $0x4f215731 // shl v17.4s, v25.4s, #1
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
-	WORD $0x6f2506d0 // ushr v16.4s, v22.4s, #27
-	WORD $0x6f250731 // ushr v17.4s, v25.4s, #27
-	WORD $0x6e301c10 // eor v16.16b, v0.16b, v16.16b
-	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x4ebb9e10 // mul v16.4s, v16.4s, v27.4s
-	WORD $0x4ebb9e31 // mul v17.4s, v17.4s, v27.4s
-	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
-	WORD $0x4ebc8631 // add v17.4s, v17.4s, v28.4s
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
+	WORD $0x6e311f31 // eor v17.16b, v25.16b, v17.16b
+	WORD $0x6f250572 // ushr v18.4s, v11.4s, #27
+	WORD $0x6f250633 // ushr v19.4s, v17.4s, #27
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
-	WORD $0x4e1023d2 // tbl v18.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e1223c0 // tbl v0.16b, {v30.16b, v31.16b}, v18.16b
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
-	WORD $0x4e1123d3 // tbl v19.16b, {v30.16b, v31.16b}, v17.16b
-	WORD $0x4e2a1ed5 // and v21.16b, v22.16b, v10.16b
-	WORD $0x4e2a1f2f // and v15.16b, v25.16b, v10.16b
-	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
-	WORD $0x6e2f1e73 // eor v19.16b, v19.16b, v15.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
-	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
-	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
-	WORD $0x6e201ed6 // eor v22.16b, v22.16b, v0.16b
-	WORD $0x6e2b1f39 // eor v25.16b, v25.16b, v11.16b
+	WORD $0x4e1323d0 // tbl v16.16b, {v30.16b, v31.16b}, v19.16b
 	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
 	WORD $0x4e2a1f39 // and v25.16b, v25.16b, v10.16b
-	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD $0x6e391e31 // eor v17.16b, v17.16b, v25.16b
-	WORD $0x6f300440 // ushr v0.4s, v2.4s, #16
-	WORD $0x6f30050b // ushr v11.4s, v8.4s, #16
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x6e361c00 // eor v0.16b, v0.16b, v22.16b
+	WORD $0x6e391e10 // eor v16.16b, v16.16b, v25.16b
+	FMOVQ 1104(R4), F30
+	FMOVQ 1120(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1104(R4), F30
+	FMOVQ 1120(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
+	WORD $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD $0x6f30044b // ushr v11.4s, v2.4s, #16
+	WORD $0x6f300511 // ushr v17.4s, v8.4s, #16
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e311d08 // eor v8.16b, v8.16b, v17.16b
 	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	WORD $0x6f310440 // ushr v0.4s, v2.4s, #15
-	WORD $0x6f31050b // ushr v11.4s, v8.4s, #15
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x6f31044b // ushr v11.4s, v2.4s, #15
+	WORD $0x6f310511 // ushr v17.4s, v8.4s, #15
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e311d08 // eor v8.16b, v8.16b, v17.16b
 	WORD $0x4eae9c42 // mul v2.4s, v2.4s, v14.4s
 	WORD $0x4eae9d08 // mul v8.4s, v8.4s, v14.4s
-	WORD $0x4f215440 // shl v0.4s, v2.4s, #1
-	WORD $0x4f21550b // shl v11.4s, v8.4s, #1
-	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f21544b // shl v11.4s, v2.4s, #1
+	WORD $0x4f215511 // shl v17.4s, v8.4s, #1
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
-	WORD $0x6f25044f // ushr v15.4s, v2.4s, #27
-	WORD $0x6f250515 // ushr v21.4s, v8.4s, #27
-	WORD $0x6e2f1c0f // eor v15.16b, v0.16b, v15.16b
-	WORD $0x6e351d75 // eor v21.16b, v11.16b, v21.16b
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD $0x4ebb9def // mul v15.4s, v15.4s, v27.4s
-	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
-	WORD $0x4ebc85ef // add v15.4s, v15.4s, v28.4s
-	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	WORD $0x6e2b1c4b // eor v11.16b, v2.16b, v11.16b
+	WORD $0x6e311d11 // eor v17.16b, v8.16b, v17.16b
+	WORD $0x6f250576 // ushr v22.4s, v11.4s, #27
+	WORD $0x6f250639 // ushr v25.4s, v17.4s, #27
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4ebb9ed6 // mul v22.4s, v22.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
+	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
-	WORD $0x4e0f23d6 // tbl v22.16b, {v30.16b, v31.16b}, v15.16b
+	WORD $0x4e1623dc // tbl v28.16b, {v30.16b, v31.16b}, v22.16b
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
-	WORD $0x4e1523d9 // tbl v25.16b, {v30.16b, v31.16b}, v21.16b
-	WORD $0x4e2a1c5c // and v28.16b, v2.16b, v10.16b
-	WORD $0x4e2a1d1b // and v27.16b, v8.16b, v10.16b
-	WORD $0x6e3c1ed6 // eor v22.16b, v22.16b, v28.16b
-	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
-	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
-	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x4e1923db // tbl v27.16b, {v30.16b, v31.16b}, v25.16b
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e221def // eor v15.16b, v15.16b, v2.16b
-	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
-	FMOVQ 1024(R4), F0
-	WORD $0x4e201d82 // and v2.16b, v12.16b, v0.16b
-	WORD $0x4e201da8 // and v8.16b, v13.16b, v0.16b
-	FMOVQ 848(R4), F11
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	FMOVQ 624(R4), F27
-	WORD $0x4ebbd4bc // fsub v28.4s, v5.4s, v27.4s
-	WORD $0x4ebbd480 // fsub v0.4s, v4.4s, v27.4s
-	WORD $0x6e3cdf8a // fmul v10.4s, v28.4s, v28.4s
-	WORD $0x6e20dc1a // fmul v26.4s, v0.4s, v0.4s
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	FMOVQ 1040(R4), F9
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
-	FMOVQ 0(R4), F14
-	WORD $0x6eaee55b // fcmgt v27.4s, v10.4s, v14.4s
+	WORD $0x6e221f9c // eor v28.16b, v28.16b, v2.16b
+	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
+	FMOVQ 1104(R4), F30
+	FMOVQ 1120(R4), F31
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	FMOVQ 1104(R4), F30
+	FMOVQ 1120(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x6e2b1ed6 // eor v22.16b, v22.16b, v11.16b
+	WORD $0x6e311f39 // eor v25.16b, v25.16b, v17.16b
+	FMOVQ 1024(R4), F2
+	WORD $0x4e221d88 // and v8.16b, v12.16b, v2.16b
+	WORD $0x4e221dab // and v11.16b, v13.16b, v2.16b
+	FMOVQ 848(R4), F17
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	FMOVQ 624(R4), F2
+	WORD $0x4ea2d4aa // fsub v10.4s, v5.4s, v2.4s
+	WORD $0x4ea2d49a // fsub v26.4s, v4.4s, v2.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e3adf49 // fmul v9.4s, v26.4s, v26.4s
+	WORD $0x6e27dcf5 // fmul v21.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 1040(R4), F2
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	FMOVQ 0(R4), F21
 	FMOVQ F1, 640(R1)
-	WORD $0x6eaee741 // fcmgt v1.4s, v26.4s, v14.4s
-	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6eb5e5c1 // fcmgt v1.4s, v14.4s, v21.4s
+	FMOVQ F3, 656(R1)
+	WORD $0x6eb5e523 // fcmgt v3.4s, v9.4s, v21.4s
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
 	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	FMOVQ 416(R4), F0
-	WORD $0x4ea0d4a1 // fsub v1.4s, v5.4s, v0.4s
-	WORD $0x4ea0d494 // fsub v20.4s, v4.4s, v0.4s
-	WORD $0x4eabd4f7 // fsub v23.4s, v7.4s, v11.4s
-	WORD $0x4eabd4d8 // fsub v24.4s, v6.4s, v11.4s
-	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
-	WORD $0x6eaee76b // fcmgt v11.4s, v27.4s, v14.4s
-	WORD $0x6eaee79d // fcmgt v29.4s, v28.4s, v14.4s
-	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4eafd4a1 // fsub v1.4s, v5.4s, v15.4s
+	WORD $0x4eafd483 // fsub v3.4s, v4.4s, v15.4s
+	WORD $0x4eb1d4ea // fsub v10.4s, v7.4s, v17.4s
+	WORD $0x4eb1d4d4 // fsub v20.4s, v6.4s, v17.4s
+	WORD $0x6e21dc37 // fmul v23.4s, v1.4s, v1.4s
+	WORD $0x6e23dc78 // fmul v24.4s, v3.4s, v3.4s
+	WORD $0x6e2add5a // fmul v26.4s, v10.4s, v10.4s
+	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x6eb5e6fa // fcmgt v26.4s, v23.4s, v21.4s
+	WORD $0x6eb5e71d // fcmgt v29.4s, v24.4s, v21.4s
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
 	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
+	WORD $0x6e25dca0 // fmul v0.4s, v5.4s, v5.4s
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
-	WORD $0x6eaee428 // fcmgt v8.4s, v1.4s, v14.4s
-	WORD $0x6eaee44b // fcmgt v11.4s, v2.4s, v14.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6eb5e403 // fcmgt v3.4s, v0.4s, v21.4s
+	WORD $0x6eb5e428 // fcmgt v8.4s, v1.4s, v21.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 1056(R4), F1
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	FMOVQ 16(R1), F2
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ 1056(R4), F0
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 16(R1), F1
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ 656(R1), F3
+	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
 	FMOVQ 640(R1), F4
-	WORD $0x4eba8484 // add v4.4s, v4.4s, v26.4s
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	FMOVQ 624(R1), F5
 	FMOVQ 224(R1), F6
 	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
 	FMOVQ 608(R1), F8
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 240(R1), F10
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 256(R1), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	FMOVQ 272(R1), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2198ea // frintm v10.4s, v7.4s
-	WORD $0x4e2198cb // frintm v11.4s, v6.4s
-	WORD $0x4e2198ac // frintm v12.4s, v5.4s
-	WORD $0x4e21990d // frintm v13.4s, v8.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x4e25d4ef // fadd v15.4s, v7.4s, v5.4s
-	WORD $0x4e28d4d0 // fadd v16.4s, v6.4s, v8.4s
-	FMOVQ 624(R4), F17
-	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
-	WORD $0x6e31e610 // fcmge v16.4s, v16.4s, v17.4s
-	WORD $0x6e20dcb2 // fmul v18.4s, v5.4s, v0.4s
-	WORD $0x6e20dd13 // fmul v19.4s, v8.4s, v0.4s
+	FMOVQ 240(R1), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 256(R1), F9
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 272(R1), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4e2198ca // frintm v10.4s, v6.4s
+	WORD $0x4e2198ab // frintm v11.4s, v5.4s
+	WORD $0x4e21990c // frintm v12.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4e25d4ed // fadd v13.4s, v7.4s, v5.4s
+	WORD $0x4e28d4ce // fadd v14.4s, v6.4s, v8.4s
+	FMOVQ 624(R4), F16
+	WORD $0x6e30e5ad // fcmge v13.4s, v13.4s, v16.4s
+	WORD $0x6e30e5ce // fcmge v14.4s, v14.4s, v16.4s
+	WORD $0x6e2fdcb2 // fmul v18.4s, v5.4s, v15.4s
+	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 848(R4), F18
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
 	MOVWU 304(R1), R6
 	CBZ R6, skip5
-	WORD $0x4e20d593 // fadd v19.4s, v12.4s, v0.4s
-	WORD $0x4e20d5b4 // fadd v20.4s, v13.4s, v0.4s
-	FMOVQ 320(R1), F21
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e2fd572 // fadd v18.4s, v11.4s, v15.4s
+	WORD $0x4e2fd593 // fadd v19.4s, v12.4s, v15.4s
+	FMOVQ 320(R1), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 	FMOVQ 288(R1), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
 	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4eb2d572 // fsub v18.4s, v11.4s, v18.4s
 	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
-	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	FMOVQ 864(R4), F23
+	WORD $0x4eb79e52 // mul v18.4s, v18.4s, v23.4s
 	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
-	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
 	FMOVQ 336(R1), F24
+	WORD $0x4eb88652 // add v18.4s, v18.4s, v24.4s
 	WORD $0x4eb88673 // add v19.4s, v19.4s, v24.4s
-	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
-	WORD $0x4e31d599 // fadd v25.4s, v12.4s, v17.4s
-	WORD $0x4e31d5ba // fadd v26.4s, v13.4s, v17.4s
-	WORD $0x4e20d73b // fadd v27.4s, v25.4s, v0.4s
-	WORD $0x4e20d75c // fadd v28.4s, v26.4s, v0.4s
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x4e30d579 // fadd v25.4s, v11.4s, v16.4s
+	WORD $0x4e30d59a // fadd v26.4s, v12.4s, v16.4s
+	WORD $0x4e2fd73b // fadd v27.4s, v25.4s, v15.4s
+	WORD $0x4e2fd75c // fadd v28.4s, v26.4s, v15.4s
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
 	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
@@ -5587,127 +5581,127 @@ join4:
 	WORD $0x4eb79f5a // mul v26.4s, v26.4s, v23.4s
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
 	WORD $0x4eba871a // add v26.4s, v24.4s, v26.4s
-	FMOVQ 368(R4), F21
-	WORD $0x4e35d556 // fadd v22.4s, v10.4s, v21.4s
-	WORD $0x4e35d57b // fadd v27.4s, v11.4s, v21.4s
-	WORD $0x6eef1d56 // bif v22.16b, v10.16b, v15.16b
-	WORD $0x6ef01d7b // bif v27.16b, v11.16b, v16.16b
-	WORD $0x4eaf1dfc // orr v28.16b, v15.16b, v15.16b
-	WORD $0x6e731f3c // bsl v28.16b, v25.16b, v19.16b
-	WORD $0x4eb01e1d // orr v29.16b, v16.16b, v16.16b
-	WORD $0x6e741f5d // bsl v29.16b, v26.16b, v20.16b
-	FMOVQ 384(R4), F21
-	WORD $0x4e35d542 // fadd v2.4s, v10.4s, v21.4s
-	WORD $0x4e35d561 // fadd v1.4s, v11.4s, v21.4s
-	WORD $0x4e20d455 // fadd v21.4s, v2.4s, v0.4s
-	WORD $0x4e20d42e // fadd v14.4s, v1.4s, v0.4s
-	FMOVQ 368(R1), F9
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	FMOVQ 368(R4), F20
+	WORD $0x4e34d536 // fadd v22.4s, v9.4s, v20.4s
+	WORD $0x4e34d55b // fadd v27.4s, v10.4s, v20.4s
+	WORD $0x6eed1d36 // bif v22.16b, v9.16b, v13.16b
+	WORD $0x6eee1d5b // bif v27.16b, v10.16b, v14.16b
+	WORD $0x4ead1dbc // orr v28.16b, v13.16b, v13.16b
+	WORD $0x6e721f3c // bsl v28.16b, v25.16b, v18.16b
+	WORD $0x4eae1ddd // orr v29.16b, v14.16b, v14.16b
+	WORD $0x6e731f5d // bsl v29.16b, v26.16b, v19.16b
+	FMOVQ 384(R4), F20
+	WORD $0x4e34d521 // fadd v1.4s, v9.4s, v20.4s
+	WORD $0x4e34d540 // fadd v0.4s, v10.4s, v20.4s
+	WORD $0x4e2fd434 // fadd v20.4s, v1.4s, v15.4s
+	WORD $0x4e2fd415 // fadd v21.4s, v0.4s, v15.4s
+	FMOVQ 368(R1), F2
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	FMOVQ 352(R1), F18
-	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 352(R1), F17
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	FMOVQ 880(R4), F14
-	WORD $0x4eae9c42 // mul v2.4s, v2.4s, v14.4s
-	WORD $0x4eae9c21 // mul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea28673 // add v19.4s, v19.4s, v2.4s
-	WORD $0x4ea18694 // add v20.4s, v20.4s, v1.4s
-	WORD $0x4e31d541 // fadd v1.4s, v10.4s, v17.4s
-	WORD $0x4e31d562 // fadd v2.4s, v11.4s, v17.4s
-	WORD $0x4e20d435 // fadd v21.4s, v1.4s, v0.4s
-	WORD $0x4e20d451 // fadd v17.4s, v2.4s, v0.4s
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ 880(R4), F20
+	WORD $0x4eb49c21 // mul v1.4s, v1.4s, v20.4s
+	WORD $0x4eb49c00 // mul v0.4s, v0.4s, v20.4s
+	WORD $0x4ea18652 // add v18.4s, v18.4s, v1.4s
+	WORD $0x4ea08673 // add v19.4s, v19.4s, v0.4s
+	WORD $0x4e30d520 // fadd v0.4s, v9.4s, v16.4s
+	WORD $0x4e30d541 // fadd v1.4s, v10.4s, v16.4s
+	WORD $0x4e2fd415 // fadd v21.4s, v0.4s, v15.4s
+	WORD $0x4e2fd430 // fadd v16.4s, v1.4s, v15.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4eae9c21 // mul v1.4s, v1.4s, v14.4s
-	WORD $0x4eae9c42 // mul v2.4s, v2.4s, v14.4s
-	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
-	WORD $0x4ea2875a // add v26.4s, v26.4s, v2.4s
-	WORD $0x4e20d6c1 // fadd v1.4s, v22.4s, v0.4s
-	WORD $0x4e20d762 // fadd v2.4s, v27.4s, v0.4s
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
-	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x4eb49c00 // mul v0.4s, v0.4s, v20.4s
+	WORD $0x4eb49c21 // mul v1.4s, v1.4s, v20.4s
+	WORD $0x4ea08739 // add v25.4s, v25.4s, v0.4s
+	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
+	WORD $0x4e2fd6c0 // fadd v0.4s, v22.4s, v15.4s
+	WORD $0x4e2fd761 // fadd v1.4s, v27.4s, v15.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-	WORD $0x4eae9ed6 // mul v22.4s, v22.4s, v14.4s
-	WORD $0x4eae9f7b // mul v27.4s, v27.4s, v14.4s
+	WORD $0x4eb49ed6 // mul v22.4s, v22.4s, v20.4s
+	WORD $0x4eb49f7b // mul v27.4s, v27.4s, v20.4s
 	WORD $0x4eb6879c // add v28.4s, v28.4s, v22.4s
 	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
 join6:
 	MOVWU 384(R1), R6
 	CBZ R6, skip7
-	FMOVQ 896(R4), F1
-	WORD $0x4e211de2 // and v2.16b, v15.16b, v1.16b
-	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
+	FMOVQ 896(R4), F0
+	WORD $0x4e201da1 // and v1.16b, v13.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
 	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4eb49d29 // mul v9.4s, v9.4s, v20.4s
+	WORD $0x4eb49d4a // mul v10.4s, v10.4s, v20.4s
 	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4eae9d4a // mul v10.4s, v10.4s, v14.4s
-	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4eb79d6b // mul v11.4s, v11.4s, v23.4s
 	WORD $0x4eb79d8c // mul v12.4s, v12.4s, v23.4s
-	WORD $0x4eb79dad // mul v13.4s, v13.4s, v23.4s
-	WORD $0x4eac870c // add v12.4s, v24.4s, v12.4s
-	WORD $0x4ead8718 // add v24.4s, v24.4s, v13.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4eb8856b // add v11.4s, v11.4s, v24.4s
-	FMOVQ 912(R4), F9
-	WORD $0x4ea9854c // add v12.4s, v10.4s, v9.4s
-	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
-	FMOVQ 928(R4), F13
-	WORD $0x4ead854e // add v14.4s, v10.4s, v13.4s
-	WORD $0x4ead856d // add v13.4s, v11.4s, v13.4s
-	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	WORD $0x4eab870b // add v11.4s, v24.4s, v11.4s
+	WORD $0x4eac8718 // add v24.4s, v24.4s, v12.4s
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eb8854a // add v10.4s, v10.4s, v24.4s
+	FMOVQ 912(R4), F2
+	WORD $0x4ea2852b // add v11.4s, v9.4s, v2.4s
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	FMOVQ 928(R4), F12
+	WORD $0x4eac8530 // add v16.4s, v9.4s, v12.4s
+	WORD $0x4eac854c // add v12.4s, v10.4s, v12.4s
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 join8:
-	FMOVQ 304(R1), F10
-	WORD $0x6eaa1e6c // bit v12.16b, v19.16b, v10.16b
-	WORD $0x6eaa1e89 // bit v9.16b, v20.16b, v10.16b
-	WORD $0x6eaa1f2e // bit v14.16b, v25.16b, v10.16b
-	WORD $0x6eaa1f4d // bit v13.16b, v26.16b, v10.16b
-	WORD $0x6eaa1f82 // bit v2.16b, v28.16b, v10.16b
-	WORD $0x6e611faa // bsl v10.16b, v29.16b, v1.16b
-	WORD $0x6f300581 // ushr v1.4s, v12.4s, #16
-	WORD $0x6f30052b // ushr v11.4s, v9.4s, #16
-	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FMOVQ 944(R4), F1
-	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
-	WORD $0x4ea19d29 // mul v9.4s, v9.4s, v1.4s
-	WORD $0x6f31058b // ushr v11.4s, v12.4s, #15
-	WORD $0x6f310531 // ushr v17.4s, v9.4s, #15
-	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
-	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	FMOVQ 960(R4), F11
-	WORD $0x4eab9d8c // mul v12.4s, v12.4s, v11.4s
-	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
-	WORD $0x4f215591 // shl v17.4s, v12.4s, #1
-	WORD $0x4f215532 // shl v18.4s, v9.4s, #1
+	FMOVQ 304(R1), F9
+	WORD $0x6ea91e4b // bit v11.16b, v18.16b, v9.16b
+	WORD $0x6ea91e62 // bit v2.16b, v19.16b, v9.16b
+	WORD $0x6ea91f30 // bit v16.16b, v25.16b, v9.16b
+	WORD $0x6ea91f4c // bit v12.16b, v26.16b, v9.16b
+	WORD $0x6ea91f81 // bit v1.16b, v28.16b, v9.16b
+	WORD $0x6e601fa9 // bsl v9.16b, v29.16b, v0.16b
+	WORD $0x6f300560 // ushr v0.4s, v11.4s, #16
+	WORD $0x6f30044a // ushr v10.4s, v2.4s, #16
+	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
+	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
+	FMOVQ 944(R4), F0
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
+	WORD $0x6f31056a // ushr v10.4s, v11.4s, #15
+	WORD $0x6f310451 // ushr v17.4s, v2.4s, #15
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
+	FMOVQ 960(R4), F10
+	WORD $0x4eaa9d6b // mul v11.4s, v11.4s, v10.4s
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	WORD $0x4f215571 // shl v17.4s, v11.4s, #1
+	WORD $0x4f215452 // shl v18.4s, v2.4s, #1
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
-	WORD $0x6f250593 // ushr v19.4s, v12.4s, #27
-	WORD $0x6f250534 // ushr v20.4s, v9.4s, #27
-	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
-	WORD $0x6e341e54 // eor v20.16b, v18.16b, v20.16b
+	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
+	WORD $0x6e321c52 // eor v18.16b, v2.16b, v18.16b
+	WORD $0x6f250633 // ushr v19.4s, v17.4s, #27
+	WORD $0x6f250654 // ushr v20.4s, v18.4s, #27
 	FMOVQ 800(R4), F21
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
@@ -5724,42 +5718,40 @@ join8:
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
 	FMOVQ 1008(R4), F26
-	WORD $0x4e3a1d9b // and v27.16b, v12.16b, v26.16b
-	WORD $0x4e3a1d3c // and v28.16b, v9.16b, v26.16b
-	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x6e2b1f18 // eor v24.16b, v24.16b, v11.16b
+	WORD $0x6e221f39 // eor v25.16b, v25.16b, v2.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
-	WORD $0x6e321d29 // eor v9.16b, v9.16b, v18.16b
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x6e2c1e73 // eor v19.16b, v19.16b, v12.16b
-	WORD $0x6e291e94 // eor v20.16b, v20.16b, v9.16b
-	WORD $0x6f3005c9 // ushr v9.4s, v14.4s, #16
-	WORD $0x6f3005ac // ushr v12.4s, v13.4s, #16
-	WORD $0x6e291dce // eor v14.16b, v14.16b, v9.16b
-	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
-	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
-	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
-	WORD $0x6f3105c9 // ushr v9.4s, v14.4s, #15
-	WORD $0x6f3105ac // ushr v12.4s, v13.4s, #15
-	WORD $0x6e291dce // eor v14.16b, v14.16b, v9.16b
-	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
-	WORD $0x4eab9dce // mul v14.4s, v14.4s, v11.4s
-	WORD $0x4eab9dad // mul v13.4s, v13.4s, v11.4s
-	WORD $0x4f2155c9 // shl v9.4s, v14.4s, #1
-	WORD $0x4f2155ac // shl v12.4s, v13.4s, #1
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
-	WORD $0x6f2505d1 // ushr v17.4s, v14.4s, #27
-	WORD $0x6f2505b2 // ushr v18.4s, v13.4s, #27
-	WORD $0x6e311d31 // eor v17.16b, v9.16b, v17.16b
-	WORD $0x6e321d92 // eor v18.16b, v12.16b, v18.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD $0x6e321e94 // eor v20.16b, v20.16b, v18.16b
+	WORD $0x6f300602 // ushr v2.4s, v16.4s, #16
+	WORD $0x6f30058b // ushr v11.4s, v12.4s, #16
+	WORD $0x6e221e10 // eor v16.16b, v16.16b, v2.16b
+	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
+	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
+	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
+	WORD $0x6f310602 // ushr v2.4s, v16.4s, #15
+	WORD $0x6f31058b // ushr v11.4s, v12.4s, #15
+	WORD $0x6e221e10 // eor v16.16b, v16.16b, v2.16b
+	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
+	WORD $0x4eaa9e10 // mul v16.4s, v16.4s, v10.4s
+	WORD $0x4eaa9d8c // mul v12.4s, v12.4s, v10.4s
+	WORD $0x4f215602 // shl v2.4s, v16.4s, #1
+	WORD $0x4f21558b // shl v11.4s, v12.4s, #1
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
+	WORD $0x6e221e02 // eor v2.16b, v16.16b, v2.16b
+	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6f250451 // ushr v17.4s, v2.4s, #27
+	WORD $0x6f250572 // ushr v18.4s, v11.4s, #27
 	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
 	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
@@ -5772,407 +5764,404 @@ join8:
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1223dc // tbl v28.16b, {v30.16b, v31.16b}, v18.16b
-	WORD $0x4e3a1ddd // and v29.16b, v14.16b, v26.16b
-	WORD $0x4e3a1da0 // and v0.16b, v13.16b, v26.16b
-	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
-	WORD $0x6e201f9c // eor v28.16b, v28.16b, v0.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
+	WORD $0x6e301f7b // eor v27.16b, v27.16b, v16.16b
+	WORD $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
-	WORD $0x6e291dce // eor v14.16b, v14.16b, v9.16b
-	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
-	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
-	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
-	WORD $0x6f300440 // ushr v0.4s, v2.4s, #16
-	WORD $0x6f300549 // ushr v9.4s, v10.4s, #16
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e291d4a // eor v10.16b, v10.16b, v9.16b
-	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
-	WORD $0x6f310440 // ushr v0.4s, v2.4s, #15
-	WORD $0x6f310541 // ushr v1.4s, v10.4s, #15
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	WORD $0x4eab9c42 // mul v2.4s, v2.4s, v11.4s
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	WORD $0x4f215440 // shl v0.4s, v2.4s, #1
-	WORD $0x4f215541 // shl v1.4s, v10.4s, #1
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
+	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
+	WORD $0x6f300422 // ushr v2.4s, v1.4s, #16
+	WORD $0x6f30052b // ushr v11.4s, v9.4s, #16
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x6f310420 // ushr v0.4s, v1.4s, #15
+	WORD $0x6f310522 // ushr v2.4s, v9.4s, #15
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
+	WORD $0x4eaa9c21 // mul v1.4s, v1.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	WORD $0x4f215420 // shl v0.4s, v1.4s, #1
+	WORD $0x4f215522 // shl v2.4s, v9.4s, #1
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x6f250449 // ushr v9.4s, v2.4s, #27
-	WORD $0x6f25054b // ushr v11.4s, v10.4s, #27
-	WORD $0x6e291c09 // eor v9.16b, v0.16b, v9.16b
-	WORD $0x6e2b1c2b // eor v11.16b, v1.16b, v11.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
+	WORD $0x6f25040a // ushr v10.4s, v0.4s, #27
+	WORD $0x6f25044b // ushr v11.4s, v2.4s, #27
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
 	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
+	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
 	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
+	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
-	WORD $0x4e0923cc // tbl v12.16b, {v30.16b, v31.16b}, v9.16b
+	WORD $0x4e0a23cc // tbl v12.16b, {v30.16b, v31.16b}, v10.16b
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
-	WORD $0x4e0b23cd // tbl v13.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x4e3a1c4e // and v14.16b, v2.16b, v26.16b
-	WORD $0x4e3a1d55 // and v21.16b, v10.16b, v26.16b
-	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	WORD $0x6e351dad // eor v13.16b, v13.16b, v21.16b
+	WORD $0x4e0b23d0 // tbl v16.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x6e291e10 // eor v16.16b, v16.16b, v9.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
-	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	WORD $0x4e0a23ca // tbl v10.16b, {v30.16b, v31.16b}, v10.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
 	FMOVQ 1024(R4), F0
-	WORD $0x4e201de1 // and v1.16b, v15.16b, v0.16b
-	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
+	WORD $0x4e201da1 // and v1.16b, v13.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	FMOVQ 848(R4), F2
-	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
-	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
-	FMOVQ 624(R4), F10
-	WORD $0x4eaad4ee // fsub v14.4s, v7.4s, v10.4s
-	WORD $0x4eaad4d5 // fsub v21.4s, v6.4s, v10.4s
-	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	FMOVQ 624(R4), F9
+	WORD $0x4ea9d4f5 // fsub v21.4s, v7.4s, v9.4s
+	WORD $0x4ea9d4d6 // fsub v22.4s, v6.4s, v9.4s
 	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
-	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FMOVQ 1040(R4), F26
-	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
-	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	FMOVQ 1040(R4), F9
+	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
 	FMOVQ 0(R4), F29
-	WORD $0x6ebde6ca // fcmgt v10.4s, v22.4s, v29.4s
 	FMOVQ F4, 608(R1)
 	WORD $0x6ebde6e4 // fcmgt v4.4s, v23.4s, v29.4s
-	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
+	FMOVQ F3, 624(R1)
+	WORD $0x6ebde743 // fcmgt v3.4s, v26.4s, v29.4s
 	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e231f5a // and v26.16b, v26.16b, v3.16b
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
 	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
 	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ 416(R4), F4
-	WORD $0x4ea4d4ea // fsub v10.4s, v7.4s, v4.4s
-	WORD $0x4ea4d4ce // fsub v14.4s, v6.4s, v4.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4eafd4e3 // fsub v3.4s, v7.4s, v15.4s
+	WORD $0x4eafd4c4 // fsub v4.4s, v6.4s, v15.4s
 	WORD $0x4ea2d4b3 // fsub v19.4s, v5.4s, v2.4s
 	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x6e2add54 // fmul v20.4s, v10.4s, v10.4s
-	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD $0x6e22dc59 // fmul v25.4s, v2.4s, v2.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
-	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
-	WORD $0x6ebde698 // fcmgt v24.4s, v20.4s, v29.4s
-	WORD $0x6ebde6b9 // fcmgt v25.4s, v21.4s, v29.4s
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x6e23dc74 // fmul v20.4s, v3.4s, v3.4s
+	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e22dc58 // fmul v24.4s, v2.4s, v2.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6ebde696 // fcmgt v22.4s, v20.4s, v29.4s
+	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
-	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
 	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
 	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
 	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
 	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
 	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0d520 // fsub v0.4s, v9.4s, v0.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
-	WORD $0x6ebde742 // fcmgt v2.4s, v26.4s, v29.4s
+	WORD $0x6ebde522 // fcmgt v2.4s, v9.4s, v29.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
 	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	FMOVQ 1056(R4), F0
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
 	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
 	FMOVQ 16(R1), F0
-	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
 	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	FMOVQ 208(R1), F1
-	WORD $0x4eb68436 // add v22.4s, v1.4s, v22.4s
+	WORD $0x4eb78437 // add v23.4s, v1.4s, v23.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD $0x4f3006c0 // sshr v0.4s, v22.4s, #16
+	WORD $0x4f3006e0 // sshr v0.4s, v23.4s, #16
 	WORD $0x4f300422 // sshr v2.4s, v1.4s, #16
-	FMOVQ 416(R1), F5
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	WORD $0x4f300465 // sshr v5.4s, v3.4s, #16
-	FMOVQ 608(R1), F6
-	WORD $0x4f3004c7 // sshr v7.4s, v6.4s, #16
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
-	FMOVQ 432(R1), F5
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	FMOVQ 272(R4), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ 416(R1), F3
+	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 624(R1), F3
+	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
+	FMOVQ 608(R1), F5
+	WORD $0x4f3004a6 // sshr v6.4s, v5.4s, #16
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	FMOVQ 432(R1), F4
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 272(R4), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 336(R4), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e251ed6 // and v22.16b, v22.16b, v5.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 336(R4), F6
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 448(R1), F5
-	WORD $0x4ea58407 // add v7.4s, v0.4s, v5.4s
-	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	FMOVQ 464(R1), F8
-	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	WORD $0x6ea86ca5 // umin v5.4s, v5.4s, v8.4s
-	VMOV V7.S[0], R6
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 448(R1), F4
+	WORD $0x4ea48406 // add v6.4s, v0.4s, v4.4s
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
+	FMOVQ 464(R1), F7
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	WORD $0x6ea76c84 // umin v4.4s, v4.4s, v7.4s
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F8
+	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F9
-	VMOV V7.S[1], R6
+	VMOV V6.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
-	VMOV V7.S[2], R6
+	VMOV V6.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
-	VMOV V7.S[3], R6
+	WORD $0x4e89391e // zip1 v30.4s, v8.4s, v9.4s
+	WORD $0x4e89791f // zip2 v31.4s, v8.4s, v9.4s
+	WORD $0x4e8b3948 // zip1 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8b7949 // zip2 v9.4s, v10.4s, v11.4s
+	WORD $0x4ec97beb // zip2 v11.2d, v31.2d, v9.2d
+	WORD $0x4ec93bea // zip1 v10.2d, v31.2d, v9.2d
+	WORD $0x4ec87bc9 // zip2 v9.2d, v30.2d, v8.2d
+	WORD $0x4ec83bc8 // zip1 v8.2d, v30.2d, v8.2d
+	VMOV V4.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F6
+	VMOV V4.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
-	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
-	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
-	WORD $0x4e8c3969 // zip1 v9.4s, v11.4s, v12.4s
-	WORD $0x4e8c796a // zip2 v10.4s, v11.4s, v12.4s
-	WORD $0x4eca7bec // zip2 v12.2d, v31.2d, v10.2d
-	WORD $0x4eca3beb // zip1 v11.2d, v31.2d, v10.2d
-	WORD $0x4ec97bca // zip2 v10.2d, v30.2d, v9.2d
-	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
-	VMOV V5.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F7
-	VMOV V5.S[1], R6
+	VMOV V4.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
-	VMOV V5.S[2], R6
+	VMOV V4.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
-	VMOV V5.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F15
-	WORD $0x4e8d38fe // zip1 v30.4s, v7.4s, v13.4s
-	WORD $0x4e8d78ff // zip2 v31.4s, v7.4s, v13.4s
-	WORD $0x4e8f39c7 // zip1 v7.4s, v14.4s, v15.4s
-	WORD $0x4e8f79cd // zip2 v13.4s, v14.4s, v15.4s
-	WORD $0x4ecd7bef // zip2 v15.2d, v31.2d, v13.2d
-	WORD $0x4ecd3bee // zip1 v14.2d, v31.2d, v13.2d
-	WORD $0x4ec77bcd // zip2 v13.2d, v30.2d, v7.2d
-	WORD $0x4ec73bc7 // zip1 v7.2d, v30.2d, v7.2d
-	WORD $0x4eaad525 // fsub v5.4s, v9.4s, v10.4s
-	WORD $0x4eadd4f0 // fsub v16.4s, v7.4s, v13.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x4eaad591 // fsub v17.4s, v12.4s, v10.4s
-	WORD $0x4eadd5f2 // fsub v18.4s, v15.4s, v13.4s
-	WORD $0x4ea5d633 // fsub v19.4s, v17.4s, v5.4s
+	WORD $0x4e8c38de // zip1 v30.4s, v6.4s, v12.4s
+	WORD $0x4e8c78df // zip2 v31.4s, v6.4s, v12.4s
+	WORD $0x4e8e39a6 // zip1 v6.4s, v13.4s, v14.4s
+	WORD $0x4e8e79ac // zip2 v12.4s, v13.4s, v14.4s
+	WORD $0x4ecc7bee // zip2 v14.2d, v31.2d, v12.2d
+	WORD $0x4ecc3bed // zip1 v13.2d, v31.2d, v12.2d
+	WORD $0x4ec67bcc // zip2 v12.2d, v30.2d, v6.2d
+	WORD $0x4ec63bc6 // zip1 v6.2d, v30.2d, v6.2d
+	WORD $0x4ea9d504 // fsub v4.4s, v8.4s, v9.4s
+	WORD $0x4eacd4d0 // fsub v16.4s, v6.4s, v12.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4ea9d571 // fsub v17.4s, v11.4s, v9.4s
+	WORD $0x4eacd5d2 // fsub v18.4s, v14.4s, v12.4s
+	WORD $0x4ea4d633 // fsub v19.4s, v17.4s, v4.4s
 	WORD $0x4eb0d654 // fsub v20.4s, v18.4s, v16.4s
 	FMOVQ 368(R4), F21
-	WORD $0x6e35dd77 // fmul v23.4s, v11.4s, v21.4s
-	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
+	WORD $0x6e35ddb8 // fmul v24.4s, v13.4s, v21.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	FMOVQ 384(R4), F23
-	WORD $0x6e37dcb8 // fmul v24.4s, v5.4s, v23.4s
-	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	FMOVQ 384(R4), F22
+	WORD $0x6e36dc98 // fmul v24.4s, v4.4s, v22.4s
+	WORD $0x6e36de19 // fmul v25.4s, v16.4s, v22.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	FMOVQ 400(R4), F24
-	WORD $0x6e38dd79 // fmul v25.4s, v11.4s, v24.4s
-	WORD $0x6e38ddda // fmul v26.4s, v14.4s, v24.4s
+	WORD $0x6e38dd59 // fmul v25.4s, v10.4s, v24.4s
+	WORD $0x6e38ddba // fmul v26.4s, v13.4s, v24.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
 	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
 	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x6e24dc71 // fmul v17.4s, v3.4s, v4.4s
-	WORD $0x6e24dcd2 // fmul v18.4s, v6.4s, v4.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e2fdc71 // fmul v17.4s, v3.4s, v15.4s
+	WORD $0x6e2fdcb2 // fmul v18.4s, v5.4s, v15.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 128(R4), F5
-	WORD $0x4ea5840b // add v11.4s, v0.4s, v5.4s
-	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD $0x6eab6d0b // umin v11.4s, v8.4s, v11.4s
-	WORD $0x6ea56d05 // umin v5.4s, v8.4s, v5.4s
-	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F14
-	VMOV V11.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F16
-	VMOV V11.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F19
-	VMOV V11.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F20
-	WORD $0x4e9039de // zip1 v30.4s, v14.4s, v16.4s
-	WORD $0x4e9079df // zip2 v31.4s, v14.4s, v16.4s
-	WORD $0x4e943a6e // zip1 v14.4s, v19.4s, v20.4s
-	WORD $0x4e947a70 // zip2 v16.4s, v19.4s, v20.4s
-	WORD $0x4ed07bf4 // zip2 v20.2d, v31.2d, v16.2d
-	WORD $0x4ed03bf3 // zip1 v19.2d, v31.2d, v16.2d
-	WORD $0x4ece7bd0 // zip2 v16.2d, v30.2d, v14.2d
-	WORD $0x4ece3bce // zip1 v14.2d, v30.2d, v14.2d
-	VMOV V5.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F11
-	VMOV V5.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F25
-	VMOV V5.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F26
-	VMOV V5.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F27
-	WORD $0x4e99397e // zip1 v30.4s, v11.4s, v25.4s
-	WORD $0x4e99797f // zip2 v31.4s, v11.4s, v25.4s
-	WORD $0x4e9b3b4b // zip1 v11.4s, v26.4s, v27.4s
-	WORD $0x4e9b7b59 // zip2 v25.4s, v26.4s, v27.4s
-	WORD $0x4ed97bfb // zip2 v27.2d, v31.2d, v25.2d
-	WORD $0x4ed93bfa // zip1 v26.2d, v31.2d, v25.2d
-	WORD $0x4ecb7bd9 // zip2 v25.2d, v30.2d, v11.2d
-	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
-	WORD $0x4eb0d665 // fsub v5.4s, v19.4s, v16.4s
-	WORD $0x4eb9d75c // fsub v28.4s, v26.4s, v25.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x4eaed684 // fsub v4.4s, v20.4s, v14.4s
-	WORD $0x4eabd77d // fsub v29.4s, v27.4s, v11.4s
-	FMOVQ F13, 608(R1)
-	WORD $0x6e35dcad // fmul v13.4s, v5.4s, v21.4s
-	FMOVQ F10, 624(R1)
-	WORD $0x6e35df8a // fmul v10.4s, v28.4s, v21.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6e37ddca // fmul v10.4s, v14.4s, v23.4s
-	WORD $0x6e37dd6d // fmul v13.4s, v11.4s, v23.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x6e38dcaa // fmul v10.4s, v5.4s, v24.4s
-	WORD $0x6e38df8d // fmul v13.4s, v28.4s, v24.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
-	FMOVQ 480(R1), F4
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 128(R4), F4
 	WORD $0x4ea4840a // add v10.4s, v0.4s, v4.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD $0x6eaa6d0a // umin v10.4s, v8.4s, v10.4s
-	WORD $0x6ea46d04 // umin v4.4s, v8.4s, v4.4s
+	WORD $0x6eaa6cea // umin v10.4s, v7.4s, v10.4s
+	WORD $0x6ea46ce4 // umin v4.4s, v7.4s, v4.4s
 	VMOV V10.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F11
+	FMOVQ (R6), F13
 	VMOV V10.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F13
+	FMOVQ (R6), F16
 	VMOV V10.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F14
+	FMOVQ (R6), F19
 	VMOV V10.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
-	WORD $0x4e8d397e // zip1 v30.4s, v11.4s, v13.4s
-	WORD $0x4e8d797f // zip2 v31.4s, v11.4s, v13.4s
-	WORD $0x4e9439cb // zip1 v11.4s, v14.4s, v20.4s
-	WORD $0x4e9479cd // zip2 v13.4s, v14.4s, v20.4s
-	WORD $0x4ecd7bf4 // zip2 v20.2d, v31.2d, v13.2d
-	WORD $0x4ecd3bee // zip1 v14.2d, v31.2d, v13.2d
-	WORD $0x4ecb7bcd // zip2 v13.2d, v30.2d, v11.2d
-	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
-	FMOVQ F28, 640(R1)
+	WORD $0x4e9039be // zip1 v30.4s, v13.4s, v16.4s
+	WORD $0x4e9079bf // zip2 v31.4s, v13.4s, v16.4s
+	WORD $0x4e943a6d // zip1 v13.4s, v19.4s, v20.4s
+	WORD $0x4e947a70 // zip2 v16.4s, v19.4s, v20.4s
+	WORD $0x4ed07bf4 // zip2 v20.2d, v31.2d, v16.2d
+	WORD $0x4ed03bf3 // zip1 v19.2d, v31.2d, v16.2d
+	WORD $0x4ecd7bd0 // zip2 v16.2d, v30.2d, v13.2d
+	WORD $0x4ecd3bcd // zip1 v13.2d, v30.2d, v13.2d
 	VMOV V4.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V4.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F27
+	FMOVQ (R6), F25
 	VMOV V4.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F29
+	FMOVQ (R6), F26
 	VMOV V4.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F27
+	WORD $0x4e99395e // zip1 v30.4s, v10.4s, v25.4s
+	WORD $0x4e99795f // zip2 v31.4s, v10.4s, v25.4s
+	WORD $0x4e9b3b4a // zip1 v10.4s, v26.4s, v27.4s
+	WORD $0x4e9b7b59 // zip2 v25.4s, v26.4s, v27.4s
+	WORD $0x4ed97bfb // zip2 v27.2d, v31.2d, v25.2d
+	WORD $0x4ed93bfa // zip1 v26.2d, v31.2d, v25.2d
+	WORD $0x4eca7bd9 // zip2 v25.2d, v30.2d, v10.2d
+	WORD $0x4eca3bca // zip1 v10.2d, v30.2d, v10.2d
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4eb0d664 // fsub v4.4s, v19.4s, v16.4s
+	WORD $0x4eb9d75c // fsub v28.4s, v26.4s, v25.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x4eadd68f // fsub v15.4s, v20.4s, v13.4s
+	WORD $0x4eaad77d // fsub v29.4s, v27.4s, v10.4s
+	FMOVQ F12, 608(R1)
+	WORD $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
+	FMOVQ F9, 624(R1)
+	WORD $0x6e35df89 // fmul v9.4s, v28.4s, v21.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6e36dda9 // fmul v9.4s, v13.4s, v22.4s
+	WORD $0x6e36dd4c // fmul v12.4s, v10.4s, v22.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x6e38dc89 // fmul v9.4s, v4.4s, v24.4s
+	WORD $0x6e38df8c // fmul v12.4s, v28.4s, v24.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
+	FMOVQ 480(R1), F9
+	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
+	WORD $0x4ea98449 // add v9.4s, v2.4s, v9.4s
+	WORD $0x6eaa6cea // umin v10.4s, v7.4s, v10.4s
+	WORD $0x6ea96ce9 // umin v9.4s, v7.4s, v9.4s
+	VMOV V10.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F12
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F13
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F15
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F20
+	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
+	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
+	WORD $0x4e9439ec // zip1 v12.4s, v15.4s, v20.4s
+	WORD $0x4e9479ed // zip2 v13.4s, v15.4s, v20.4s
+	WORD $0x4ecd7bf4 // zip2 v20.2d, v31.2d, v13.2d
+	WORD $0x4ecd3bef // zip1 v15.2d, v31.2d, v13.2d
+	WORD $0x4ecc7bcd // zip2 v13.2d, v30.2d, v12.2d
+	WORD $0x4ecc3bcc // zip1 v12.2d, v30.2d, v12.2d
+	FMOVQ F28, 640(R1)
+	VMOV V9.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F10
+	VMOV V9.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F27
+	VMOV V9.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F29
+	VMOV V9.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F28
 	WORD $0x4e9b395e // zip1 v30.4s, v10.4s, v27.4s
@@ -6183,50 +6172,50 @@ join8:
 	WORD $0x4edb3bfd // zip1 v29.2d, v31.2d, v27.2d
 	WORD $0x4eca7bdb // zip2 v27.2d, v30.2d, v10.2d
 	WORD $0x4eca3bca // zip1 v10.2d, v30.2d, v10.2d
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x4eadd5c4 // fsub v4.4s, v14.4s, v13.4s
-	FMOVQ F5, 656(R1)
-	WORD $0x4ebbd7a5 // fsub v5.4s, v29.4s, v27.4s
+	WORD $0x4eadd5e9 // fsub v9.4s, v15.4s, v13.4s
+	FMOVQ F4, 656(R1)
+	WORD $0x4ebbd7a4 // fsub v4.4s, v29.4s, v27.4s
 	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
 	FMOVQ F1, 672(R1)
-	WORD $0x4eabd681 // fsub v1.4s, v20.4s, v11.4s
-	FMOVQ F22, 688(R1)
-	WORD $0x4eaad796 // fsub v22.4s, v28.4s, v10.4s
-	FMOVQ F15, 704(R1)
-	WORD $0x6e35dc8f // fmul v15.4s, v4.4s, v21.4s
+	WORD $0x4eacd681 // fsub v1.4s, v20.4s, v12.4s
+	FMOVQ F23, 688(R1)
+	WORD $0x4eaad797 // fsub v23.4s, v28.4s, v10.4s
+	FMOVQ F14, 704(R1)
+	WORD $0x6e35dd2e // fmul v14.4s, v9.4s, v21.4s
 	FMOVQ F26, 720(R1)
-	WORD $0x6e35dcba // fmul v26.4s, v5.4s, v21.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x6e37dd6f // fmul v15.4s, v11.4s, v23.4s
-	WORD $0x6e37dd5a // fmul v26.4s, v10.4s, v23.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e38dc8f // fmul v15.4s, v4.4s, v24.4s
-	WORD $0x6e38dcba // fmul v26.4s, v5.4s, v24.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e36dd8e // fmul v14.4s, v12.4s, v22.4s
+	WORD $0x6e36dd5a // fmul v26.4s, v10.4s, v22.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e38dd2e // fmul v14.4s, v9.4s, v24.4s
+	WORD $0x6e38dc9a // fmul v26.4s, v4.4s, v24.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
 	FMOVQ 496(R1), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6ea06d00 // umin v0.4s, v8.4s, v0.4s
-	WORD $0x6ea26d08 // umin v8.4s, v8.4s, v2.4s
+	WORD $0x6ea06ce0 // umin v0.4s, v7.4s, v0.4s
+	WORD $0x6ea26ce7 // umin v7.4s, v7.4s, v2.4s
 	VMOV V0.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F1
@@ -6238,254 +6227,254 @@ join8:
 	FMOVQ (R6), F10
 	VMOV V0.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F11
+	FMOVQ (R6), F12
 	WORD $0x4e82383e // zip1 v30.4s, v1.4s, v2.4s
 	WORD $0x4e82783f // zip2 v31.4s, v1.4s, v2.4s
-	WORD $0x4e8b3941 // zip1 v1.4s, v10.4s, v11.4s
-	WORD $0x4e8b7942 // zip2 v2.4s, v10.4s, v11.4s
-	WORD $0x4ec27beb // zip2 v11.2d, v31.2d, v2.2d
+	WORD $0x4e8c3941 // zip1 v1.4s, v10.4s, v12.4s
+	WORD $0x4e8c7942 // zip2 v2.4s, v10.4s, v12.4s
+	WORD $0x4ec27bec // zip2 v12.2d, v31.2d, v2.2d
 	WORD $0x4ec23bea // zip1 v10.2d, v31.2d, v2.2d
 	WORD $0x4ec17bc2 // zip2 v2.2d, v30.2d, v1.2d
 	WORD $0x4ec13bc1 // zip1 v1.2d, v30.2d, v1.2d
-	VMOV V8.S[0], R6
+	VMOV V7.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F0
-	VMOV V8.S[1], R6
+	VMOV V7.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F15
-	VMOV V8.S[2], R6
+	FMOVQ (R6), F14
+	VMOV V7.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
-	VMOV V8.S[3], R6
+	VMOV V7.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F22
-	WORD $0x4e8f381e // zip1 v30.4s, v0.4s, v15.4s
-	WORD $0x4e8f781f // zip2 v31.4s, v0.4s, v15.4s
-	WORD $0x4e963a80 // zip1 v0.4s, v20.4s, v22.4s
-	WORD $0x4e967a8f // zip2 v15.4s, v20.4s, v22.4s
-	WORD $0x4ecf7bf6 // zip2 v22.2d, v31.2d, v15.2d
-	WORD $0x4ecf3bf4 // zip1 v20.2d, v31.2d, v15.2d
-	WORD $0x4ec07bcf // zip2 v15.2d, v30.2d, v0.2d
+	FMOVQ (R6), F23
+	WORD $0x4e8e381e // zip1 v30.4s, v0.4s, v14.4s
+	WORD $0x4e8e781f // zip2 v31.4s, v0.4s, v14.4s
+	WORD $0x4e973a80 // zip1 v0.4s, v20.4s, v23.4s
+	WORD $0x4e977a8e // zip2 v14.4s, v20.4s, v23.4s
+	WORD $0x4ece7bf7 // zip2 v23.2d, v31.2d, v14.2d
+	WORD $0x4ece3bf4 // zip1 v20.2d, v31.2d, v14.2d
+	WORD $0x4ec07bce // zip2 v14.2d, v30.2d, v0.2d
 	WORD $0x4ec03bc0 // zip1 v0.2d, v30.2d, v0.2d
-	WORD $0x4ea2d428 // fsub v8.4s, v1.4s, v2.4s
-	WORD $0x4eafd41a // fsub v26.4s, v0.4s, v15.4s
+	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
+	WORD $0x4eaed41a // fsub v26.4s, v0.4s, v14.4s
 	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4ea2d57c // fsub v28.4s, v11.4s, v2.4s
-	FMOVQ F5, 736(R1)
-	WORD $0x4eafd6c5 // fsub v5.4s, v22.4s, v15.4s
-	FMOVQ F4, 752(R1)
-	WORD $0x4ea8d784 // fsub v4.4s, v28.4s, v8.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x4ea2d59c // fsub v28.4s, v12.4s, v2.4s
+	FMOVQ F4, 736(R1)
+	WORD $0x4eaed6e4 // fsub v4.4s, v23.4s, v14.4s
+	FMOVQ F9, 752(R1)
+	WORD $0x4ea7d789 // fsub v9.4s, v28.4s, v7.4s
 	FMOVQ F0, 768(R1)
-	WORD $0x4ebad4a0 // fsub v0.4s, v5.4s, v26.4s
+	WORD $0x4ebad480 // fsub v0.4s, v4.4s, v26.4s
 	FMOVQ F1, 784(R1)
 	WORD $0x6e35dd41 // fmul v1.4s, v10.4s, v21.4s
 	FMOVQ F27, 800(R1)
 	WORD $0x6e35de9b // fmul v27.4s, v20.4s, v21.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e37dd01 // fmul v1.4s, v8.4s, v23.4s
-	WORD $0x6e37df5b // fmul v27.4s, v26.4s, v23.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x6e36dce1 // fmul v1.4s, v7.4s, v22.4s
+	WORD $0x6e36df5b // fmul v27.4s, v26.4s, v22.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
 	WORD $0x6e38dd41 // fmul v1.4s, v10.4s, v24.4s
 	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x4ebcd484 // fsub v4.4s, v4.4s, v28.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4eaed600 // fsub v0.4s, v16.4s, v14.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x4eafd600 // fsub v0.4s, v16.4s, v15.4s
 	WORD $0x4ebdd721 // fsub v1.4s, v25.4s, v29.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
 	FMOVQ 704(R1), F0
 	FMOVQ 720(R1), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
 	FMOVQ 800(R1), F4
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4eadd665 // fsub v5.4s, v19.4s, v13.4s
-	WORD $0x4ea4d428 // fsub v8.4s, v1.4s, v4.4s
+	WORD $0x4eadd667 // fsub v7.4s, v19.4s, v13.4s
+	WORD $0x4ea4d429 // fsub v9.4s, v1.4s, v4.4s
 	FMOVQ 784(R1), F10
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	FMOVQ 768(R1), F5
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	FMOVQ 768(R1), F7
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4eb3d605 // fsub v5.4s, v16.4s, v19.4s
-	WORD $0x4ea1d728 // fsub v8.4s, v25.4s, v1.4s
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x4e28d7a8 // fadd v8.4s, v29.4s, v8.4s
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4eb3d607 // fsub v7.4s, v16.4s, v19.4s
+	WORD $0x4ea1d729 // fsub v9.4s, v25.4s, v1.4s
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e29d7a9 // fadd v9.4s, v29.4s, v9.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
 	WORD $0x6eb0e66a // fcmgt v10.4s, v19.4s, v16.4s
-	WORD $0x6eb9e42b // fcmgt v11.4s, v1.4s, v25.4s
+	WORD $0x6eb9e42c // fcmgt v12.4s, v1.4s, v25.4s
 	WORD $0x6e731e0a // bsl v10.16b, v16.16b, v19.16b
-	WORD $0x6e611f2b // bsl v11.16b, v25.16b, v1.16b
-	WORD $0x6eade5d1 // fcmgt v17.4s, v14.4s, v13.4s
+	WORD $0x6e611f2c // bsl v12.16b, v25.16b, v1.16b
+	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
 	WORD $0x6ea4e7b2 // fcmgt v18.4s, v29.4s, v4.4s
-	WORD $0x6e6e1db1 // bsl v17.16b, v13.16b, v14.16b
+	WORD $0x6e6f1db1 // bsl v17.16b, v13.16b, v15.16b
 	WORD $0x6e7d1c92 // bsl v18.16b, v4.16b, v29.16b
 	WORD $0x6eaae634 // fcmgt v20.4s, v17.4s, v10.4s
-	WORD $0x6eabe656 // fcmgt v22.4s, v18.4s, v11.4s
+	WORD $0x6eace657 // fcmgt v23.4s, v18.4s, v12.4s
 	WORD $0x6e711d54 // bsl v20.16b, v10.16b, v17.16b
-	WORD $0x6e721d76 // bsl v22.16b, v11.16b, v18.16b
+	WORD $0x6e721d97 // bsl v23.16b, v12.16b, v18.16b
 	WORD $0x6eb3e60a // fcmgt v10.4s, v16.4s, v19.4s
-	WORD $0x6ea1e72b // fcmgt v11.4s, v25.4s, v1.4s
+	WORD $0x6ea1e72c // fcmgt v12.4s, v25.4s, v1.4s
 	WORD $0x6e731e0a // bsl v10.16b, v16.16b, v19.16b
-	WORD $0x6e611f2b // bsl v11.16b, v25.16b, v1.16b
-	WORD $0x6eaee5a1 // fcmgt v1.4s, v13.4s, v14.4s
+	WORD $0x6e611f2c // bsl v12.16b, v25.16b, v1.16b
+	WORD $0x6eafe5a1 // fcmgt v1.4s, v13.4s, v15.4s
 	WORD $0x6ebde490 // fcmgt v16.4s, v4.4s, v29.4s
-	WORD $0x6e6e1da1 // bsl v1.16b, v13.16b, v14.16b
+	WORD $0x6e6f1da1 // bsl v1.16b, v13.16b, v15.16b
 	WORD $0x6e7d1c90 // bsl v16.16b, v4.16b, v29.16b
 	WORD $0x6ea1e544 // fcmgt v4.4s, v10.4s, v1.4s
-	WORD $0x6eb0e56d // fcmgt v13.4s, v11.4s, v16.4s
+	WORD $0x6eb0e58d // fcmgt v13.4s, v12.4s, v16.4s
 	WORD $0x6e611d44 // bsl v4.16b, v10.16b, v1.16b
-	WORD $0x6e701d6d // bsl v13.16b, v11.16b, v16.16b
-	WORD $0x4ea9d581 // fsub v1.4s, v12.4s, v9.4s
-	WORD $0x4ea7d40a // fsub v10.4s, v0.4s, v7.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6e701d8d // bsl v13.16b, v12.16b, v16.16b
+	WORD $0x4ea8d561 // fsub v1.4s, v11.4s, v8.4s
+	WORD $0x4ea6d40a // fsub v10.4s, v0.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	FMOVQ 432(R4), F0
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	FMOVQ 448(R4), F0
-	WORD $0x6ea9840b // sub v11.4s, v0.4s, v9.4s
-	WORD $0x6ea78400 // sub v0.4s, v0.4s, v7.4s
-	WORD $0x6e2bdd2c // fmul v12.4s, v9.4s, v11.4s
-	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
-	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
+	WORD $0x6ea8840b // sub v11.4s, v0.4s, v8.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x6e2bdd0c // fmul v12.4s, v8.4s, v11.4s
+	WORD $0x6e20dccf // fmul v15.4s, v6.4s, v0.4s
+	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e2bdd2c // fmul v12.4s, v9.4s, v11.4s
-	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
-	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2bdd0c // fmul v12.4s, v8.4s, v11.4s
+	WORD $0x6e20dccf // fmul v15.4s, v6.4s, v0.4s
+	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
-	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	FMOVQ 688(R1), F0
-	WORD $0x6ea3e407 // fcmgt v7.4s, v0.4s, v3.4s
-	FMOVQ 672(R1), F9
-	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
-	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
-	WORD $0x6e691ccb // bsl v11.16b, v6.16b, v9.16b
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	FMOVQ 672(R1), F8
+	WORD $0x6ea5e50b // fcmgt v11.4s, v8.4s, v5.4s
+	WORD $0x6e601c66 // bsl v6.16b, v3.16b, v0.16b
+	WORD $0x6e681cab // bsl v11.16b, v5.16b, v8.16b
 	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
-	WORD $0x6e29dcce // fmul v14.4s, v6.4s, v9.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e28dcaf // fmul v15.4s, v5.4s, v8.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	FMOVQ 0(R4), F16
 	WORD $0x6ea1e611 // fcmgt v17.4s, v16.4s, v1.4s
 	WORD $0x6eaae612 // fcmgt v18.4s, v16.4s, v10.4s
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	FMOVQ 624(R4), F19
 	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
 	WORD $0x6eb0e473 // fcmgt v19.4s, v3.4s, v16.4s
-	WORD $0x6eb0e4d0 // fcmgt v16.4s, v6.4s, v16.4s
+	WORD $0x6eb0e4b0 // fcmgt v16.4s, v5.4s, v16.4s
 	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x6e671d91 // bsl v17.16b, v12.16b, v7.16b
-	WORD $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x6e661d91 // bsl v17.16b, v12.16b, v6.16b
+	WORD $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
 	FMOVQ 624(R1), F3
-	FMOVQ 656(R1), F6
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	FMOVQ 608(R1), F7
+	FMOVQ 656(R1), F5
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	FMOVQ 608(R1), F6
 	FMOVQ 640(R1), F11
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	FMOVQ 752(R1), F12
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	FMOVQ 736(R1), F14
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	FMOVQ 736(R1), F15
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
 	WORD $0x4ea3d450 // fsub v16.4s, v2.4s, v3.4s
-	WORD $0x4ea7d5f3 // fsub v19.4s, v15.4s, v7.4s
+	WORD $0x4ea6d5d3 // fsub v19.4s, v14.4s, v6.4s
 	WORD $0x6e35dd99 // fmul v25.4s, v12.4s, v21.4s
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
 	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x6e37dc75 // fmul v21.4s, v3.4s, v23.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x6e36dc75 // fmul v21.4s, v3.4s, v22.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
 	FMOVQ 416(R4), F2
-	WORD $0x6e22dc0f // fmul v15.4s, v0.4s, v2.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x6e22dc0e // fmul v14.4s, v0.4s, v2.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
 	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6eb4e4c0 // fcmgt v0.4s, v6.4s, v20.4s
-	WORD $0x6eb6e561 // fcmgt v1.4s, v11.4s, v22.4s
-	WORD $0x6e741cc0 // bsl v0.16b, v6.16b, v20.16b
-	WORD $0x6e761d61 // bsl v1.16b, v11.16b, v22.16b
+	WORD $0x6eb4e4a0 // fcmgt v0.4s, v5.4s, v20.4s
+	WORD $0x6eb7e561 // fcmgt v1.4s, v11.4s, v23.4s
+	WORD $0x6e741ca0 // bsl v0.16b, v5.16b, v20.16b
+	WORD $0x6e771d61 // bsl v1.16b, v11.16b, v23.16b
 	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
 	WORD $0x6ea1e5a3 // fcmgt v3.4s, v13.4s, v1.4s
 	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
@@ -6542,9 +6531,9 @@ skip3:
 	VMOVI $0, V25.B16
 	B join4
 skip5:
-	FMOVQ 880(R4), F14
+	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
+	FMOVQ 880(R4), F20
 	FMOVQ 864(R4), F23
 	FMOVQ 336(R1), F24
 	VMOVI $0, V25.B16
@@ -6553,12 +6542,12 @@ skip5:
 	VMOVI $0, V29.B16
 	B join6
 skip7:
+	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
-	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V16.B16
 	B join8
 overlap9:
 	FMOVQ 0(R9), F31
@@ -7457,22 +7446,21 @@ join4:
 	WORD $0x4ea89ed6 // mul v22.4s, v22.4s, v8.4s
 	WORD $0x4f2156d3 // shl v19.4s, v22.4s, #1
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x6f2506d7 // ushr v23.4s, v22.4s, #27
-	WORD $0x6e371e77 // eor v23.16b, v19.16b, v23.16b
+	WORD $0x6e331ed3 // eor v19.16b, v22.16b, v19.16b
+	WORD $0x6f250677 // ushr v23.4s, v19.4s, #27
 	WORD $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
 	WORD $0x4eaa9ef7 // mul v23.4s, v23.4s, v10.4s
 	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1723d8 // tbl v24.16b, {v30.16b, v31.16b}, v23.16b
-	WORD $0x4e211eda // and v26.16b, v22.16b, v1.16b
-	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x4e211ed6 // and v22.16b, v22.16b, v1.16b
+	WORD $0x6e361f18 // eor v24.16b, v24.16b, v22.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
-	WORD $0x6e331ed6 // eor v22.16b, v22.16b, v19.16b
-	WORD $0x4e211ed6 // and v22.16b, v22.16b, v1.16b
-	WORD $0x6e361ef7 // eor v23.16b, v23.16b, v22.16b
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x6e331ef7 // eor v23.16b, v23.16b, v19.16b
 	WORD $0x6f300793 // ushr v19.4s, v28.4s, #16
 	WORD $0x6e331f9c // eor v28.16b, v28.16b, v19.16b
 	WORD $0x4ea79f9c // mul v28.4s, v28.4s, v7.4s
@@ -7481,22 +7469,21 @@ join4:
 	WORD $0x4ea89f9c // mul v28.4s, v28.4s, v8.4s
 	WORD $0x4f215793 // shl v19.4s, v28.4s, #1
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x6f250796 // ushr v22.4s, v28.4s, #27
-	WORD $0x6e361e76 // eor v22.16b, v19.16b, v22.16b
+	WORD $0x6e331f93 // eor v19.16b, v28.16b, v19.16b
+	WORD $0x6f250676 // ushr v22.4s, v19.4s, #27
 	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
 	WORD $0x4eaa9ed6 // mul v22.4s, v22.4s, v10.4s
 	WORD $0x4eab86d6 // add v22.4s, v22.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1623da // tbl v26.16b, {v30.16b, v31.16b}, v22.16b
-	WORD $0x4e211f9d // and v29.16b, v28.16b, v1.16b
-	WORD $0x6e3d1f5a // eor v26.16b, v26.16b, v29.16b
+	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
+	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
-	WORD $0x6e331f9c // eor v28.16b, v28.16b, v19.16b
-	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
-	WORD $0x6e3c1ed6 // eor v22.16b, v22.16b, v28.16b
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x6e331ed6 // eor v22.16b, v22.16b, v19.16b
 	WORD $0x6f300613 // ushr v19.4s, v16.4s, #16
 	WORD $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
 	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
@@ -7505,28 +7492,27 @@ join4:
 	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
 	WORD $0x4f215613 // shl v19.4s, v16.4s, #1
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x6f25061c // ushr v28.4s, v16.4s, #27
-	WORD $0x6e3c1e7c // eor v28.16b, v19.16b, v28.16b
+	WORD $0x6e331e13 // eor v19.16b, v16.16b, v19.16b
+	WORD $0x6f25067c // ushr v28.4s, v19.4s, #27
 	WORD $0x4e291f9c // and v28.16b, v28.16b, v9.16b
 	WORD $0x4eaa9f9c // mul v28.4s, v28.4s, v10.4s
 	WORD $0x4eab879c // add v28.4s, v28.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1c23dd // tbl v29.16b, {v30.16b, v31.16b}, v28.16b
-	FMOVQ F13, 784(R1)
-	WORD $0x4e211e0d // and v13.16b, v16.16b, v1.16b
-	WORD $0x6e2d1fbd // eor v29.16b, v29.16b, v13.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e301fbd // eor v29.16b, v29.16b, v16.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1c23dc // tbl v28.16b, {v30.16b, v31.16b}, v28.16b
-	WORD $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e301f9c // eor v28.16b, v28.16b, v16.16b
-	FMOVQ 1024(R4), F13
-	WORD $0x4e2d1e50 // and v16.16b, v18.16b, v13.16b
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x6e331f9c // eor v28.16b, v28.16b, v19.16b
+	FMOVQ 1024(R4), F16
+	WORD $0x4e301e53 // and v19.16b, v18.16b, v16.16b
 	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
-	WORD $0x4ea2d5d3 // fsub v19.4s, v14.4s, v2.4s
-	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
+	WORD $0x4ea2d5d0 // fsub v16.4s, v14.4s, v2.4s
+	FMOVQ F13, 784(R1)
+	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
 	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	FMOVQ 1040(R4), F27
@@ -7535,26 +7521,26 @@ join4:
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
 	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x4ea0d5d1 // fsub v17.4s, v14.4s, v0.4s
-	WORD $0x4ea5d5f3 // fsub v19.4s, v15.4s, v5.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x4ea0d5d0 // fsub v16.4s, v14.4s, v0.4s
+	WORD $0x4ea5d5f1 // fsub v17.4s, v15.4s, v5.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
 	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
@@ -7675,22 +7661,21 @@ join8:
 	WORD $0x4ea89e94 // mul v20.4s, v20.4s, v8.4s
 	WORD $0x4f21568e // shl v14.4s, v20.4s, #1
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x6f250696 // ushr v22.4s, v20.4s, #27
-	WORD $0x6e361dd6 // eor v22.16b, v14.16b, v22.16b
+	WORD $0x6e2e1e8e // eor v14.16b, v20.16b, v14.16b
+	WORD $0x6f2505d6 // ushr v22.4s, v14.4s, #27
 	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
 	WORD $0x4eaa9ed6 // mul v22.4s, v22.4s, v10.4s
 	WORD $0x4eab86d6 // add v22.4s, v22.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1623d8 // tbl v24.16b, {v30.16b, v31.16b}, v22.16b
-	WORD $0x4e211e9a // and v26.16b, v20.16b, v1.16b
-	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
+	WORD $0x6e341f18 // eor v24.16b, v24.16b, v20.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
-	WORD $0x6e2e1e94 // eor v20.16b, v20.16b, v14.16b
-	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
-	WORD $0x6e341ed6 // eor v22.16b, v22.16b, v20.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
 	WORD $0x6f30072e // ushr v14.4s, v25.4s, #16
 	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
 	WORD $0x4ea79f39 // mul v25.4s, v25.4s, v7.4s
@@ -7699,22 +7684,21 @@ join8:
 	WORD $0x4ea89f39 // mul v25.4s, v25.4s, v8.4s
 	WORD $0x4f21572e // shl v14.4s, v25.4s, #1
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x6f250734 // ushr v20.4s, v25.4s, #27
-	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
+	WORD $0x6e2e1f2e // eor v14.16b, v25.16b, v14.16b
+	WORD $0x6f2505d4 // ushr v20.4s, v14.4s, #27
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	WORD $0x4eaa9e94 // mul v20.4s, v20.4s, v10.4s
 	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1423da // tbl v26.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x4e211f3c // and v28.16b, v25.16b, v1.16b
-	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
+	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
+	WORD $0x6e391f5a // eor v26.16b, v26.16b, v25.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
-	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
-	WORD $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x6e2e1e94 // eor v20.16b, v20.16b, v14.16b
 	WORD $0x6f30062e // ushr v14.4s, v17.4s, #16
 	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
 	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
@@ -7723,22 +7707,21 @@ join8:
 	WORD $0x4ea89e31 // mul v17.4s, v17.4s, v8.4s
 	WORD $0x4f21562e // shl v14.4s, v17.4s, #1
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x6f250639 // ushr v25.4s, v17.4s, #27
-	WORD $0x6e391dd9 // eor v25.16b, v14.16b, v25.16b
+	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0x6f2505d9 // ushr v25.4s, v14.4s, #27
 	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
 	WORD $0x4eaa9f39 // mul v25.4s, v25.4s, v10.4s
 	WORD $0x4eab8739 // add v25.4s, v25.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1923dc // tbl v28.16b, {v30.16b, v31.16b}, v25.16b
-	WORD $0x4e211e3d // and v29.16b, v17.16b, v1.16b
-	WORD $0x6e3d1f9c // eor v28.16b, v28.16b, v29.16b
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
-	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	WORD $0x6e311f39 // eor v25.16b, v25.16b, v17.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
 	FMOVQ 1024(R4), F14
 	WORD $0x4e2e1e71 // and v17.16b, v19.16b, v14.16b
 	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
@@ -7892,22 +7875,21 @@ join12:
 	WORD $0x4ea89e52 // mul v18.4s, v18.4s, v8.4s
 	WORD $0x4f215651 // shl v17.4s, v18.4s, #1
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
-	WORD $0x6f250654 // ushr v20.4s, v18.4s, #27
-	WORD $0x6e341e34 // eor v20.16b, v17.16b, v20.16b
+	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
+	WORD $0x6f250634 // ushr v20.4s, v17.4s, #27
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	WORD $0x4eaa9e94 // mul v20.4s, v20.4s, v10.4s
 	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1423d5 // tbl v21.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x4e211e56 // and v22.16b, v18.16b, v1.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
+	WORD $0x6e321eb5 // eor v21.16b, v21.16b, v18.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
-	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
-	WORD $0x6e321e94 // eor v20.16b, v20.16b, v18.16b
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	WORD $0x6e311e94 // eor v20.16b, v20.16b, v17.16b
 	WORD $0x6f3005b1 // ushr v17.4s, v13.4s, #16
 	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
 	WORD $0x4ea79dad // mul v13.4s, v13.4s, v7.4s
@@ -7916,22 +7898,21 @@ join12:
 	WORD $0x4ea89dad // mul v13.4s, v13.4s, v8.4s
 	WORD $0x4f2155b1 // shl v17.4s, v13.4s, #1
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
-	WORD $0x6f2505b2 // ushr v18.4s, v13.4s, #27
-	WORD $0x6e321e32 // eor v18.16b, v17.16b, v18.16b
+	WORD $0x6e311db1 // eor v17.16b, v13.16b, v17.16b
+	WORD $0x6f250632 // ushr v18.4s, v17.4s, #27
 	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
 	WORD $0x4eaa9e52 // mul v18.4s, v18.4s, v10.4s
 	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1223d6 // tbl v22.16b, {v30.16b, v31.16b}, v18.16b
-	WORD $0x4e211db7 // and v23.16b, v13.16b, v1.16b
-	WORD $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x6e2d1ed6 // eor v22.16b, v22.16b, v13.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	WORD $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
 	WORD $0x6f30060d // ushr v13.4s, v16.4s, #16
 	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
 	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
@@ -7940,22 +7921,21 @@ join12:
 	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
 	WORD $0x4f21560d // shl v13.4s, v16.4s, #1
 	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x6f250611 // ushr v17.4s, v16.4s, #27
-	WORD $0x6e311db1 // eor v17.16b, v13.16b, v17.16b
+	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
+	WORD $0x6f2505b1 // ushr v17.4s, v13.4s, #27
 	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
 	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
 	WORD $0x4eab8631 // add v17.4s, v17.4s, v11.4s
 	FMOVQ 1072(R4), F30
 	FMOVQ 1088(R4), F31
 	WORD $0x4e1123d7 // tbl v23.16b, {v30.16b, v31.16b}, v17.16b
-	WORD $0x4e211e18 // and v24.16b, v16.16b, v1.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e301ef7 // eor v23.16b, v23.16b, v16.16b
 	FMOVQ 1104(R4), F30
 	FMOVQ 1120(R4), F31
 	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
-	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
 	FMOVQ 1024(R4), F13
 	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
 	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b

@@ -899,7 +899,7 @@ var gatherFirstKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 		Name:   "local.gatherFirst",
 		Source: gatherFirstGLSL,
 		Rows:   1,
-		Weight: 2,
+		Weight: 1,
 		Uniforms: []string{
 			"ring",
 			"side",

@@ -4,8 +4,8 @@
 
 DATA constants<>+0(SB)/8, $0xffffffffffffffff
 DATA constants<>+8(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0x00003cf000003cf0
-DATA constants<>+40(SB)/8, $0x00003cf000003cf0
+DATA constants<>+32(SB)/8, $0x000046b0000046b0
+DATA constants<>+40(SB)/8, $0x000046b0000046b0
 DATA constants<>+48(SB)/8, $0x358637bd358637bd
 DATA constants<>+56(SB)/8, $0x358637bd358637bd
 DATA constants<>+64(SB)/8, $0x007fffff007fffff
@@ -36,8 +36,8 @@ DATA constants<>+256(SB)/8, $0x4cbebc204cbebc20
 DATA constants<>+264(SB)/8, $0x4cbebc204cbebc20
 DATA constants<>+272(SB)/8, $0x3f6666663f666666
 DATA constants<>+280(SB)/8, $0x3f6666663f666666
-DATA constants<>+288(SB)/8, $0x000030c0000030c0
-DATA constants<>+296(SB)/8, $0x000030c0000030c0
+DATA constants<>+288(SB)/8, $0x00003a8000003a80
+DATA constants<>+296(SB)/8, $0x00003a8000003a80
 DATA constants<>+448(SB)/8, $0xffffffffffffffff
 DATA constants<>+456(SB)/8, $0xffffffffffffffff
 DATA constants<>+464(SB)/8, $0xffffffffffffffff
@@ -58,103 +58,109 @@ DATA constants<>+576(SB)/8, $0x0000027000000270
 DATA constants<>+584(SB)/8, $0x0000027000000270
 DATA constants<>+592(SB)/8, $0x8000000080000000
 DATA constants<>+600(SB)/8, $0x8000000080000000
-DATA constants<>+608(SB)/8, $0x00001d4000001d40
-DATA constants<>+616(SB)/8, $0x00001d4000001d40
-DATA constants<>+624(SB)/8, $0x0000333000003330
-DATA constants<>+632(SB)/8, $0x0000333000003330
+DATA constants<>+608(SB)/8, $0x0000270000002700
+DATA constants<>+616(SB)/8, $0x0000270000002700
+DATA constants<>+624(SB)/8, $0x00003cf000003cf0
+DATA constants<>+632(SB)/8, $0x00003cf000003cf0
 DATA constants<>+640(SB)/8, $0x0000138000001380
 DATA constants<>+648(SB)/8, $0x0000138000001380
 DATA constants<>+656(SB)/8, $0x000004e0000004e0
 DATA constants<>+664(SB)/8, $0x000004e0000004e0
 DATA constants<>+672(SB)/8, $0x0000000100000001
 DATA constants<>+680(SB)/8, $0x0000000100000001
-DATA constants<>+688(SB)/8, $0x0000000200000002
-DATA constants<>+696(SB)/8, $0x0000000200000002
-DATA constants<>+704(SB)/8, $0x3f0000003f000000
-DATA constants<>+712(SB)/8, $0x3f0000003f000000
-DATA constants<>+720(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+728(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+736(SB)/8, $0x0000074f0000074f
-DATA constants<>+744(SB)/8, $0x0000074f0000074f
-DATA constants<>+752(SB)/8, $0x0000297100002971
-DATA constants<>+760(SB)/8, $0x0000297100002971
-DATA constants<>+768(SB)/8, $0x0000359f0000359f
-DATA constants<>+776(SB)/8, $0x0000359f0000359f
-DATA constants<>+784(SB)/8, $0x000004e2000004e2
-DATA constants<>+792(SB)/8, $0x000004e2000004e2
-DATA constants<>+800(SB)/8, $0x0000000400000004
-DATA constants<>+808(SB)/8, $0x0000000400000004
-DATA constants<>+816(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+824(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+832(SB)/8, $0x0000800000008000
-DATA constants<>+840(SB)/8, $0x0000800000008000
-DATA constants<>+848(SB)/8, $0x3780000037800000
-DATA constants<>+856(SB)/8, $0x3780000037800000
-DATA constants<>+864(SB)/8, $0x000015f0000015f0
-DATA constants<>+872(SB)/8, $0x000015f0000015f0
-DATA constants<>+880(SB)/8, $0x000000ff000000ff
-DATA constants<>+888(SB)/8, $0x000000ff000000ff
-DATA constants<>+896(SB)/8, $0x3b8080813b808081
-DATA constants<>+904(SB)/8, $0x3b8080813b808081
-DATA constants<>+912(SB)/8, $0x4e0000004e000000
-DATA constants<>+920(SB)/8, $0x4e0000004e000000
-DATA constants<>+928(SB)/8, $0x0000000100000000
-DATA constants<>+936(SB)/8, $0x0000000300000002
-DATA constants<>+944(SB)/8, $0x0000000500000004
-DATA constants<>+952(SB)/8, $0x0000000700000006
-DATA constants<>+960(SB)/8, $0x0000000900000008
-DATA constants<>+968(SB)/8, $0x0000000b0000000a
-DATA constants<>+976(SB)/8, $0x0000000d0000000c
-DATA constants<>+984(SB)/8, $0x0000000f0000000e
-DATA constants<>+992(SB)/8, $0x0000001100000010
-DATA constants<>+1000(SB)/8, $0x0000001300000012
-DATA constants<>+1008(SB)/8, $0x0000001500000014
-DATA constants<>+1016(SB)/8, $0x0000001700000016
-DATA constants<>+1024(SB)/8, $0x0000001900000018
-DATA constants<>+1032(SB)/8, $0x0000001b0000001a
-DATA constants<>+1040(SB)/8, $0x0000001d0000001c
-DATA constants<>+1048(SB)/8, $0x0000001f0000001e
-DATA constants<>+1056(SB)/8, $0x0000000500000005
-DATA constants<>+1064(SB)/8, $0x0000000500000005
-DATA constants<>+1072(SB)/8, $0x0404040404040404
-DATA constants<>+1080(SB)/8, $0x0404040404040404
-DATA constants<>+1088(SB)/8, $0x0302010003020100
-DATA constants<>+1096(SB)/8, $0x0302010003020100
-DATA constants<>+1104(SB)/8, $0x0000222000002220
-DATA constants<>+1112(SB)/8, $0x0000222000002220
-DATA constants<>+1120(SB)/8, $0x437f0000437f0000
-DATA constants<>+1128(SB)/8, $0x437f0000437f0000
-DATA constants<>+1136(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1144(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1152(SB)/8, $0x000007ff000007ff
-DATA constants<>+1160(SB)/8, $0x000007ff000007ff
-DATA constants<>+1168(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1176(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1184(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1192(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1200(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1208(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1216(SB)/8, $0x000015ef000015ef
-DATA constants<>+1224(SB)/8, $0x000015ef000015ef
-DATA constants<>+1232(SB)/8, $0x000004e1000004e1
-DATA constants<>+1240(SB)/8, $0x000004e1000004e1
-DATA constants<>+1248(SB)/8, $0xc0000000c0000000
-DATA constants<>+1256(SB)/8, $0xc0000000c0000000
-DATA constants<>+1264(SB)/8, $0x4d8000004d800000
-DATA constants<>+1272(SB)/8, $0x4d8000004d800000
-DATA constants<>+1280(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1288(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1296(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1304(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1312(SB)/8, $0x0000270100002701
-DATA constants<>+1320(SB)/8, $0x0000270100002701
-DATA constants<>+1328(SB)/8, $0x0000075200000752
-DATA constants<>+1336(SB)/8, $0x0000075200000752
-DATA constants<>+1344(SB)/8, $0x000015f1000015f1
-DATA constants<>+1352(SB)/8, $0x000015f1000015f1
-DATA constants<>+1360(SB)/8, $0x0000138100001381
-DATA constants<>+1368(SB)/8, $0x0000138100001381
-GLOBL constants<>(SB), RODATA|NOPTR, $1376
+DATA constants<>+688(SB)/8, $0x3f0000003f000000
+DATA constants<>+696(SB)/8, $0x3f0000003f000000
+DATA constants<>+704(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+712(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+720(SB)/8, $0x000015ef000015ef
+DATA constants<>+728(SB)/8, $0x000015ef000015ef
+DATA constants<>+736(SB)/8, $0x0000249100002491
+DATA constants<>+744(SB)/8, $0x0000249100002491
+DATA constants<>+752(SB)/8, $0x00003f5f00003f5f
+DATA constants<>+760(SB)/8, $0x00003f5f00003f5f
+DATA constants<>+768(SB)/8, $0x000004e2000004e2
+DATA constants<>+776(SB)/8, $0x000004e2000004e2
+DATA constants<>+784(SB)/8, $0x0000186000001860
+DATA constants<>+792(SB)/8, $0x0000186000001860
+DATA constants<>+800(SB)/8, $0x000004e1000004e1
+DATA constants<>+808(SB)/8, $0x000004e1000004e1
+DATA constants<>+816(SB)/8, $0x0000000400000004
+DATA constants<>+824(SB)/8, $0x0000000400000004
+DATA constants<>+832(SB)/8, $0x0000000200000002
+DATA constants<>+840(SB)/8, $0x0000000200000002
+DATA constants<>+848(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+856(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+864(SB)/8, $0x0000800000008000
+DATA constants<>+872(SB)/8, $0x0000800000008000
+DATA constants<>+880(SB)/8, $0x3780000037800000
+DATA constants<>+888(SB)/8, $0x3780000037800000
+DATA constants<>+896(SB)/8, $0x00001fb000001fb0
+DATA constants<>+904(SB)/8, $0x00001fb000001fb0
+DATA constants<>+912(SB)/8, $0x000000ff000000ff
+DATA constants<>+920(SB)/8, $0x000000ff000000ff
+DATA constants<>+928(SB)/8, $0x3b8080813b808081
+DATA constants<>+936(SB)/8, $0x3b8080813b808081
+DATA constants<>+944(SB)/8, $0x4e0000004e000000
+DATA constants<>+952(SB)/8, $0x4e0000004e000000
+DATA constants<>+960(SB)/8, $0x0000000100000000
+DATA constants<>+968(SB)/8, $0x0000000300000002
+DATA constants<>+976(SB)/8, $0x0000000500000004
+DATA constants<>+984(SB)/8, $0x0000000700000006
+DATA constants<>+992(SB)/8, $0x0000000900000008
+DATA constants<>+1000(SB)/8, $0x0000000b0000000a
+DATA constants<>+1008(SB)/8, $0x0000000d0000000c
+DATA constants<>+1016(SB)/8, $0x0000000f0000000e
+DATA constants<>+1024(SB)/8, $0x0000001100000010
+DATA constants<>+1032(SB)/8, $0x0000001300000012
+DATA constants<>+1040(SB)/8, $0x0000001500000014
+DATA constants<>+1048(SB)/8, $0x0000001700000016
+DATA constants<>+1056(SB)/8, $0x0000001900000018
+DATA constants<>+1064(SB)/8, $0x0000001b0000001a
+DATA constants<>+1072(SB)/8, $0x0000001d0000001c
+DATA constants<>+1080(SB)/8, $0x0000001f0000001e
+DATA constants<>+1088(SB)/8, $0x0000000500000005
+DATA constants<>+1096(SB)/8, $0x0000000500000005
+DATA constants<>+1104(SB)/8, $0x0404040404040404
+DATA constants<>+1112(SB)/8, $0x0404040404040404
+DATA constants<>+1120(SB)/8, $0x0302010003020100
+DATA constants<>+1128(SB)/8, $0x0302010003020100
+DATA constants<>+1136(SB)/8, $0x00002be000002be0
+DATA constants<>+1144(SB)/8, $0x00002be000002be0
+DATA constants<>+1152(SB)/8, $0x437f0000437f0000
+DATA constants<>+1160(SB)/8, $0x437f0000437f0000
+DATA constants<>+1168(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1176(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1184(SB)/8, $0x000007ff000007ff
+DATA constants<>+1192(SB)/8, $0x000007ff000007ff
+DATA constants<>+1200(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1208(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1216(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1224(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1232(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1240(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1248(SB)/8, $0x00001faf00001faf
+DATA constants<>+1256(SB)/8, $0x00001faf00001faf
+DATA constants<>+1264(SB)/8, $0xc0000000c0000000
+DATA constants<>+1272(SB)/8, $0xc0000000c0000000
+DATA constants<>+1280(SB)/8, $0x0000074f0000074f
+DATA constants<>+1288(SB)/8, $0x0000074f0000074f
+DATA constants<>+1296(SB)/8, $0x4d8000004d800000
+DATA constants<>+1304(SB)/8, $0x4d8000004d800000
+DATA constants<>+1312(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1320(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1328(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1336(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1344(SB)/8, $0x000030c1000030c1
+DATA constants<>+1352(SB)/8, $0x000030c1000030c1
+DATA constants<>+1360(SB)/8, $0x0000075200000752
+DATA constants<>+1368(SB)/8, $0x0000075200000752
+DATA constants<>+1376(SB)/8, $0x000009c0000009c0
+DATA constants<>+1384(SB)/8, $0x000009c0000009c0
+DATA constants<>+1392(SB)/8, $0x00001d4000001d40
+DATA constants<>+1400(SB)/8, $0x00001d4000001d40
+DATA constants<>+1408(SB)/8, $0x00001ad000001ad0
+DATA constants<>+1416(SB)/8, $0x00001ad000001ad0
+GLOBL constants<>(SB), RODATA|NOPTR, $1424
 
 TEXT ·prepareAssembly(SB), 0, $320-41
 	ADD $16, RSP, R1
@@ -240,14 +246,14 @@ TEXT ·prepareAssembly(SB), 0, $320-41
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 22464(R8), F0
+	FMOVQ 32448(R8), F0
 	FMOVQ 48(R4), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 22480(R8), F3
+	FMOVQ 32464(R8), F3
 	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	FMOVQ 22496(R8), F5
+	FMOVQ 32480(R8), F5
 	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	FMOVQ 22512(R8), F7
+	FMOVQ 32496(R8), F7
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
@@ -407,13 +413,13 @@ loop:
 	WORD $0x6e601cb0 // bsl v16.16b, v5.16b, v0.16b
 	WORD $0x6e601c71 // bsl v17.16b, v3.16b, v0.16b
 	WORD $0x6e601d32 // bsl v18.16b, v9.16b, v0.16b
-	FMOVQ 24960(R8), F0
+	FMOVQ 34944(R8), F0
 	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	FMOVQ 24976(R8), F5
+	FMOVQ 34960(R8), F5
 	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
-	FMOVQ 24992(R8), F9
+	FMOVQ 34976(R8), F9
 	WORD $0x6ea1e533 // fcmgt v19.4s, v9.4s, v1.4s
-	FMOVQ 25008(R8), F20
+	FMOVQ 34992(R8), F20
 	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
 	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
 	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
@@ -591,13 +597,13 @@ join4:
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 34944(R8), F17
+	FMOVQ 44928(R8), F17
 	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-	FMOVQ 34960(R8), F19
+	FMOVQ 44944(R8), F19
 	WORD $0x6e24de75 // fmul v21.4s, v19.4s, v4.4s
-	FMOVQ 34976(R8), F22
+	FMOVQ 44960(R8), F22
 	WORD $0x6e26ded7 // fmul v23.4s, v22.4s, v6.4s
-	FMOVQ 34992(R8), F24
+	FMOVQ 44976(R8), F24
 	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
 	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
@@ -607,13 +613,13 @@ join4:
 	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	FMOVQ 32448(R8), F18
+	FMOVQ 42432(R8), F18
 	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	FMOVQ 32464(R8), F21
+	FMOVQ 42448(R8), F21
 	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	FMOVQ 32480(R8), F23
+	FMOVQ 42464(R8), F23
 	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	FMOVQ 32496(R8), F25
+	FMOVQ 42480(R8), F25
 	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
 	WORD $0x6ea1e65a // fcmgt v26.4s, v18.4s, v1.4s
 	WORD $0x6ea1e6bb // fcmgt v27.4s, v21.4s, v1.4s
@@ -751,13 +757,13 @@ join4:
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	FMOVQ 22464(R8), F0
+	FMOVQ 32448(R8), F0
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	FMOVQ 22480(R8), F1
+	FMOVQ 32464(R8), F1
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	FMOVQ 22496(R8), F2
+	FMOVQ 32480(R8), F2
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 22512(R8), F3
+	FMOVQ 32496(R8), F3
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	FMOVQ 256(R4), F12
 	WORD $0x4e2cd40d // fadd v13.4s, v0.4s, v12.4s
@@ -884,52 +890,52 @@ join4:
 	FMOVQ 240(R1), F7
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	CBNZ R3, overlap5
-	FMOVQ F8, 42432(R8)
+	FMOVQ F8, 52416(R8)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F10, 42448(R8)
+	FMOVQ F10, 52432(R8)
 stored8:
 	CBNZ R3, overlap9
-	FMOVQ F11, 42464(R8)
+	FMOVQ F11, 52448(R8)
 stored10:
 	CBNZ R3, overlap11
-	FMOVQ F14, 42480(R8)
+	FMOVQ F14, 52464(R8)
 stored12:
 	CBNZ R3, overlap13
-	FMOVQ F13, 44928(R8)
+	FMOVQ F13, 54912(R8)
 stored14:
 	CBNZ R3, overlap15
-	FMOVQ F5, 44944(R8)
+	FMOVQ F5, 54928(R8)
 stored16:
 	CBNZ R3, overlap17
-	FMOVQ F6, 44960(R8)
+	FMOVQ F6, 54944(R8)
 stored18:
 	CBNZ R3, overlap19
-	FMOVQ F7, 44976(R8)
+	FMOVQ F7, 54960(R8)
 stored20:
 	CBNZ R3, overlap21
-	FMOVQ F0, 47424(R8)
+	FMOVQ F0, 57408(R8)
 stored22:
 	CBNZ R3, overlap23
-	FMOVQ F1, 47440(R8)
+	FMOVQ F1, 57424(R8)
 stored24:
 	CBNZ R3, overlap25
-	FMOVQ F2, 47456(R8)
+	FMOVQ F2, 57440(R8)
 stored26:
 	CBNZ R3, overlap27
-	FMOVQ F3, 47472(R8)
+	FMOVQ F3, 57456(R8)
 stored28:
 	CBNZ R3, overlap29
-	FMOVQ F12, 49920(R8)
+	FMOVQ F12, 59904(R8)
 stored30:
 	CBNZ R3, overlap31
-	FMOVQ F17, 49936(R8)
+	FMOVQ F17, 59920(R8)
 stored32:
 	CBNZ R3, overlap33
-	FMOVQ F19, 49952(R8)
+	FMOVQ F19, 59936(R8)
 stored34:
 	CBNZ R3, overlap35
-	FMOVQ F4, 49968(R8)
+	FMOVQ F4, 59952(R8)
 stored36:
 	ADD $64, R8
 	ADD $16, R0
@@ -962,100 +968,100 @@ skip3:
 	VMOVI $0, V12.B16
 	B join4
 overlap5:
-	FMOVQ 42432(R8), F31
+	FMOVQ 52416(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 42432(R8)
+	FMOVQ F31, 52416(R8)
 	B stored6
 overlap7:
-	FMOVQ 42448(R8), F31
+	FMOVQ 52432(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 42448(R8)
+	FMOVQ F31, 52432(R8)
 	B stored8
 overlap9:
-	FMOVQ 42464(R8), F31
+	FMOVQ 52448(R8), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 42464(R8)
+	FMOVQ F31, 52448(R8)
 	B stored10
 overlap11:
-	FMOVQ 42480(R8), F31
+	FMOVQ 52464(R8), F31
 	FMOVQ 48(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 42480(R8)
+	FMOVQ F31, 52464(R8)
 	B stored12
 overlap13:
-	FMOVQ 44928(R8), F31
+	FMOVQ 54912(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 44928(R8)
+	FMOVQ F31, 54912(R8)
 	B stored14
 overlap15:
-	FMOVQ 44944(R8), F31
+	FMOVQ 54928(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 44944(R8)
+	FMOVQ F31, 54928(R8)
 	B stored16
 overlap17:
-	FMOVQ 44960(R8), F31
+	FMOVQ 54944(R8), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 44960(R8)
+	FMOVQ F31, 54944(R8)
 	B stored18
 overlap19:
-	FMOVQ 44976(R8), F31
+	FMOVQ 54960(R8), F31
 	FMOVQ 48(R3), F30
 	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 44976(R8)
+	FMOVQ F31, 54960(R8)
 	B stored20
 overlap21:
-	FMOVQ 47424(R8), F31
+	FMOVQ 57408(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
-	FMOVQ F31, 47424(R8)
+	FMOVQ F31, 57408(R8)
 	B stored22
 overlap23:
-	FMOVQ 47440(R8), F31
+	FMOVQ 57424(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	FMOVQ F31, 47440(R8)
+	FMOVQ F31, 57424(R8)
 	B stored24
 overlap25:
-	FMOVQ 47456(R8), F31
+	FMOVQ 57440(R8), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 47456(R8)
+	FMOVQ F31, 57440(R8)
 	B stored26
 overlap27:
-	FMOVQ 47472(R8), F31
+	FMOVQ 57456(R8), F31
 	FMOVQ 48(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 47472(R8)
+	FMOVQ F31, 57456(R8)
 	B stored28
 overlap29:
-	FMOVQ 49920(R8), F31
+	FMOVQ 59904(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 49920(R8)
+	FMOVQ F31, 59904(R8)
 	B stored30
 overlap31:
-	FMOVQ 49936(R8), F31
+	FMOVQ 59920(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 49936(R8)
+	FMOVQ F31, 59920(R8)
 	B stored32
 overlap33:
-	FMOVQ 49952(R8), F31
+	FMOVQ 59936(R8), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 49952(R8)
+	FMOVQ F31, 59936(R8)
 	B stored34
 overlap35:
-	FMOVQ 49968(R8), F31
+	FMOVQ 59952(R8), F31
 	FMOVQ 48(R3), F30
 	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 49968(R8)
+	FMOVQ F31, 59952(R8)
 	B stored36
 
 TEXT ·cutFirstAssembly(SB), 0, $144-41
@@ -1202,7 +1208,7 @@ overlap3:
 	FMOVQ F31, 4992(R9)
 	B stored4
 
-TEXT ·cutAssembly(SB), 0, $224-41
+TEXT ·cutAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1238,7 +1244,6 @@ TEXT ·cutAssembly(SB), 0, $224-41
 	WORD $0x4ea3840b // add v11.4s, v0.4s, v3.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea4840c // add v12.4s, v0.4s, v4.4s
 	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
@@ -1248,67 +1253,62 @@ TEXT ·cutAssembly(SB), 0, $224-41
 	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 736(R4), F2
+	FMOVQ 720(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 16(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V7.S4
-	FMOVQ 752(R4), F8
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
+	VDUP R6, V2.S4
+	FMOVQ 736(R4), F7
+	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81c26 // orr v6.16b, v1.16b, v8.16b
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 768(R4), F1
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71c26 // orr v6.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 752(R4), F1
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 32(R1)
+	FMOVQ 768(R4), F7
+	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71d48 // orr v8.16b, v10.16b, v7.16b
+	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	FMOVQ 784(R4), F8
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81d49 // orr v9.16b, v10.16b, v8.16b
-	WORD $0x6eaa850a // sub v10.4s, v8.4s, v10.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4ea2856b // add v11.4s, v11.4s, v2.4s
+	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
 	FMOVQ F11, 48(R1)
-	FMOVQ 688(R4), F9
-	WORD $0x4ea984e9 // add v9.4s, v7.4s, v9.4s
-	WORD $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
-	WORD $0x4ea91d6a // orr v10.16b, v11.16b, v9.16b
-	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	FMOVQ 800(R4), F8
+	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
+	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
+	WORD $0x4ea81d69 // orr v9.16b, v11.16b, v8.16b
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 64(R1)
-	WORD $0x4ea31d0a // orr v10.16b, v8.16b, v3.16b
-	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	FMOVQ F12, 80(R1)
-	WORD $0x4eac1d22 // orr v2.16b, v9.16b, v12.16b
-	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
+	WORD $0x4ea31ce8 // orr v8.16b, v7.16b, v3.16b
+	WORD $0x6ea384e3 // sub v3.4s, v7.4s, v3.4s
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 96(R1)
-	WORD $0x4ea41d01 // orr v1.16b, v8.16b, v4.16b
-	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	FMOVQ F4, 80(R1)
+	WORD $0x4ea41ce1 // orr v1.16b, v7.16b, v4.16b
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
 	FMOVQ 624(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R1)
+	FMOVQ F0, 96(R1)
 	FMOVQ 656(R4), F1
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ F6, 128(R1)
-	MOVW 128(R1), R5
+	FMOVQ F6, 112(R1)
+	MOVW 112(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1323,7 +1323,7 @@ TEXT ·cutAssembly(SB), 0, $224-41
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 96(R1), R6
+	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -1338,164 +1338,140 @@ TEXT ·cutAssembly(SB), 0, $224-41
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 80(R1), R6
+	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 112(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 592(R4), F2
+	FMOVQ 688(R4), F2
 	FMOVQ 704(R4), F3
-	FMOVQ 720(R4), F4
-	FMOVQ 0(R1), F5
-	FMOVQ 272(R4), F6
+	FMOVQ 0(R1), F4
+	FMOVQ 272(R4), F5
+	FMOVQ 592(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R8), F7
-	FMOVQ 0(R8), F8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea06509 // smax v9.4s, v8.4s, v0.4s
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	FMOVQ 0(R11), F10
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	FMOVQ 4992(R11), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 8(R8), F10
-	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0654b // smax v11.4s, v10.4s, v0.4s
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	FMOVQ 8(R11), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 5000(R11), F10
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 4(R12), F10
-	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0654b // smax v11.4s, v10.4s, v0.4s
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	FMOVQ 4(R9), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 0(R8), F7
+	WORD $0x4ea064e8 // smax v8.4s, v7.4s, v0.4s
+	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
+	FMOVQ 0(R11), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 4992(R11), F9
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 4(R8), F9
+	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	FMOVQ 8(R11), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 5000(R11), F9
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	FMOVQ 0(R12), F9
+	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	FMOVQ 4(R9), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	FMOVQ 4996(R9), F10
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 4(R13), F10
-	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0654b // smax v11.4s, v10.4s, v0.4s
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	FMOVQ 4(R10), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 4996(R10), F10
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 0(R12), F10
-	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0654b // smax v11.4s, v10.4s, v0.4s
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	FMOVQ 0(R9), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	FMOVQ 4992(R9), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 8(R13), F12
-	WORD $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0658d // smax v13.4s, v12.4s, v0.4s
-	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	FMOVQ 8(R10), F14
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 5000(R10), F12
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 8(R12), F12
-	WORD $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0658d // smax v13.4s, v12.4s, v0.4s
-	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	FMOVQ 8(R9), F14
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 2500(R8), F9
+	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	FMOVQ 4(R10), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 4996(R10), F9
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	FMOVQ 2492(R12), F9
+	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	FMOVQ 0(R9), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 4992(R9), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ 4996(R8), F11
+	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
+	FMOVQ 8(R10), F13
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVQ 5000(R10), F11
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	FMOVQ 4996(R12), F11
+	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
+	FMOVQ 8(R9), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	FMOVQ 5000(R9), F12
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 0(R13), F12
-	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4ea064ec // smax v12.4s, v7.4s, v0.4s
-	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 7492(R8), F11
+	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
 	FMOVQ 0(R10), F13
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 4992(R10), F7
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 22468(R8), F7
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 24964(R8), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVQ 4992(R10), F11
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 17476(R8), F9
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 19972(R8), F11
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
-	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	FMOVQ 34948(R8), F10
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 37444(R8), F10
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	FMOVQ 42436(R8), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 39940(R8), F10
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x6e221d09 // eor v9.16b, v8.16b, v2.16b
-	FMOVQ 32452(R8), F10
-	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	WORD $0x6eabe589 // fcmgt v9.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d89 // bsl v9.16b, v12.16b, v11.16b
-	FMOVQ 29956(R8), F10
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	WORD $0x4ea4d567 // fsub v7.4s, v11.4s, v4.4s
+	WORD $0x6eabe42a // fcmgt v10.4s, v1.4s, v11.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6eaae4ec // fcmgt v12.4s, v7.4s, v10.4s
+	WORD $0x6e6a1cec // bsl v12.16b, v7.16b, v10.16b
+	FMOVQ 29956(R8), F7
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	FMOVQ 32452(R8), F7
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
+	FMOVQ 37444(R8), F7
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e25dd87 // fmul v7.4s, v12.4s, v5.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	WORD $0x6ea1e567 // fcmgt v7.4s, v11.4s, v1.4s
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	FMOVQ 34948(R8), F7
+	WORD $0x6eabe4ea // fcmgt v10.4s, v7.4s, v11.4s
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x6e261d07 // eor v7.16b, v8.16b, v6.16b
+	FMOVQ 27460(R8), F10
+	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
+	WORD $0x6e6a1ceb // bsl v11.16b, v7.16b, v10.16b
+	WORD $0x6eabe587 // fcmgt v7.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d87 // bsl v7.16b, v12.16b, v11.16b
+	FMOVQ 24964(R8), F10
+	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
+	WORD $0x6e6a1ceb // bsl v11.16b, v7.16b, v10.16b
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	CBNZ R3, overlap1
-	FMOVQ F7, 0(R14)
+	FMOVQ F9, 0(R13)
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F11, 4992(R14)
+	FMOVQ F11, 4992(R13)
 stored4:
 	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R9
-	ADD $16, R13
 	ADD $16, R10
-	ADD $16, R14
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -1507,9 +1483,8 @@ stored4:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R9
-	SUB R5<<2, R13
 	SUB R5<<2, R10
-	SUB R5<<2, R14
+	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -1520,19 +1495,19 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R14), F31
+	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
-	FMOVQ 4992(R14), F31
+	FMOVQ 4992(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 4992(R14)
+	FMOVQ F31, 4992(R13)
 	B stored4
 
-TEXT ·cutLastAssembly(SB), 0, $256-41
+TEXT ·cutLastAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1569,7 +1544,6 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	WORD $0x4ea7840b // add v11.4s, v0.4s, v7.4s
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea78407 // add v7.4s, v0.4s, v7.4s
-	WORD $0x4ea2840c // add v12.4s, v0.4s, v2.4s
 	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	MOVD args+0(FP), R5
@@ -1581,16 +1555,16 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
 	MOVWU 120(R5), R6
-	VDUP R6, V13.S4
-	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
+	VDUP R6, V12.S4
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	MOVD args+0(FP), R5
 	MOVWU 552(R5), R6
-	VDUP R6, V13.S4
-	WORD $0x4ead9c21 // mul v1.4s, v1.4s, v13.4s
+	VDUP R6, V12.S4
+	WORD $0x4eac9c21 // mul v1.4s, v1.4s, v12.4s
 	MOVD args+0(FP), R5
 	MOVWU 136(R5), R6
-	VDUP R6, V13.S4
+	VDUP R6, V12.S4
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	MOVD args+0(FP), R5
@@ -1604,57 +1578,51 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	FMOVQ F9, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V9.S4
-	FMOVQ 288(R4), F14
-	WORD $0x4eae852e // add v14.4s, v9.4s, v14.4s
+	FMOVQ 288(R4), F13
+	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	WORD $0x6eae848e // sub v14.4s, v4.4s, v14.4s
-	WORD $0x4eae1d05 // orr v5.16b, v8.16b, v14.16b
-	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	FMOVQ 768(R4), F8
+	WORD $0x6ead848d // sub v13.4s, v4.4s, v13.4s
+	WORD $0x4ead1d05 // orr v5.16b, v8.16b, v13.16b
+	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	FMOVQ 752(R4), F8
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	FMOVQ F3, 64(R1)
-	FMOVQ 784(R4), F14
-	WORD $0x4eae852e // add v14.4s, v9.4s, v14.4s
-	WORD $0x6eae848e // sub v14.4s, v4.4s, v14.4s
-	WORD $0x4eae1c6f // orr v15.16b, v3.16b, v14.16b
-	WORD $0x6ea385c3 // sub v3.4s, v14.4s, v3.4s
-	WORD $0x4ea31def // orr v15.16b, v15.16b, v3.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	FMOVQ 736(R4), F3
+	FMOVQ 768(R4), F13
+	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
+	WORD $0x6ead848d // sub v13.4s, v4.4s, v13.4s
+	WORD $0x4ead1c6e // orr v14.16b, v3.16b, v13.16b
+	WORD $0x6ea385a3 // sub v3.4s, v13.4s, v3.4s
+	WORD $0x4ea31dce // orr v14.16b, v14.16b, v3.16b
+	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
+	FMOVQ 784(R4), F3
 	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
 	FMOVQ F11, 80(R1)
-	FMOVQ 688(R4), F15
-	WORD $0x4eaf852f // add v15.4s, v9.4s, v15.4s
-	WORD $0x6eaf8484 // sub v4.4s, v4.4s, v15.4s
-	WORD $0x4ea41d6f // orr v15.16b, v11.16b, v4.16b
-	WORD $0x6eab848b // sub v11.4s, v4.4s, v11.4s
-	WORD $0x4eab1def // orr v15.16b, v15.16b, v11.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 96(R1)
-	WORD $0x4ea71dcb // orr v11.16b, v14.16b, v7.16b
-	WORD $0x6ea785c7 // sub v7.4s, v14.4s, v7.4s
-	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
-	FMOVQ F12, 112(R1)
-	WORD $0x4eac1c83 // orr v3.16b, v4.16b, v12.16b
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
+	FMOVQ 800(R4), F3
+	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41d63 // orr v3.16b, v11.16b, v4.16b
+	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 96(R1)
+	WORD $0x4ea71da3 // orr v3.16b, v13.16b, v7.16b
+	WORD $0x6ea785a7 // sub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 128(R1)
-	WORD $0x4ea21dc3 // orr v3.16b, v14.16b, v2.16b
-	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	FMOVQ F2, 112(R1)
+	WORD $0x4ea21da3 // orr v3.16b, v13.16b, v2.16b
+	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
 	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 144(R1)
-	WORD $0x6ea985ad // sub v13.4s, v13.4s, v9.4s
-	WORD $0x4ead1c22 // orr v2.16b, v1.16b, v13.16b
-	WORD $0x6ea185ad // sub v13.4s, v13.4s, v1.4s
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	FMOVQ F1, 128(R1)
+	WORD $0x6ea9858c // sub v12.4s, v12.4s, v9.4s
+	WORD $0x4eac1c22 // orr v2.16b, v1.16b, v12.16b
+	WORD $0x6ea1858c // sub v12.4s, v12.4s, v1.4s
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
 	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
@@ -1662,8 +1630,8 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
 	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	FMOVQ F5, 160(R1)
-	MOVW 160(R1), R5
+	FMOVQ F5, 144(R1)
+	MOVW 144(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1678,7 +1646,7 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 128(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -1692,176 +1660,153 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 112(R1), R6
+	MOVD 616(R5), R5
+	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 616(R5), R5
-	MOVW 144(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
 	MOVD lanes+32(FP), R5
-	MOVD R5, R15
+	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 128(R5), R5
-	MOVW 144(R1), R6
+	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R16
+	MOVD R5, R15
 	MOVD lanes+32(FP), R5
-	MOVD R5, R17
-	FMOVQ 0(R17), F0
-	FMOVQ 32(R17), F1
+	MOVD R5, R16
+	FMOVQ 0(R16), F0
+	FMOVQ 32(R16), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 16(R4), F3
-	FMOVQ 592(R4), F4
+	FMOVQ 688(R4), F4
 	FMOVQ 704(R4), F5
-	FMOVQ 720(R4), F6
-	FMOVQ 16(R1), F7
-	FMOVQ 272(R4), F8
+	FMOVQ 16(R1), F6
+	FMOVQ 272(R4), F7
+	FMOVQ 592(R4), F8
 	FMOVQ 48(R1), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 7488(R8), F10
-	FMOVQ 7484(R8), F11
-	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea2656c // smax v12.4s, v11.4s, v2.4s
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	FMOVQ 0(R11), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 4992(R11), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 7492(R8), F13
-	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	FMOVQ 8(R11), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 5000(R11), F13
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 4(R12), F13
-	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	FMOVQ 4(R9), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 22460(R8), F10
+	WORD $0x4ea2654b // smax v11.4s, v10.4s, v2.4s
+	WORD $0x4ea26d4a // smin v10.4s, v10.4s, v2.4s
+	FMOVQ 0(R11), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 4992(R11), F12
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 22464(R8), F12
+	WORD $0x4ea2658d // smax v13.4s, v12.4s, v2.4s
+	WORD $0x4ea26d8c // smin v12.4s, v12.4s, v2.4s
+	FMOVQ 8(R11), F14
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 5000(R11), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	FMOVQ 0(R12), F12
+	WORD $0x4ea2658d // smax v13.4s, v12.4s, v2.4s
+	WORD $0x4ea26d8c // smin v12.4s, v12.4s, v2.4s
+	FMOVQ 4(R9), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	FMOVQ 4996(R9), F13
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 4(R13), F13
-	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	FMOVQ 4(R10), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 4996(R10), F13
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 0(R12), F13
-	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	FMOVQ 0(R9), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	FMOVQ 4992(R9), F15
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ 8(R13), F15
-	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4ea265f0 // smax v16.4s, v15.4s, v2.4s
-	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	FMOVQ 8(R10), F17
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 5000(R10), F15
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 8(R12), F15
-	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4ea265f0 // smax v16.4s, v15.4s, v2.4s
-	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	FMOVQ 8(R9), F17
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 24960(R8), F12
+	WORD $0x4ea2658d // smax v13.4s, v12.4s, v2.4s
+	WORD $0x4ea26d8c // smin v12.4s, v12.4s, v2.4s
+	FMOVQ 4(R10), F14
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 4996(R10), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	FMOVQ 2492(R12), F12
+	WORD $0x4ea2658d // smax v13.4s, v12.4s, v2.4s
+	WORD $0x4ea26d8c // smin v12.4s, v12.4s, v2.4s
+	FMOVQ 0(R9), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 4992(R9), F14
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 27456(R8), F14
+	WORD $0x4ea265cf // smax v15.4s, v14.4s, v2.4s
+	WORD $0x4ea26dce // smin v14.4s, v14.4s, v2.4s
+	FMOVQ 8(R10), F16
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 5000(R10), F14
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 4996(R12), F14
+	WORD $0x4ea265cf // smax v15.4s, v14.4s, v2.4s
+	WORD $0x4ea26dce // smin v14.4s, v14.4s, v2.4s
+	FMOVQ 8(R9), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	FMOVQ 5000(R9), F15
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 0(R13), F15
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea2654f // smax v15.4s, v10.4s, v2.4s
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
-	FMOVQ 0(R10), F16
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	FMOVQ 4992(R10), F10
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 29952(R8), F10
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 32448(R8), F10
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	FMOVQ 29952(R8), F14
+	WORD $0x4ea265cf // smax v15.4s, v14.4s, v2.4s
+	WORD $0x4ea26dce // smin v14.4s, v14.4s, v2.4s
+	FMOVQ 0(R10), F16
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 4992(R10), F14
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 39936(R8), F12
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 42432(R8), F12
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	WORD $0x4ea7d58a // fsub v10.4s, v12.4s, v7.4s
+	WORD $0x4ea6d58a // fsub v10.4s, v12.4s, v6.4s
 	WORD $0x6eace46d // fcmgt v13.4s, v3.4s, v12.4s
 	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
 	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
 	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
-	FMOVQ 42432(R8), F10
+	FMOVQ 52416(R8), F10
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	FMOVQ 44928(R8), F10
+	FMOVQ 54912(R8), F10
 	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
 	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	FMOVQ 49920(R8), F10
+	FMOVQ 59904(R8), F10
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e28ddca // fmul v10.4s, v14.4s, v8.4s
+	WORD $0x6e27ddca // fmul v10.4s, v14.4s, v7.4s
 	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	WORD $0x6ea3e58a // fcmgt v10.4s, v12.4s, v3.4s
 	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	FMOVQ 47424(R8), F10
+	FMOVQ 57408(R8), F10
 	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
 	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	FMOVQ 39936(R8), F10
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	FMOVQ 49920(R8), F10
 	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
 	WORD $0x6e6a1d6c // bsl v12.16b, v11.16b, v10.16b
 	WORD $0x6eace5ca // fcmgt v10.4s, v14.4s, v12.4s
 	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	FMOVQ 37440(R8), F11
+	FMOVQ 47424(R8), F11
 	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
 	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
 	FMOVQ 0(R8), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	CBNZ R3, overlap1
-	FMOVQ F10, 0(R16)
+	FMOVQ F10, 0(R15)
 stored2:
 	MOVWU 32(R1), R6
 	CBZ R6, skip3
-	FMOVQ 22464(R8), F10
+	FMOVQ 32448(R8), F10
 	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	FMOVQ 0(R14), F11
+	FMOVQ 0(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	CBNZ R3, overlap4
-	FMOVQ F10, 0(R14)
+	FMOVQ F10, 0(R13)
 stored5:
 skip3:
 	CBNZ R3, overlap6
@@ -1875,10 +1820,9 @@ stored7:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R9
-	ADD $16, R13
 	ADD $16, R10
-	ADD $16, R16
-	ADD $16, R14
+	ADD $16, R15
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -1890,14 +1834,13 @@ stored7:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R9
-	SUB R5<<2, R13
 	SUB R5<<2, R10
-	SUB R5<<2, R16
-	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R17)
-	FMOVQ F1, 32(R17)
+	FMOVQ F0, 0(R16)
+	FMOVQ F1, 32(R16)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1906,16 +1849,16 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R16), F31
+	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 0(R16)
+	FMOVQ F31, 0(R15)
 	B stored2
 overlap4:
-	FMOVQ 0(R14), F31
+	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	FMOVQ F31, 0(R13)
 	B stored5
 overlap6:
 	FMOVQ 0(R3), F10
@@ -2019,7 +1962,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	FMOVQ F12, 176(R1)
 	WORD $0x6f30054c // ushr v12.4s, v10.4s, #16
 	FMOVQ F12, 192(R1)
-	FMOVQ 816(R4), F12
+	FMOVQ 848(R4), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	FMOVQ F10, 208(R1)
 	MOVD args+0(FP), R5
@@ -2039,7 +1982,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4eaa9dce // mul v14.4s, v14.4s, v10.4s
 	WORD $0x6f3005ce // ushr v14.4s, v14.4s, #16
 	WORD $0x4eae8610 // add v16.4s, v16.4s, v14.4s
-	FMOVQ 832(R4), F10
+	FMOVQ 864(R4), F10
 	WORD $0x6eaa8610 // sub v16.4s, v16.4s, v10.4s
 	WORD $0x4f30060e // sshr v14.4s, v16.4s, #16
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
@@ -2050,12 +1993,12 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	FMOVQ F14, 240(R1)
-	FMOVQ 688(R4), F14
+	FMOVQ 832(R4), F14
 	WORD $0x6eae8508 // sub v8.4s, v8.4s, v14.4s
 	FMOVQ F8, 256(R1)
 	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 848(R4), F17
+	FMOVQ 880(R4), F17
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 272(R1)
 	WORD $0x4ea7356b // cmgt v11.4s, v11.4s, v7.4s
@@ -2163,7 +2106,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 864(R4), F6
+	FMOVQ 896(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
@@ -2233,20 +2176,20 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	FMOVQ 16(R4), F0
-	FMOVQ 880(R4), F1
+	FMOVQ 912(R4), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 672(R4), F3
 	FMOVQ 160(R1), F4
 	FMOVQ 176(R1), F5
-	FMOVQ 816(R4), F6
-	FMOVQ 832(R4), F7
+	FMOVQ 848(R4), F6
+	FMOVQ 864(R4), F7
 	FMOVQ 256(R1), F8
-	FMOVQ 848(R4), F9
+	FMOVQ 880(R4), F9
 	FMOVQ 272(R1), F10
 	FMOVQ 352(R1), F11
 	FMOVQ 384(R1), F12
-	FMOVQ 896(R4), F13
-	FMOVQ 912(R4), F14
+	FMOVQ 928(R4), F13
+	FMOVQ 944(R4), F14
 	FMOVQ 464(R1), F15
 	FMOVQ 592(R1), F16
 	FMOVQ 608(R1), F17
@@ -2259,7 +2202,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V21.S4
-	FMOVQ 928(R4), F31
+	FMOVQ 960(R4), F31
 	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
 	WORD $0x4eb58655 // add v21.4s, v18.4s, v21.4s
 	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
@@ -2393,7 +2336,7 @@ join8:
 	WORD $0x4eba6f3a // smin v26.4s, v25.4s, v26.4s
 	WORD $0x6eb984b9 // sub v25.4s, v5.4s, v25.4s
 	WORD $0x4eb96f5a // smin v26.4s, v26.4s, v25.4s
-	FMOVQ 800(R4), F25
+	FMOVQ 816(R4), F25
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
 	FMOVQ 288(R1), F26
 	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
@@ -2402,7 +2345,7 @@ join8:
 	FMOVQ 320(R1), F23
 	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
 	CBNZ R3, overlap9
-	FMOVQ F26, 22464(R8)
+	FMOVQ F26, 32448(R8)
 stored10:
 	MOVWU 336(R1), R6
 	CBZ R6, skip11
@@ -2623,10 +2566,10 @@ skip7:
 	VMOVI $0, V27.B16
 	B join8
 overlap9:
-	FMOVQ 22464(R8), F31
+	FMOVQ 32448(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f5f // bit v31.16b, v26.16b, v30.16b
-	FMOVQ F31, 22464(R8)
+	FMOVQ F31, 32448(R8)
 	B stored10
 skip12:
 	VMOVI $0, V25.B16
@@ -2756,7 +2699,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	FMOVQ F13, 80(R1)
 	WORD $0x6f30056d // ushr v13.4s, v11.4s, #16
 	FMOVQ F13, 96(R1)
-	FMOVQ 816(R4), F13
+	FMOVQ 848(R4), F13
 	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
 	FMOVQ F11, 112(R1)
 	MOVD args+0(FP), R5
@@ -2776,7 +2719,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4eab9def // mul v15.4s, v15.4s, v11.4s
 	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
 	WORD $0x4eaf8631 // add v17.4s, v17.4s, v15.4s
-	FMOVQ 832(R4), F11
+	FMOVQ 864(R4), F11
 	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
 	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
@@ -2787,12 +2730,12 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4eb29def // mul v15.4s, v15.4s, v18.4s
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	FMOVQ F15, 144(R1)
-	FMOVQ 1056(R4), F15
+	FMOVQ 1088(R4), F15
 	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
 	FMOVQ F5, 160(R1)
 	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 848(R4), F18
+	FMOVQ 880(R4), F18
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 176(R1)
 	WORD $0x4ea8358c // cmgt v12.4s, v12.4s, v8.4s
@@ -2899,7 +2842,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4ea91cc7 // orr v7.16b, v6.16b, v9.16b
 	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	FMOVQ 864(R4), F8
+	FMOVQ 896(R4), F8
 	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
@@ -2982,25 +2925,25 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	MOVD R5, R15
 	FMOVQ 672(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 1072(R4), F2
-	FMOVQ 1088(R4), F3
-	FMOVQ 880(R4), F4
+	FMOVQ 1104(R4), F2
+	FMOVQ 1120(R4), F3
+	FMOVQ 912(R4), F4
 	FMOVQ 64(R1), F5
 	FMOVQ 80(R1), F6
-	FMOVQ 816(R4), F7
-	FMOVQ 832(R4), F8
+	FMOVQ 848(R4), F7
+	FMOVQ 864(R4), F8
 	FMOVQ 160(R1), F9
-	FMOVQ 848(R4), F10
+	FMOVQ 880(R4), F10
 	FMOVQ 176(R1), F11
 	FMOVQ 256(R1), F12
-	FMOVQ 896(R4), F13
-	FMOVQ 912(R4), F14
+	FMOVQ 928(R4), F13
+	FMOVQ 944(R4), F14
 	FMOVQ 320(R1), F15
 	FMOVQ 448(R1), F16
 	FMOVQ 464(R1), F17
 	FMOVQ 0(R1), F18
 	FMOVQ 16(R1), F19
-	FMOVQ 800(R4), F20
+	FMOVQ 816(R4), F20
 	FMOVQ 16(R4), F21
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -3008,7 +2951,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V22.S4
-	FMOVQ 928(R4), F31
+	FMOVQ 960(R4), F31
 	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
 	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
 	WORD $0x4eb386d6 // add v22.4s, v22.4s, v19.4s
@@ -3097,7 +3040,7 @@ join8:
 	FMOVQ 224(R1), F24
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
 	CBNZ R3, overlap9
-	FMOVQ F25, 22464(R8)
+	FMOVQ F25, 32448(R8)
 stored10:
 	MOVWU 240(R1), R6
 	CBZ R6, skip11
@@ -3276,10 +3219,10 @@ skip7:
 	VMOVI $0, V28.B16
 	B join8
 overlap9:
-	FMOVQ 22464(R8), F31
+	FMOVQ 32448(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 22464(R8)
+	FMOVQ F31, 32448(R8)
 	B stored10
 skip12:
 	VMOVI $0, V24.B16
@@ -3436,7 +3379,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	MOVWU 520(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 288(R1)
-	FMOVQ 688(R4), F11
+	FMOVQ 832(R4), F11
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 304(R1)
 	MOVD args+0(FP), R5
@@ -3450,7 +3393,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 1104(R4), F6
+	FMOVQ 1136(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
@@ -3500,17 +3443,17 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1136(R4), F2
+	FMOVQ 1168(R4), F2
 	FMOVQ 32(R1), F3
 	FMOVQ 224(R4), F4
 	FMOVQ 48(R4), F5
-	FMOVQ 880(R4), F6
+	FMOVQ 912(R4), F6
 	FMOVQ 192(R1), F7
 	FMOVQ 240(R1), F8
 	FMOVQ 208(R4), F9
-	FMOVQ 1152(R4), F10
+	FMOVQ 1184(R4), F10
 	FMOVQ 304(R1), F11
-	FMOVQ 1168(R4), F12
+	FMOVQ 1200(R4), F12
 	FMOVQ 0(R1), F13
 	FMOVQ 16(R4), F14
 	FMOVQ 16(R1), F15
@@ -3525,7 +3468,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V21.S4
-	FMOVQ 928(R4), F31
+	FMOVQ 960(R4), F31
 	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
 	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
 	WORD $0x4eaf86b5 // add v21.4s, v21.4s, v15.4s
@@ -3548,7 +3491,7 @@ loop:
 	WORD $0x4eb266b5 // smax v21.4s, v21.4s, v18.4s
 	WORD $0x4eb56c75 // smin v21.4s, v3.4s, v21.4s
 	WORD $0x6eb01eb6 // bit v22.16b, v21.16b, v16.16b
-	FMOVQ 34944(R8), F21
+	FMOVQ 44928(R8), F21
 	WORD $0x6ea5e6b7 // fcmgt v23.4s, v21.4s, v5.4s
 	WORD $0x6e651eb7 // bsl v23.16b, v21.16b, v5.16b
 	WORD $0x6eb78495 // sub v21.4s, v4.4s, v23.4s
@@ -3561,7 +3504,7 @@ loop:
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	FMOVQ 32448(R8), F23
+	FMOVQ 42432(R8), F23
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	FMOVQ 0(R8), F21
 	FMOVQ 2496(R8), F24
@@ -3631,7 +3574,7 @@ join4:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 join7:
 	FMOVQ 224(R1), F21
-	FMOVQ 1120(R4), F27
+	FMOVQ 1152(R4), F27
 	WORD $0x6e7b1f55 // bsl v21.16b, v26.16b, v27.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
@@ -3897,7 +3840,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	MOVWU 520(R5), R6
 	VDUP R6, V12.S4
 	FMOVQ F12, 160(R1)
-	FMOVQ 688(R4), F12
+	FMOVQ 832(R4), F12
 	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
 	FMOVQ F0, 176(R1)
 	MOVD args+0(FP), R5
@@ -3909,7 +3852,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V9.S4
-	FMOVQ 1104(R4), F13
+	FMOVQ 1136(R4), F13
 	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
@@ -3970,20 +3913,20 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1136(R4), F2
+	FMOVQ 1168(R4), F2
 	FMOVQ 224(R4), F3
 	FMOVQ 48(R4), F4
-	FMOVQ 880(R4), F5
+	FMOVQ 912(R4), F5
 	MOVD count+24(FP), R2
 	SUB $12, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 34944(R8), F6
+	FMOVQ 44928(R8), F6
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	FMOVQ 34960(R8), F8
+	FMOVQ 44944(R8), F8
 	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
-	FMOVQ 34976(R8), F10
+	FMOVQ 44960(R8), F10
 	WORD $0x6ea4e54b // fcmgt v11.4s, v10.4s, v4.4s
 	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
 	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
@@ -4018,11 +3961,11 @@ loop:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 32448(R8), F7
+	FMOVQ 42432(R8), F7
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	FMOVQ 32464(R8), F6
+	FMOVQ 42448(R8), F6
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 32480(R8), F8
+	FMOVQ 42464(R8), F8
 	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	FMOVQ 0(R8), F9
 	FMOVQ 2496(R8), F10
@@ -4121,7 +4064,7 @@ join4:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 join7:
 	FMOVQ 112(R1), F18
-	FMOVQ 1120(R4), F19
+	FMOVQ 1152(R4), F19
 	WORD $0x6ef21e6b // bif v11.16b, v19.16b, v18.16b
 	WORD $0x6ef21e6d // bif v13.16b, v19.16b, v18.16b
 	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
@@ -4182,7 +4125,7 @@ join7:
 	WORD $0x4ea1b8d5 // fcvtzs v21.4s, v6.4s
 	WORD $0x4ea1b8f6 // fcvtzs v22.4s, v7.4s
 	WORD $0x4ea1b917 // fcvtzs v23.4s, v8.4s
-	FMOVQ 1152(R4), F24
+	FMOVQ 1184(R4), F24
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
@@ -4350,7 +4293,7 @@ join7:
 	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 1168(R4), F7
+	FMOVQ 1200(R4), F7
 	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
 	WORD $0x6ea7e6aa // fcmgt v10.4s, v21.4s, v7.4s
 	WORD $0x6ea7e4cb // fcmgt v11.4s, v6.4s, v7.4s
@@ -4497,12 +4440,12 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	MOVWU 28(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 0(R1)
-	FMOVQ 1216(R4), F1
+	FMOVQ 1248(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 1232(R4), F4
+	FMOVQ 800(R4), F4
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
@@ -4511,7 +4454,7 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 32(R1)
-	FMOVQ 688(R4), F4
+	FMOVQ 832(R4), F4
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c62 // orr v2.16b, v3.16b, v5.16b
@@ -4548,8 +4491,8 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	FMOVQ 80(R4), F2
 	FMOVQ 240(R4), F3
 	FMOVQ 224(R4), F4
-	FMOVQ 1184(R4), F5
-	FMOVQ 1200(R4), F6
+	FMOVQ 1216(R4), F5
+	FMOVQ 1232(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4720,12 +4663,12 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 736(R4), F1
+	FMOVQ 1280(R4), F1
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 688(R4), F10
+	FMOVQ 832(R4), F10
 	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6eaa84aa // sub v10.4s, v5.4s, v10.4s
@@ -4787,7 +4730,7 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 1248(R4), F0
+	FMOVQ 1264(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4891,12 +4834,12 @@ TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 736(R4), F1
+	FMOVQ 1280(R4), F1
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 688(R4), F8
+	FMOVQ 832(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5071,7 +5014,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1312(R4), F8
+	FMOVQ 1344(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5080,7 +5023,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	FMOVQ F3, 64(R1)
-	FMOVQ 1328(R4), F1
+	FMOVQ 1360(R4), F1
 	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	WORD $0x4ea11c68 // orr v8.16b, v3.16b, v1.16b
@@ -5128,171 +5071,183 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 240(R4), F2
-	FMOVQ 1264(R4), F3
+	FMOVQ 1296(R4), F3
 	FMOVQ 0(R1), F4
-	FMOVQ 704(R4), F5
+	FMOVQ 688(R4), F5
 	FMOVQ 32(R1), F6
-	FMOVQ 1248(R4), F7
+	FMOVQ 1264(R4), F7
 	FMOVQ 16(R1), F8
-	FMOVQ 1280(R4), F9
-	FMOVQ 1296(R4), F10
-	FMOVQ 720(R4), F11
+	FMOVQ 1312(R4), F9
+	FMOVQ 1328(R4), F10
+	FMOVQ 704(R4), F11
 	FMOVQ 224(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 7492(R8), F13
-	FMOVQ 7488(R8), F14
-	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	WORD $0x4ea065ce // smax v14.4s, v14.4s, v0.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 4(R8), F15
+	FMOVQ 4(R8), F13
+	FMOVQ 7492(R8), F14
+	FMOVQ 7488(R8), F15
+	WORD $0x6eaf85cf // sub v15.4s, v14.4s, v15.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4ea065ef // smax v15.4s, v15.4s, v0.4s
 	FMOVQ 0(R8), F16
-	WORD $0x6eb085f1 // sub v17.4s, v15.4s, v16.4s
+	WORD $0x6eb085b1 // sub v17.4s, v13.4s, v16.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
-	WORD $0x4eb065f0 // smax v16.4s, v15.4s, v16.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	WORD $0x4eb065b0 // smax v16.4s, v13.4s, v16.4s
 	FMOVQ 7496(R8), F18
-	WORD $0x6eb285b2 // sub v18.4s, v13.4s, v18.4s
-	WORD $0x4ea06652 // smax v18.4s, v18.4s, v0.4s
+	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 8(R8), F19
-	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 7492(R9), F18
-	WORD $0x6eb285b2 // sub v18.4s, v13.4s, v18.4s
-	WORD $0x4ea06652 // smax v18.4s, v18.4s, v0.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 4(R9), F19
-	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 7492(R10), F18
-	WORD $0x6eb285b2 // sub v18.4s, v13.4s, v18.4s
-	WORD $0x4ea06652 // smax v18.4s, v18.4s, v0.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 4(R10), F19
-	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 7488(R9), F18
-	WORD $0x6eb285b2 // sub v18.4s, v13.4s, v18.4s
-	WORD $0x4ea06652 // smax v18.4s, v18.4s, v0.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 0(R9), F19
-	WORD $0x6eb385f4 // sub v20.4s, v15.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	FMOVQ 7496(R10), F19
-	WORD $0x6eb385b3 // sub v19.4s, v13.4s, v19.4s
-	WORD $0x4ea06673 // smax v19.4s, v19.4s, v0.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 8(R10), F21
-	WORD $0x6eb585f6 // sub v22.4s, v15.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4eb56610 // smax v16.4s, v16.4s, v21.4s
-	FMOVQ 7496(R9), F19
-	WORD $0x6eb385b3 // sub v19.4s, v13.4s, v19.4s
-	WORD $0x4ea06673 // smax v19.4s, v19.4s, v0.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 8(R9), F21
-	WORD $0x6eb585f6 // sub v22.4s, v15.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4eb56610 // smax v16.4s, v16.4s, v21.4s
-	FMOVQ 7488(R10), F19
-	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
-	WORD $0x4ea065ad // smax v13.4s, v13.4s, v0.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ 0(R10), F19
-	WORD $0x6eb385f5 // sub v21.4s, v15.4s, v19.4s
+	WORD $0x4ea06653 // smax v19.4s, v18.4s, v0.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 8(R8), F20
+	WORD $0x6eb485b5 // sub v21.4s, v13.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4eb36610 // smax v16.4s, v16.4s, v19.4s
-	MOVWU 0(R1), R6
-	CBZ R6, skip1
-	FMOVQ 17476(R8), F13
-	FMOVQ 19972(R8), F19
-join2:
-	WORD $0x6ee41c6d // bif v13.16b, v3.16b, v4.16b
-	WORD $0x6ee41c73 // bif v19.16b, v3.16b, v4.16b
-	FMOVQ 2500(R8), F21
-	WORD $0x6ea78eb5 // cmeq v21.4s, v21.4s, v7.4s
-	WORD $0x6ea885f6 // sub v22.4s, v15.4s, v8.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4eb46610 // smax v16.4s, v16.4s, v20.4s
+	FMOVQ 7492(R9), F19
+	WORD $0x6eb385d3 // sub v19.4s, v14.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ea06673 // smax v19.4s, v19.4s, v0.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 4(R9), F20
+	WORD $0x6eb485b5 // sub v21.4s, v13.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4eb46610 // smax v16.4s, v16.4s, v20.4s
+	FMOVQ 7492(R10), F19
+	WORD $0x6eb385d3 // sub v19.4s, v14.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ea06674 // smax v20.4s, v19.4s, v0.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 4(R10), F21
+	WORD $0x6eb585b6 // sub v22.4s, v13.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6eb6e5b7 // fcmgt v23.4s, v13.4s, v22.4s
-	WORD $0x6e6d1ed7 // bsl v23.16b, v22.16b, v13.16b
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6eb0e66d // fcmgt v13.4s, v19.4s, v16.4s
-	WORD $0x6e731e0d // bsl v13.16b, v16.16b, v19.16b
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2bde4f // fmul v15.4s, v18.4s, v11.4s
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
-	WORD $0x6eaf8593 // sub v19.4s, v12.4s, v15.4s
-	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
-	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
-	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x6eb51c37 // bit v23.16b, v1.16b, v21.16b
-	WORD $0x6eb51c2d // bit v13.16b, v1.16b, v21.16b
-	WORD $0x6e701c35 // bsl v21.16b, v1.16b, v16.16b
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4eb56610 // smax v16.4s, v16.4s, v21.4s
+	FMOVQ 7488(R9), F20
+	WORD $0x6eb485d4 // sub v20.4s, v14.4s, v20.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4ea06694 // smax v20.4s, v20.4s, v0.4s
+	FMOVQ 0(R9), F21
+	WORD $0x6eb585b6 // sub v22.4s, v13.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4eb56610 // smax v16.4s, v16.4s, v21.4s
+	FMOVQ 7496(R10), F21
+	WORD $0x6eb585d5 // sub v21.4s, v14.4s, v21.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4ea066b7 // smax v23.4s, v21.4s, v0.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 8(R10), F24
+	WORD $0x6eb885b9 // sub v25.4s, v13.4s, v24.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
+	FMOVQ 7496(R9), F23
+	WORD $0x6eb785d7 // sub v23.4s, v14.4s, v23.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 8(R9), F24
+	WORD $0x6eb885b9 // sub v25.4s, v13.4s, v24.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
+	FMOVQ 7488(R10), F23
+	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4ea065d7 // smax v23.4s, v14.4s, v0.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 0(R10), F24
+	WORD $0x6eb885b9 // sub v25.4s, v13.4s, v24.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
+	CBNZ R3, overlap1
+	FMOVQ F18, 22468(R8)
+stored2:
 	CBNZ R3, overlap3
-	FMOVQ F21, 29956(R8)
+	FMOVQ F19, 24964(R8)
 stored4:
 	CBNZ R3, overlap5
-	FMOVQ F23, 37444(R8)
+	FMOVQ F21, 27460(R8)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F13, 39940(R8)
+	FMOVQ F14, 29956(R8)
 stored8:
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
-	CBNZ R3, overlap9
-	FMOVQ F17, 32452(R8)
-stored10:
+	MOVWU 0(R1), R6
+	CBZ R6, skip9
+	FMOVQ 17476(R8), F14
+	FMOVQ 19972(R8), F18
+join10:
+	WORD $0x6ee41c6e // bif v14.16b, v3.16b, v4.16b
+	WORD $0x6ee41c72 // bif v18.16b, v3.16b, v4.16b
+	FMOVQ 2500(R8), F19
+	WORD $0x6ea78e73 // cmeq v19.4s, v19.4s, v7.4s
+	WORD $0x6ea885b5 // sub v21.4s, v13.4s, v8.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6eb5e5d7 // fcmgt v23.4s, v14.4s, v21.4s
+	WORD $0x6e6e1eb7 // bsl v23.16b, v21.16b, v14.16b
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6eb0e64d // fcmgt v13.4s, v18.4s, v16.4s
+	WORD $0x6e721e0d // bsl v13.16b, v16.16b, v18.16b
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e2bde8e // fmul v14.4s, v20.4s, v11.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
+	WORD $0x6eae8592 // sub v18.4s, v12.4s, v14.4s
+	WORD $0x6e32ddd5 // fmul v21.4s, v14.4s, v18.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e32ddd5 // fmul v21.4s, v14.4s, v18.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6eb31c37 // bit v23.16b, v1.16b, v19.16b
+	WORD $0x6eb31c2d // bit v13.16b, v1.16b, v19.16b
+	WORD $0x6e701c33 // bsl v19.16b, v1.16b, v16.16b
 	CBNZ R3, overlap11
-	FMOVQ F14, 34948(R8)
+	FMOVQ F19, 39940(R8)
 stored12:
-	FMOVQ 22468(R8), F13
+	CBNZ R3, overlap13
+	FMOVQ F23, 47428(R8)
+stored14:
+	CBNZ R3, overlap15
+	FMOVQ F13, 49924(R8)
+stored16:
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	CBNZ R3, overlap17
+	FMOVQ F17, 42436(R8)
+stored18:
+	CBNZ R3, overlap19
+	FMOVQ F15, 44932(R8)
+stored20:
+	FMOVQ 32452(R8), F13
 	WORD $0x6eade4ce // fcmgt v14.4s, v6.4s, v13.4s
 	WORD $0x6e661dae // bsl v14.16b, v13.16b, v6.16b
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	CBNZ R3, overlap13
-	FMOVQ F21, 0(R11)
-stored14:
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	CBNZ R3, overlap21
+	FMOVQ F19, 0(R11)
+stored22:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -5317,48 +5272,72 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip1:
-	VMOVI $0, V13.B16
-	VMOVI $0, V19.B16
-	B join2
-overlap3:
-	FMOVQ 29956(R8), F31
+overlap1:
+	FMOVQ 22468(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
-	FMOVQ F31, 29956(R8)
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 22468(R8)
+	B stored2
+overlap3:
+	FMOVQ 24964(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 24964(R8)
 	B stored4
 overlap5:
-	FMOVQ 37444(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 37444(R8)
-	B stored6
-overlap7:
-	FMOVQ 39940(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 39940(R8)
-	B stored8
-overlap9:
-	FMOVQ 32452(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 32452(R8)
-	B stored10
-overlap11:
-	FMOVQ 34948(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 34948(R8)
-	B stored12
-overlap13:
-	FMOVQ 0(R11), F31
+	FMOVQ 27460(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
-	FMOVQ F31, 0(R11)
+	FMOVQ F31, 27460(R8)
+	B stored6
+overlap7:
+	FMOVQ 29956(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 29956(R8)
+	B stored8
+skip9:
+	VMOVI $0, V14.B16
+	VMOVI $0, V18.B16
+	B join10
+overlap11:
+	FMOVQ 39940(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 39940(R8)
+	B stored12
+overlap13:
+	FMOVQ 47428(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	FMOVQ F31, 47428(R8)
 	B stored14
+overlap15:
+	FMOVQ 49924(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 49924(R8)
+	B stored16
+overlap17:
+	FMOVQ 42436(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 42436(R8)
+	B stored18
+overlap19:
+	FMOVQ 44932(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 44932(R8)
+	B stored20
+overlap21:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored22
 
-TEXT ·gatherFirstAssembly(SB), 0, $240-41
+TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -5394,7 +5373,6 @@ TEXT ·gatherFirstAssembly(SB), 0, $240-41
 	WORD $0x4ea3840c // add v12.4s, v0.4s, v3.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea4840d // add v13.4s, v0.4s, v4.4s
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
@@ -5408,64 +5386,62 @@ TEXT ·gatherFirstAssembly(SB), 0, $240-41
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 736(R4), F2
+	FMOVQ 1376(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V7.S4
-	FMOVQ 1344(R4), F8
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
+	VDUP R6, V2.S4
+	FMOVQ 1392(R4), F7
+	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81c26 // orr v6.16b, v1.16b, v8.16b
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 768(R4), F1
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71c26 // orr v6.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 752(R4), F1
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 48(R1)
-	FMOVQ 688(R4), F8
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81d69 // orr v9.16b, v11.16b, v8.16b
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
+	FMOVQ 832(R4), F7
+	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71d68 // orr v8.16b, v11.16b, v7.16b
+	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	FMOVQ 784(R4), F8
+	WORD $0x4ea8858c // add v12.4s, v12.4s, v8.4s
 	FMOVQ F12, 64(R1)
-	WORD $0x4eac1d09 // orr v9.16b, v8.16b, v12.16b
-	WORD $0x6eac850c // sub v12.4s, v8.4s, v12.4s
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	FMOVQ 800(R4), F8
+	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
+	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
+	WORD $0x4ea81d89 // orr v9.16b, v12.16b, v8.16b
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
 	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 80(R1)
-	WORD $0x4ea31d09 // orr v9.16b, v8.16b, v3.16b
-	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
-	FMOVQ F13, 96(R1)
-	WORD $0x4ead1d02 // orr v2.16b, v8.16b, v13.16b
-	WORD $0x6ead850d // sub v13.4s, v8.4s, v13.4s
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
+	WORD $0x4ea31ce8 // orr v8.16b, v7.16b, v3.16b
+	WORD $0x6ea384e3 // sub v3.4s, v7.4s, v3.4s
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 112(R1)
-	WORD $0x4ea41d01 // orr v1.16b, v8.16b, v4.16b
-	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	FMOVQ F4, 96(R1)
+	WORD $0x4ea41ce1 // orr v1.16b, v7.16b, v4.16b
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
 	FMOVQ 624(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 128(R1)
+	FMOVQ F0, 112(R1)
 	FMOVQ 656(R4), F1
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ F6, 144(R1)
-	MOVW 144(R1), R5
+	FMOVQ F6, 128(R1)
+	MOVW 128(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -5490,111 +5466,89 @@ TEXT ·gatherFirstAssembly(SB), 0, $240-41
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 112(R1), R6
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 48(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 128(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	FMOVQ 0(R1), F0
-	FMOVQ 80(R4), F1
-	FMOVQ 720(R4), F2
+	FMOVQ 16(R4), F0
+	FMOVQ 0(R1), F1
+	FMOVQ 80(R4), F2
+	FMOVQ 704(R4), F3
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R8), F3
-	FMOVQ 0(R8), F4
-	WORD $0x4ea46464 // smax v4.4s, v3.4s, v4.4s
-	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 0(R13), F5
+	FMOVQ 12476(R8), F4
+	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
+	FMOVQ 0(R12), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 8(R8), F5
-	WORD $0x4ea56465 // smax v5.4s, v3.4s, v5.4s
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 8(R13), F6
+	FMOVQ 12480(R8), F5
+	WORD $0x4ea06ca5 // smin v5.4s, v5.4s, v0.4s
+	FMOVQ 8(R12), F6
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 4(R9), F5
-	WORD $0x4ea56465 // smax v5.4s, v3.4s, v5.4s
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R9), F5
+	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
 	FMOVQ 4(R10), F6
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 4(R11), F5
-	WORD $0x4ea56465 // smax v5.4s, v3.4s, v5.4s
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 4(R12), F6
+	FMOVQ 14976(R8), F5
+	WORD $0x4ea06ca5 // smin v5.4s, v5.4s, v0.4s
+	FMOVQ 4(R11), F6
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R9), F5
-	WORD $0x4ea56465 // smax v5.4s, v3.4s, v5.4s
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 2492(R9), F5
+	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
 	FMOVQ 0(R10), F6
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 8(R11), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 8(R12), F7
+	FMOVQ 17472(R8), F6
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
+	FMOVQ 8(R11), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 8(R9), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	FMOVQ 4996(R9), F6
+	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
 	FMOVQ 8(R10), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 0(R11), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 19968(R8), F6
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R11), F7
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
-	FMOVQ 2500(R8), F3
+	FMOVQ 0(R8), F6
 join2:
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	MOVWU 16(R1), R6
 	CBZ R6, skip3
-	FMOVQ 2500(R8), F4
+	FMOVQ 0(R8), F4
 join4:
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	FMOVQ 22468(R8), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
+	FMOVQ 29952(R8), F5
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	CBNZ R3, overlap5
-	FMOVQ F3, 0(R14)
+	FMOVQ F6, 0(R13)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F4, 4992(R14)
+	FMOVQ F4, 4992(R13)
 stored8:
 	ADD $16, R8
-	ADD $16, R13
+	ADD $16, R12
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R14
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -5603,12 +5557,11 @@ stored8:
 	MOVD $448(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
-	SUB R5<<2, R13
+	SUB R5<<2, R12
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	SUB R5<<2, R11
-	SUB R5<<2, R12
-	SUB R5<<2, R14
+	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -5619,25 +5572,25 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
 	B join2
 skip3:
 	VMOVI $0, V4.B16
 	B join4
 overlap5:
-	FMOVQ 0(R14), F31
+	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 0(R13)
 	B stored6
 overlap7:
-	FMOVQ 4992(R14), F31
+	FMOVQ 4992(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 4992(R14)
+	FMOVQ F31, 4992(R13)
 	B stored8
 
-TEXT ·gatherAssembly(SB), 0, $240-41
+TEXT ·gatherAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -5673,7 +5626,6 @@ TEXT ·gatherAssembly(SB), 0, $240-41
 	WORD $0x4ea3840c // add v12.4s, v0.4s, v3.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea4840d // add v13.4s, v0.4s, v4.4s
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
@@ -5687,82 +5639,77 @@ TEXT ·gatherAssembly(SB), 0, $240-41
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 736(R4), F2
+	FMOVQ 1376(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V7.S4
-	FMOVQ 1344(R4), F8
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
+	VDUP R6, V2.S4
+	FMOVQ 1392(R4), F7
+	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81c26 // orr v6.16b, v1.16b, v8.16b
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 768(R4), F1
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71c26 // orr v6.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 752(R4), F1
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 48(R1)
+	FMOVQ 768(R4), F7
+	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea71d68 // orr v8.16b, v11.16b, v7.16b
+	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	FMOVQ 784(R4), F8
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81d69 // orr v9.16b, v11.16b, v8.16b
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
+	WORD $0x4ea8858c // add v12.4s, v12.4s, v8.4s
 	FMOVQ F12, 64(R1)
-	FMOVQ 688(R4), F9
-	WORD $0x4ea984e9 // add v9.4s, v7.4s, v9.4s
-	WORD $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
-	WORD $0x4ea91d8a // orr v10.16b, v12.16b, v9.16b
-	WORD $0x6eac852c // sub v12.4s, v9.4s, v12.4s
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	FMOVQ 800(R4), F8
+	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
+	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
+	WORD $0x4ea81d89 // orr v9.16b, v12.16b, v8.16b
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 80(R1)
-	WORD $0x4ea31d0a // orr v10.16b, v8.16b, v3.16b
-	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
-	FMOVQ F13, 96(R1)
-	WORD $0x4ead1d22 // orr v2.16b, v9.16b, v13.16b
-	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
+	WORD $0x4ea31ce8 // orr v8.16b, v7.16b, v3.16b
+	WORD $0x6ea384e3 // sub v3.4s, v7.4s, v3.4s
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 112(R1)
-	WORD $0x4ea41d01 // orr v1.16b, v8.16b, v4.16b
-	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	FMOVQ F4, 96(R1)
+	WORD $0x4ea41ce1 // orr v1.16b, v7.16b, v4.16b
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
 	FMOVQ 624(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 128(R1)
+	FMOVQ F0, 112(R1)
 	FMOVQ 656(R4), F1
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ F6, 144(R1)
-	MOVW 144(R1), R5
+	FMOVQ F6, 128(R1)
+	MOVW 128(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 80(R1), R6
+	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 112(R1), R6
+	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 32(R1), R6
+	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -5777,126 +5724,104 @@ TEXT ·gatherAssembly(SB), 0, $240-41
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 96(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 128(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	FMOVQ 720(R4), F0
-	FMOVQ 0(R1), F1
-	FMOVQ 80(R4), F2
+	FMOVQ 16(R4), F0
+	FMOVQ 704(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 80(R4), F3
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R10), F3
-	FMOVQ 0(R10), F4
-	WORD $0x4ea46464 // smax v4.4s, v3.4s, v4.4s
-	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 12476(R8), F4
+	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
 	FMOVQ 0(R11), F5
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
 	FMOVQ 4992(R11), F6
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 8(R10), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 12480(R8), F6
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
 	FMOVQ 8(R11), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	FMOVQ 5000(R11), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 4(R12), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 4(R8), F7
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 4996(R8), F7
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 4(R13), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
 	FMOVQ 4(R9), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 4996(R9), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 0(R8), F7
+	FMOVQ 14976(R8), F6
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
+	FMOVQ 4(R10), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	FMOVQ 4992(R8), F8
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	FMOVQ 4996(R10), F7
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 2492(R12), F6
+	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R9), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 4992(R9), F8
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 8(R13), F8
-	WORD $0x4ea86468 // smax v8.4s, v3.4s, v8.4s
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 17472(R8), F8
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	FMOVQ 8(R10), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 5000(R10), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 4996(R12), F8
+	WORD $0x4ea06508 // smax v8.4s, v8.4s, v0.4s
 	FMOVQ 8(R9), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	FMOVQ 5000(R9), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 8(R12), F8
-	WORD $0x4ea86468 // smax v8.4s, v3.4s, v8.4s
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 8(R8), F9
+	FMOVQ 19968(R8), F8
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	FMOVQ 0(R10), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 5000(R8), F9
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 4992(R10), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 0(R13), F8
-	WORD $0x4ea86468 // smax v8.4s, v3.4s, v8.4s
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 0(R9), F3
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	FMOVQ 4992(R9), F3
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
-	FMOVQ 2500(R10), F3
+	FMOVQ 0(R8), F8
 join2:
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 22468(R10), F4
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ 29952(R8), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	CBNZ R3, overlap3
-	FMOVQ F5, 0(R14)
+	FMOVQ F5, 0(R13)
 stored4:
 	CBNZ R3, overlap5
-	FMOVQ F3, 4992(R14)
+	FMOVQ F8, 4992(R13)
 stored6:
-	ADD $16, R10
+	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
-	ADD $16, R8
-	ADD $16, R13
 	ADD $16, R9
-	ADD $16, R14
+	ADD $16, R10
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -5904,13 +5829,12 @@ stored6:
 	MOVD R2, R0
 	MOVD $448(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
+	SUB R5<<2, R8
 	SUB R5<<2, R11
 	SUB R5<<2, R12
-	SUB R5<<2, R8
-	SUB R5<<2, R13
 	SUB R5<<2, R9
-	SUB R5<<2, R14
+	SUB R5<<2, R10
+	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -5921,22 +5845,22 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V3.B16
+	VMOVI $0, V8.B16
 	B join2
 overlap3:
-	FMOVQ 0(R14), F31
+	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	FMOVQ F31, 0(R13)
 	B stored4
 overlap5:
-	FMOVQ 4992(R14), F31
+	FMOVQ 4992(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 4992(R14)
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 4992(R13)
 	B stored6
 
-TEXT ·gatherLastAssembly(SB), 0, $224-41
+TEXT ·gatherLastAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -5972,7 +5896,6 @@ TEXT ·gatherLastAssembly(SB), 0, $224-41
 	WORD $0x4ea38409 // add v9.4s, v0.4s, v3.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea4840a // add v10.4s, v0.4s, v4.4s
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
@@ -5983,57 +5906,52 @@ TEXT ·gatherLastAssembly(SB), 0, $224-41
 	FMOVQ 0(R4), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 	FMOVQ F2, 16(R1)
-	FMOVQ 736(R4), F2
+	FMOVQ 1376(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V4.S4
-	FMOVQ 1360(R4), F8
-	WORD $0x4ea88488 // add v8.4s, v4.4s, v8.4s
+	VDUP R6, V2.S4
+	FMOVQ 1408(R4), F4
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81c26 // orr v6.16b, v1.16b, v8.16b
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 768(R4), F1
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	WORD $0x4ea41c26 // orr v6.16b, v1.16b, v4.16b
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
+	FMOVQ 752(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 48(R1)
-	FMOVQ 784(R4), F8
-	WORD $0x4ea88488 // add v8.4s, v4.4s, v8.4s
-	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea81ceb // orr v11.16b, v7.16b, v8.16b
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	FMOVQ 768(R4), F4
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	WORD $0x4ea41ce8 // orr v8.16b, v7.16b, v4.16b
+	WORD $0x6ea78487 // sub v7.4s, v4.4s, v7.4s
+	WORD $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	FMOVQ 784(R4), F7
+	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
 	FMOVQ F9, 64(R1)
-	FMOVQ 688(R4), F7
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
-	WORD $0x4ea51d24 // orr v4.16b, v9.16b, v5.16b
-	WORD $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 80(R1)
-	WORD $0x4ea31d04 // orr v4.16b, v8.16b, v3.16b
-	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 96(R1)
-	WORD $0x4eaa1ca2 // orr v2.16b, v5.16b, v10.16b
-	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
+	FMOVQ 800(R4), F7
+	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51d22 // orr v2.16b, v9.16b, v5.16b
+	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
 	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 80(R1)
+	WORD $0x4ea31c82 // orr v2.16b, v4.16b, v3.16b
+	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R1)
-	WORD $0x4ea01d01 // orr v1.16b, v8.16b, v0.16b
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	FMOVQ F0, 96(R1)
+	WORD $0x4ea01c81 // orr v1.16b, v4.16b, v0.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ F6, 128(R1)
-	MOVW 128(R1), R5
+	FMOVQ F6, 112(R1)
+	MOVW 112(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -6048,7 +5966,7 @@ TEXT ·gatherLastAssembly(SB), 0, $224-41
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 112(R1), R6
+	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -6061,120 +5979,98 @@ TEXT ·gatherLastAssembly(SB), 0, $224-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 96(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	FMOVQ 720(R4), F0
-	FMOVQ 0(R1), F1
-	FMOVQ 80(R4), F2
+	FMOVQ 16(R4), F0
+	FMOVQ 704(R4), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 80(R4), F3
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R8), F3
-	FMOVQ 0(R8), F4
-	WORD $0x4ea46464 // smax v4.4s, v3.4s, v4.4s
-	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 12476(R8), F4
+	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
 	FMOVQ 0(R11), F5
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
 	FMOVQ 4992(R11), F6
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 8(R8), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 12480(R8), F6
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
 	FMOVQ 8(R11), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	FMOVQ 5000(R11), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 4(R12), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
 	FMOVQ 4(R9), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 4996(R9), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 4(R13), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 14976(R8), F6
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
 	FMOVQ 4(R10), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	FMOVQ 4996(R10), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 2492(R12), F6
+	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
 	FMOVQ 0(R9), F7
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 	FMOVQ 4992(R9), F8
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 8(R13), F8
-	WORD $0x4ea86468 // smax v8.4s, v3.4s, v8.4s
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 17472(R8), F8
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
 	FMOVQ 8(R10), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
 	FMOVQ 5000(R10), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 8(R12), F8
-	WORD $0x4ea86468 // smax v8.4s, v3.4s, v8.4s
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 4996(R12), F8
+	WORD $0x4ea06508 // smax v8.4s, v8.4s, v0.4s
 	FMOVQ 8(R9), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	FMOVQ 5000(R9), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 0(R13), F8
-	WORD $0x4ea86468 // smax v8.4s, v3.4s, v8.4s
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 0(R10), F3
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	FMOVQ 4992(R10), F3
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 19968(R8), F8
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	FMOVQ 0(R10), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 4992(R10), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
-	FMOVQ 2500(R8), F3
+	FMOVQ 0(R8), F8
 join2:
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 19972(R8), F4
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ 27456(R8), F4
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	CBNZ R3, overlap3
-	FMOVQ F5, 14980(R8)
+	FMOVQ F5, 22464(R8)
 stored4:
 	CBNZ R3, overlap5
-	FMOVQ F3, 17476(R8)
+	FMOVQ F8, 24960(R8)
 stored6:
 	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R9
-	ADD $16, R13
 	ADD $16, R10
 	ADD $4, R0
 	CMP R2, R0
@@ -6187,7 +6083,6 @@ stored6:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R9
-	SUB R5<<2, R13
 	SUB R5<<2, R10
 	CMP $4, R5
 	BLT loop
@@ -6199,17 +6094,17 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V3.B16
+	VMOVI $0, V8.B16
 	B join2
 overlap3:
-	FMOVQ 14980(R8), F31
+	FMOVQ 22464(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 14980(R8)
+	FMOVQ F31, 22464(R8)
 	B stored4
 overlap5:
-	FMOVQ 17476(R8), F31
+	FMOVQ 24960(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 17476(R8)
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 24960(R8)
 	B stored6
