@@ -119,8 +119,8 @@ func Add(element *int32, amount int32) { *element += amount }
 // beyond the array. Only vectors heed it.
 func Prefetch[T any]([]T, int) {}
 
-// Skip takes an element at x, which says that the kernel changes and returns nothing in that many cells from x on. Vectors
-// may then leave them out. Unlike Clustered it takes no jump, which the processor could guess wrongly.
+// Skip takes an element at x, which says that the kernel changes and returns nothing in that many cells from x on.
+// Vectors may then leave them out. Unlike Clustered it takes no jump, which the processor could guess wrongly.
 func Skip(cells uint8) {}
 
 // Clustered marks the condition of an if as one that neighbouring cells mostly agree on. A vector then jumps over a side

@@ -2,6 +2,7 @@ package slide
 
 import (
 	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -9,11 +10,12 @@ import (
 type cpuBackend struct {
 	terrain *terrain.Terrain
 	law     Law
-	ground  terrain.Ground
 	bands   []band
 	windows []*window // each is made by the thread that first needs it
 
-	sweepJob, joinJob func(part, item int) // bound once
+	// These are bound once.
+	sweepJob func(part, item int)
+	joinJob  func(part int)
 }
 
 // band is some rows, which one thread sweeps.
@@ -37,9 +39,9 @@ func newCPUBackend(g *terrain.Terrain) *cpuBackend {
 
 func (p *cpuBackend) pass(law Law) (stable bool) {
 	g := p.terrain
-	p.law, p.ground = law, g.HostGround()
+	p.law = law
 	g.Pool.Each(len(p.bands), p.sweepJob)
-	g.Pool.Each(len(p.bands), p.joinJob)
+	g.Pool.Run(p.parts(), p.joinJob)
 	stable = true
 	for i := range p.bands {
 		b := &p.bands[i]
@@ -58,7 +60,7 @@ func (p *cpuBackend) sweep(part, item int) {
 		b.firstRow, b.lastRow = make([]int32, g.Columns), make([]int32, g.Columns)
 	}
 	w := p.windows[part]
-	w.Law, w.Ground = p.law, p.ground
+	w.Law, w.Ground = p.law, g.HostGround()
 	w.down, w.settles = w.Stride, false
 	rocky, inland := w.Hard || w.kind == looseKind, !g.HasCoast()
 	if rocky {
@@ -98,12 +100,18 @@ func (b *band) newHeights(g *terrain.Terrain, y int) []int32 {
 	return g.Heights[g.Index(0, y):]
 }
 
-func (p *cpuBackend) join(_, item int) {
+func (p *cpuBackend) parts() int { return min(len(p.windows), len(p.bands)) }
+
+// join finishes a thread's share of the bands. It is too brief to be worth taking over from another thread.
+func (p *cpuBackend) join(part int) {
 	g := p.terrain
-	b := &p.bands[item]
-	copy(g.Heights[g.Index(0, b.To-1):], b.lastRow)
-	copy(g.Heights[g.Index(0, b.From):], b.firstRow)
-	g.RefreshRimOf(b.Band)
+	from, to := pool.Share(len(p.bands), part, p.parts())
+	for i := from; i < to; i++ {
+		b := &p.bands[i]
+		copy(g.Heights[g.Index(0, b.To-1):], b.lastRow)
+		copy(g.Heights[g.Index(0, b.From):], b.firstRow)
+	}
+	g.RefreshRimOf(terrain.Band{From: p.bands[from].From, To: p.bands[to-1].To})
 }
 
 func (p *cpuBackend) steepest() float32 {

@@ -9,8 +9,8 @@ import (
 // checkPasses is the passes between checks for stability, each of which waits for the device.
 const checkPasses = 256
 
-// devicePass has each cell work out all four of its faces. Both cells of a face find the same amount, so nothing is gained
-// or lost.
+// devicePass has each cell work out all four of its faces. Both cells of a face find the same amount, so nothing is
+// gained or lost.
 type devicePass struct {
 	Law
 	terrain.Ground
@@ -71,7 +71,8 @@ func (d *devicePass) rockyFaces(cell int, pairs [2]pair) (moved [2][2]int32) {
 			integrals[i] = integralAt(&d.Ground, terrain.SliceOf(beds[i]), beds[i])
 		}
 		for side, inPatch := range around(len(beds)/2, 3) {
-			hardness[side] = bedHardness(&d.Ground, bedRatios(beds.slopes(inPatch), integrals.slopes(inPatch)), faces[side])
+			ratios := bedRatios(beds.slopes(inPatch), integrals.slopes(inPatch))
+			hardness[side] = bedHardness(&d.Ground, ratios, faces[side])
 		}
 	}
 	for side, p := range pairs {

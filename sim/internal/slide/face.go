@@ -1,7 +1,7 @@
 package slide
 
-// face lies between a cell a and the cell b east or south of it, in some array. before and after lead from either cell to
-// its neighbours along the face.
+// face lies between a cell a and the cell b east or south of it, in some array. before and after lead from either cell
+// to its neighbours along the face.
 type face struct{ a, b, before, after int }
 
 // westAndNorth returns those faces of a cell, given the ways to the cells above and below it.
@@ -22,8 +22,8 @@ func slopeOf(drop, along float32) slope {
 	return slope{drop, float32(drop*drop) + float32(tilt*tilt)}
 }
 
-// pair is two faces of a cell. The laws take both at once, as a processor is quicker at two roots and then two quotients
-// than at each in turn.
+// pair is two faces of a cell. The laws take both at once, as a processor is quicker at two roots and then two
+// quotients than at each in turn.
 type pair [2]slope
 
 // ofDonor picks the value of the higher of a face's cells.

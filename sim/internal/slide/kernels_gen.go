@@ -686,6 +686,142 @@ func integrateOnlyVector(args *window, from, to, y int) (total kernel.None, done
 	return total, integrateOnlyAssembly(args, from, y, to-from, nil)
 }
 
+// steepestBeforeKernel runs steepestBefore on the CPU or on a device.
+var steepestBeforeKernel = kernel.Register(&kernel.Kernel[search, kernel.Max]{
+	Description: kernel.Description{
+		Name:   "slide.steepestBefore",
+		Source: steepestBeforeGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"Ground.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At"},
+		},
+		Results: 1,
+		Lanes:   16,
+	},
+	Row:    steepestBeforeBest,
+	Plain:  steepestBeforePlain,
+	Vector: steepestBeforeVector,
+	Merge:  steepestBeforeMerge,
+	Decode: func(counters []int64) (total kernel.Max) {
+		total = kernel.Max(counters[0])
+		return total
+	},
+})
+
+// steepestBeforeRow runs steepestBefore on the cells from one x up to another.
+func steepestBeforeRow(args *search, from, to, y int) kernel.Max {
+	return steepestBeforeBest(args, from, to, y)
+}
+
+func steepestBeforeBest(args *search, from, to, y int) kernel.Max {
+	if kernel.Watched {
+		kernel.Watch("slide.steepestBefore", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := steepestBeforeVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("slide.steepestBefore")
+		}
+	}
+	return steepestBeforePlain(args, from, to, y)
+}
+
+func steepestBeforePlain(args *search, from, to, y int) (total kernel.Max) {
+	for x := from; x < to; x++ {
+		total = steepestBeforeMerge(total, steepestBefore(args, x, y))
+	}
+	return total
+}
+
+func steepestBeforeMerge(total, part kernel.Max) kernel.Max {
+	total = max(total, part)
+	return total
+}
+
+func steepestBeforeVector(args *search, from, to, y int) (total kernel.Max, done bool) {
+	if to-from < 16 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [1][kernel.TotalLanes]uint32
+	done = steepestBeforeAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.GreatestLane(lanes[0][:])
+	return total, done
+}
+
+// steepestAroundKernel runs steepestAround on the CPU or on a device.
+var steepestAroundKernel = kernel.Register(&kernel.Kernel[search, kernel.Max]{
+	Description: kernel.Description{
+		Name:   "slide.steepestAround",
+		Source: steepestAroundGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"Ground.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At"},
+		},
+		Results: 1,
+		Lanes:   8,
+	},
+	Row:    steepestAroundBest,
+	Plain:  steepestAroundPlain,
+	Vector: steepestAroundVector,
+	Merge:  steepestAroundMerge,
+	Decode: func(counters []int64) (total kernel.Max) {
+		total = kernel.Max(counters[0])
+		return total
+	},
+})
+
+// steepestAroundRow runs steepestAround on the cells from one x up to another.
+func steepestAroundRow(args *search, from, to, y int) kernel.Max {
+	return steepestAroundBest(args, from, to, y)
+}
+
+func steepestAroundBest(args *search, from, to, y int) kernel.Max {
+	if kernel.Watched {
+		kernel.Watch("slide.steepestAround", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := steepestAroundVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("slide.steepestAround")
+		}
+	}
+	return steepestAroundPlain(args, from, to, y)
+}
+
+func steepestAroundPlain(args *search, from, to, y int) (total kernel.Max) {
+	for x := from; x < to; x++ {
+		total = steepestAroundMerge(total, steepestAround(args, x, y))
+	}
+	return total
+}
+
+func steepestAroundMerge(total, part kernel.Max) kernel.Max {
+	total = max(total, part)
+	return total
+}
+
+func steepestAroundVector(args *search, from, to, y int) (total kernel.Max, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [1][kernel.TotalLanes]uint32
+	done = steepestAroundAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.GreatestLane(lanes[0][:])
+	return total, done
+}
+
 // beddedTalusKernel runs beddedTalus on the CPU or on a device.
 var beddedTalusKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 	Description: kernel.Description{
@@ -1288,142 +1424,6 @@ func hardenedCreepVector(args *window, from, to, y int) (total kernel.None, done
 		return total, false
 	}
 	return total, hardenedCreepAssembly(args, from, y, to-from, nil)
-}
-
-// steepestBeforeKernel runs steepestBefore on the CPU or on a device.
-var steepestBeforeKernel = kernel.Register(&kernel.Kernel[search, kernel.Max]{
-	Description: kernel.Description{
-		Name:   "slide.steepestBefore",
-		Source: steepestBeforeGLSL,
-		Rows:   8,
-		Weight: 8,
-		Uniforms: []string{
-			"Ground.Stride",
-		},
-		Arrays: []kernel.Access{
-			{Path: "Ground.Heights.At"},
-		},
-		Results: 1,
-		Lanes:   16,
-	},
-	Row:    steepestBeforeBest,
-	Plain:  steepestBeforePlain,
-	Vector: steepestBeforeVector,
-	Merge:  steepestBeforeMerge,
-	Decode: func(counters []int64) (total kernel.Max) {
-		total = kernel.Max(counters[0])
-		return total
-	},
-})
-
-// steepestBeforeRow runs steepestBefore on the cells from one x up to another.
-func steepestBeforeRow(args *search, from, to, y int) kernel.Max {
-	return steepestBeforeBest(args, from, to, y)
-}
-
-func steepestBeforeBest(args *search, from, to, y int) kernel.Max {
-	if kernel.Watched {
-		kernel.Watch("slide.steepestBefore", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := steepestBeforeVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 16 {
-			kernel.Decline("slide.steepestBefore")
-		}
-	}
-	return steepestBeforePlain(args, from, to, y)
-}
-
-func steepestBeforePlain(args *search, from, to, y int) (total kernel.Max) {
-	for x := from; x < to; x++ {
-		total = steepestBeforeMerge(total, steepestBefore(args, x, y))
-	}
-	return total
-}
-
-func steepestBeforeMerge(total, part kernel.Max) kernel.Max {
-	total = max(total, part)
-	return total
-}
-
-func steepestBeforeVector(args *search, from, to, y int) (total kernel.Max, done bool) {
-	if to-from < 16 || to-from > kernel.LongestTotal {
-		return total, false
-	}
-	var lanes [1][kernel.TotalLanes]uint32
-	done = steepestBeforeAssembly(args, from, y, to-from, &lanes[0][0])
-	total = kernel.GreatestLane(lanes[0][:])
-	return total, done
-}
-
-// steepestAroundKernel runs steepestAround on the CPU or on a device.
-var steepestAroundKernel = kernel.Register(&kernel.Kernel[search, kernel.Max]{
-	Description: kernel.Description{
-		Name:   "slide.steepestAround",
-		Source: steepestAroundGLSL,
-		Rows:   8,
-		Weight: 8,
-		Uniforms: []string{
-			"Ground.Stride",
-		},
-		Arrays: []kernel.Access{
-			{Path: "Ground.Heights.At"},
-		},
-		Results: 1,
-		Lanes:   8,
-	},
-	Row:    steepestAroundBest,
-	Plain:  steepestAroundPlain,
-	Vector: steepestAroundVector,
-	Merge:  steepestAroundMerge,
-	Decode: func(counters []int64) (total kernel.Max) {
-		total = kernel.Max(counters[0])
-		return total
-	},
-})
-
-// steepestAroundRow runs steepestAround on the cells from one x up to another.
-func steepestAroundRow(args *search, from, to, y int) kernel.Max {
-	return steepestAroundBest(args, from, to, y)
-}
-
-func steepestAroundBest(args *search, from, to, y int) kernel.Max {
-	if kernel.Watched {
-		kernel.Watch("slide.steepestAround", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := steepestAroundVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("slide.steepestAround")
-		}
-	}
-	return steepestAroundPlain(args, from, to, y)
-}
-
-func steepestAroundPlain(args *search, from, to, y int) (total kernel.Max) {
-	for x := from; x < to; x++ {
-		total = steepestAroundMerge(total, steepestAround(args, x, y))
-	}
-	return total
-}
-
-func steepestAroundMerge(total, part kernel.Max) kernel.Max {
-	total = max(total, part)
-	return total
-}
-
-func steepestAroundVector(args *search, from, to, y int) (total kernel.Max, done bool) {
-	if to-from < 8 || to-from > kernel.LongestTotal {
-		return total, false
-	}
-	var lanes [1][kernel.TotalLanes]uint32
-	done = steepestAroundAssembly(args, from, y, to-from, &lanes[0][0])
-	total = kernel.GreatestLane(lanes[0][:])
-	return total, done
 }
 
 // settleCellKernel runs settleCell on the CPU or on a device.

@@ -40,18 +40,18 @@ DATA constants<>+416(SB)/8, $0x4e6e6b284e6e6b28
 DATA constants<>+424(SB)/8, $0x4e6e6b284e6e6b28
 DATA constants<>+432(SB)/8, $0x000007ff000007ff
 DATA constants<>+440(SB)/8, $0x000007ff000007ff
-DATA constants<>+448(SB)/8, $0x358637bd358637bd
-DATA constants<>+456(SB)/8, $0x358637bd358637bd
-DATA constants<>+464(SB)/8, $0x4120000041200000
-DATA constants<>+472(SB)/8, $0x4120000041200000
-DATA constants<>+480(SB)/8, $0x8000000080000000
-DATA constants<>+488(SB)/8, $0x8000000080000000
-DATA constants<>+496(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+504(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+512(SB)/8, $0x3f0000003f000000
-DATA constants<>+520(SB)/8, $0x3f0000003f000000
-DATA constants<>+528(SB)/8, $0x4000000040000000
-DATA constants<>+536(SB)/8, $0x4000000040000000
+DATA constants<>+448(SB)/8, $0x4000000040000000
+DATA constants<>+456(SB)/8, $0x4000000040000000
+DATA constants<>+464(SB)/8, $0x358637bd358637bd
+DATA constants<>+472(SB)/8, $0x358637bd358637bd
+DATA constants<>+480(SB)/8, $0x4120000041200000
+DATA constants<>+488(SB)/8, $0x4120000041200000
+DATA constants<>+496(SB)/8, $0x8000000080000000
+DATA constants<>+504(SB)/8, $0x8000000080000000
+DATA constants<>+512(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+520(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+528(SB)/8, $0x3f0000003f000000
+DATA constants<>+536(SB)/8, $0x3f0000003f000000
 DATA constants<>+544(SB)/8, $0x4e0000004e000000
 DATA constants<>+552(SB)/8, $0x4e0000004e000000
 DATA constants<>+560(SB)/8, $0x3b8080813b808081
@@ -2368,6 +2368,389 @@ overlap1:
 	FMOVQ F31, 0(R11)
 	B stored2
 
+TEXT ·steepestBeforeAssembly(SB), 0, $160-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 32(R4), F3
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
+	FMOVQ 16(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 16(R1)
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 32(R1)
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 48(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4ea31ce4 // orr v4.16b, v7.16b, v3.16b
+	WORD $0x6ea78467 // sub v7.4s, v3.4s, v7.4s
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21cc1 // orr v1.16b, v6.16b, v2.16b
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 64(R1)
+	MOVW 64(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD lanes+32(FP), R5
+	MOVD R5, R12
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 64(R4), F1
+	FMOVQ 448(R4), F2
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	PRFM (R11), PLDL1KEEP
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R10), F4
+	WORD $0x6ea48464 // sub v4.4s, v3.4s, v4.4s
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R10), F6
+	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
+	FMOVQ 4(R8), F7
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	FMOVQ 20(R8), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	FMOVQ 4(R10), F9
+	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	FMOVQ 20(R10), F9
+	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
+	FMOVQ 0(R9), F9
+	FMOVQ 4(R9), F10
+	WORD $0x6eaa852b // sub v11.4s, v9.4s, v10.4s
+	FMOVQ 16(R9), F12
+	FMOVQ 20(R9), F13
+	WORD $0x6ead858e // sub v14.4s, v12.4s, v13.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	FMOVQ 8(R8), F15
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	FMOVQ 24(R8), F15
+	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
+	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
+	FMOVQ 8(R9), F3
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	FMOVQ 24(R9), F3
+	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6ea4e563 // fcmgt v3.4s, v11.4s, v4.4s
+	WORD $0x6ea6e5c5 // fcmgt v5.4s, v14.4s, v6.4s
+	WORD $0x6e6b1c83 // bsl v3.16b, v4.16b, v11.16b
+	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6ea9e4e4 // fcmgt v4.4s, v7.4s, v9.4s
+	WORD $0x6eace506 // fcmgt v6.4s, v8.4s, v12.4s
+	WORD $0x6e671d24 // bsl v4.16b, v9.16b, v7.16b
+	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
+	CBNZ R3, overlap1
+	FMOVQ 224(R4), F3
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ 224(R4), F4
+stored4:
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6ea76400 // umax v0.4s, v0.4s, v7.4s
+	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
+	ADD $32, R11
+	ADD $32, R8
+	ADD $32, R10
+	ADD $32, R9
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R10
+	SUB R5<<2, R9
+	CMP $8, R5
+	BLT loop
+	FMOVQ F0, 0(R13)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R3), F3
+	B stored2
+overlap3:
+	FMOVQ 16(R3), F4
+	B stored4
+
+TEXT ·steepestAroundAssembly(SB), 0, $160-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 32(R4), F3
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	FMOVQ 48(R4), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
+	FMOVQ 16(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 16(R1)
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 32(R1)
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 48(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21ce1 // orr v1.16b, v7.16b, v2.16b
+	WORD $0x6ea78447 // sub v7.4s, v2.4s, v7.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea21cc3 // orr v3.16b, v6.16b, v2.16b
+	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 64(R1)
+	MOVW 64(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD lanes+32(FP), R5
+	MOVD R5, R12
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 64(R4), F1
+	FMOVQ 448(R4), F2
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x6ea48465 // sub v5.4s, v3.4s, v4.4s
+	FMOVQ 4(R8), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVQ 4(R9), F7
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	FMOVQ 0(R10), F8
+	FMOVQ 4(R10), F9
+	WORD $0x6ea9850a // sub v10.4s, v8.4s, v9.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	FMOVQ 8(R8), F11
+	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
+	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
+	FMOVQ 8(R10), F12
+	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
+	WORD $0x6ea984cd // sub v13.4s, v6.4s, v9.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6ea5e54e // fcmgt v14.4s, v10.4s, v5.4s
+	WORD $0x6e6a1cae // bsl v14.16b, v5.16b, v10.16b
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6ea3e5a5 // fcmgt v5.4s, v13.4s, v3.4s
+	WORD $0x6e6d1c65 // bsl v5.16b, v3.16b, v13.16b
+	WORD $0x6ea5e5c3 // fcmgt v3.4s, v14.4s, v5.4s
+	WORD $0x6e651dc3 // bsl v3.16b, v14.16b, v5.16b
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	FMOVQ 8(R9), F5
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x6eac8526 // sub v6.4s, v9.4s, v12.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6eabe4c5 // fcmgt v5.4s, v6.4s, v11.4s
+	WORD $0x6e661d65 // bsl v5.16b, v11.16b, v6.16b
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea4e526 // fcmgt v6.4s, v9.4s, v4.4s
+	WORD $0x6e691c86 // bsl v6.16b, v4.16b, v9.16b
+	WORD $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	CBNZ R3, overlap1
+	FMOVQ 224(R4), F4
+stored2:
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea36400 // umax v0.4s, v0.4s, v3.4s
+	ADD $16, R11
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R13)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R3), F4
+	B stored2
+
 TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -2421,7 +2804,7 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V13.S4
-	FMOVQ 464(R4), F14
+	FMOVQ 480(R4), F14
 	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
 	FMOVQ F15, 48(R1)
@@ -2610,12 +2993,12 @@ TEXT ·beddedTalusAssembly(SB), 0, $256-41
 	FMOVQ 352(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 64(R4), F2
-	FMOVQ 448(R4), F3
+	FMOVQ 464(R4), F3
 	FMOVQ 48(R1), F4
 	FMOVQ 64(R1), F5
 	FMOVQ 80(R1), F6
-	FMOVQ 480(R4), F7
-	FMOVQ 496(R4), F8
+	FMOVQ 496(R4), F7
+	FMOVQ 512(R4), F8
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3140,16 +3523,16 @@ TEXT ·rockyTalusAssembly(SB), 0, $384-41
 	FMOVQ 352(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 64(R4), F2
-	FMOVQ 448(R4), F3
-	FMOVQ 464(R4), F4
+	FMOVQ 464(R4), F3
+	FMOVQ 480(R4), F4
 	FMOVQ 96(R1), F5
 	FMOVQ 16(R1), F6
 	FMOVQ 48(R1), F7
-	FMOVQ 512(R4), F8
+	FMOVQ 528(R4), F8
 	FMOVQ 112(R1), F9
 	FMOVQ 128(R1), F10
-	FMOVQ 480(R4), F11
-	FMOVQ 496(R4), F12
+	FMOVQ 496(R4), F11
+	FMOVQ 512(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3625,8 +4008,8 @@ TEXT ·hardenedTalusAssembly(SB), 0, $224-41
 	FMOVQ 48(R1), F2
 	FMOVQ 64(R1), F3
 	FMOVQ 80(R1), F4
-	FMOVQ 480(R4), F5
-	FMOVQ 496(R4), F6
+	FMOVQ 496(R4), F5
+	FMOVQ 512(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3930,8 +4313,8 @@ TEXT ·looseTalusAssembly(SB), 0, $208-41
 	FMOVQ 352(R4), F1
 	FMOVQ 48(R1), F2
 	FMOVQ 64(R1), F3
-	FMOVQ 480(R4), F4
-	FMOVQ 496(R4), F5
+	FMOVQ 496(R4), F4
+	FMOVQ 512(R4), F5
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4273,10 +4656,10 @@ TEXT ·hardenAssembly(SB), 0, $272-41
 	MOVD R5, R22
 	FMOVQ 352(R4), F0
 	FMOVQ 64(R4), F1
-	FMOVQ 448(R4), F2
-	FMOVQ 464(R4), F3
+	FMOVQ 464(R4), F2
+	FMOVQ 480(R4), F3
 	FMOVQ 32(R1), F4
-	FMOVQ 512(R4), F5
+	FMOVQ 528(R4), F5
 	FMOVQ 64(R1), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -4715,7 +5098,7 @@ loop:
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e2cfeec // fdiv v12.4s, v23.4s, v12.4s
 	WORD $0x6e33ff13 // fdiv v19.4s, v24.4s, v19.4s
-	FMOVQ 496(R4), F21
+	FMOVQ 512(R4), F21
 	WORD $0x4e351c99 // and v25.16b, v4.16b, v21.16b
 	WORD $0x4e351cda // and v26.16b, v6.16b, v21.16b
 	FMOVQ 80(R1), F27
@@ -4777,7 +5160,7 @@ loop:
 	WORD $0x6eb6e56d // fcmgt v13.4s, v11.4s, v22.4s
 	WORD $0x6e6a1eac // bsl v12.16b, v21.16b, v10.16b
 	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
-	FMOVQ 480(R4), F10
+	FMOVQ 496(R4), F10
 	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
@@ -5176,7 +5559,7 @@ loop:
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e31fef1 // fdiv v17.4s, v23.4s, v17.4s
 	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
-	FMOVQ 496(R4), F21
+	FMOVQ 512(R4), F21
 	WORD $0x4e351c99 // and v25.16b, v4.16b, v21.16b
 	WORD $0x4e351cda // and v26.16b, v6.16b, v21.16b
 	FMOVQ 80(R1), F27
@@ -5238,7 +5621,7 @@ loop:
 	WORD $0x6eb6e56d // fcmgt v13.4s, v11.4s, v22.4s
 	WORD $0x6e6a1eac // bsl v12.16b, v21.16b, v10.16b
 	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
-	FMOVQ 480(R4), F10
+	FMOVQ 496(R4), F10
 	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
@@ -5609,7 +5992,7 @@ loop:
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e31fef1 // fdiv v17.4s, v23.4s, v17.4s
 	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
-	FMOVQ 496(R4), F21
+	FMOVQ 512(R4), F21
 	WORD $0x4e351c99 // and v25.16b, v4.16b, v21.16b
 	WORD $0x4e351cda // and v26.16b, v6.16b, v21.16b
 	FMOVQ 80(R1), F27
@@ -5671,7 +6054,7 @@ loop:
 	WORD $0x6eb6e56d // fcmgt v13.4s, v11.4s, v22.4s
 	WORD $0x6e6a1eac // bsl v12.16b, v21.16b, v10.16b
 	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
-	FMOVQ 480(R4), F10
+	FMOVQ 496(R4), F10
 	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
@@ -5774,389 +6157,6 @@ overlap7:
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 16(R19)
 	B stored8
-
-TEXT ·steepestBeforeAssembly(SB), 0, $160-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ 32(R4), F3
-	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
-	FMOVQ 48(R4), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
-	VDUP R6, V6.S4
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
-	FMOVQ 16(R4), F7
-	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R1)
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 16(R1)
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 32(R1)
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 48(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V1.S4
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	WORD $0x4ea31ce4 // orr v4.16b, v7.16b, v3.16b
-	WORD $0x6ea78467 // sub v7.4s, v3.4s, v7.4s
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21cc1 // orr v1.16b, v6.16b, v2.16b
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ F4, 64(R1)
-	MOVW 64(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 16(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 32(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 48(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD lanes+32(FP), R5
-	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
-	FMOVQ 64(R4), F1
-	FMOVQ 528(R4), F2
-	MOVD count+24(FP), R2
-	SUB $8, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	PRFM (R11), PLDL1KEEP
-	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R8), F3
-	FMOVQ 0(R10), F4
-	WORD $0x6ea48464 // sub v4.4s, v3.4s, v4.4s
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R10), F6
-	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
-	FMOVQ 4(R8), F7
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	FMOVQ 20(R8), F8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	FMOVQ 4(R10), F9
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	FMOVQ 20(R10), F9
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	FMOVQ 0(R9), F9
-	FMOVQ 4(R9), F10
-	WORD $0x6eaa852b // sub v11.4s, v9.4s, v10.4s
-	FMOVQ 16(R9), F12
-	FMOVQ 20(R9), F13
-	WORD $0x6ead858e // sub v14.4s, v12.4s, v13.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	FMOVQ 8(R8), F15
-	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
-	FMOVQ 24(R8), F15
-	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
-	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
-	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
-	FMOVQ 8(R9), F3
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
-	FMOVQ 24(R9), F3
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
-	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
-	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6ea4e563 // fcmgt v3.4s, v11.4s, v4.4s
-	WORD $0x6ea6e5c5 // fcmgt v5.4s, v14.4s, v6.4s
-	WORD $0x6e6b1c83 // bsl v3.16b, v4.16b, v11.16b
-	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6ea9e4e4 // fcmgt v4.4s, v7.4s, v9.4s
-	WORD $0x6eace506 // fcmgt v6.4s, v8.4s, v12.4s
-	WORD $0x6e671d24 // bsl v4.16b, v9.16b, v7.16b
-	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
-	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
-	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
-	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
-	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
-	CBNZ R3, overlap1
-	FMOVQ 224(R4), F3
-stored2:
-	CBNZ R3, overlap3
-	FMOVQ 224(R4), F4
-stored4:
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x6ea76400 // umax v0.4s, v0.4s, v7.4s
-	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
-	ADD $32, R11
-	ADD $32, R8
-	ADD $32, R10
-	ADD $32, R9
-	ADD $8, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $224(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R11
-	SUB R5<<2, R8
-	SUB R5<<2, R10
-	SUB R5<<2, R9
-	CMP $8, R5
-	BLT loop
-	FMOVQ F0, 0(R13)
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap1:
-	FMOVQ 0(R3), F3
-	B stored2
-overlap3:
-	FMOVQ 16(R3), F4
-	B stored4
-
-TEXT ·steepestAroundAssembly(SB), 0, $160-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ 32(R4), F3
-	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
-	FMOVQ 48(R4), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
-	VDUP R6, V6.S4
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
-	FMOVQ 16(R4), F7
-	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R1)
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 16(R1)
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 32(R1)
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 48(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V1.S4
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21ce1 // orr v1.16b, v7.16b, v2.16b
-	WORD $0x6ea78447 // sub v7.4s, v2.4s, v7.4s
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea21cc3 // orr v3.16b, v6.16b, v2.16b
-	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ F1, 64(R1)
-	MOVW 64(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 16(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 32(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 48(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD lanes+32(FP), R5
-	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
-	FMOVQ 64(R4), F1
-	FMOVQ 528(R4), F2
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R8), F3
-	FMOVQ 0(R9), F4
-	WORD $0x6ea48465 // sub v5.4s, v3.4s, v4.4s
-	FMOVQ 4(R8), F6
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVQ 4(R9), F7
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
-	FMOVQ 0(R10), F8
-	FMOVQ 4(R10), F9
-	WORD $0x6ea9850a // sub v10.4s, v8.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	FMOVQ 8(R8), F11
-	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
-	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
-	FMOVQ 8(R10), F12
-	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
-	WORD $0x6ea984cd // sub v13.4s, v6.4s, v9.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6ea5e54e // fcmgt v14.4s, v10.4s, v5.4s
-	WORD $0x6e6a1cae // bsl v14.16b, v5.16b, v10.16b
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6ea3e5a5 // fcmgt v5.4s, v13.4s, v3.4s
-	WORD $0x6e6d1c65 // bsl v5.16b, v3.16b, v13.16b
-	WORD $0x6ea5e5c3 // fcmgt v3.4s, v14.4s, v5.4s
-	WORD $0x6e651dc3 // bsl v3.16b, v14.16b, v5.16b
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
-	FMOVQ 8(R9), F5
-	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
-	WORD $0x6eac8526 // sub v6.4s, v9.4s, v12.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
-	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6eabe4c5 // fcmgt v5.4s, v6.4s, v11.4s
-	WORD $0x6e661d65 // bsl v5.16b, v11.16b, v6.16b
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6ea4e526 // fcmgt v6.4s, v9.4s, v4.4s
-	WORD $0x6e691c86 // bsl v6.16b, v4.16b, v9.16b
-	WORD $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	CBNZ R3, overlap1
-	FMOVQ 224(R4), F4
-stored2:
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea36400 // umax v0.4s, v0.4s, v3.4s
-	ADD $16, R11
-	ADD $16, R8
-	ADD $16, R9
-	ADD $16, R10
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $224(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R11
-	SUB R5<<2, R8
-	SUB R5<<2, R9
-	SUB R5<<2, R10
-	CMP $4, R5
-	BLT loop
-	FMOVQ F0, 0(R13)
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap1:
-	FMOVQ 0(R3), F4
-	B stored2
 
 TEXT ·settleCellAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1

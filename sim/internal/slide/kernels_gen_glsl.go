@@ -1899,6 +1899,175 @@ void invocation(int column, int piece) {
 }
 `
 
+const steepestBeforeGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = int(0x0u) - v0;
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v2 = x;
+    int v3 = y;
+    int v4 = v3 + int(0x1u);
+    int v5 = v0 * v4;
+    int v6 = v2 + v5;
+    int v7 = v6 + int(0x1u);
+    int v8 = v7 - int(0x1u);
+    int v9 = v7 + v1;
+    int v10 = v1 + v8;
+    int v11 = read0(v10);
+    int v12 = v0 + v8;
+    int v13 = read0(v12);
+    int v14 = v11 - v13;
+    int v15 = read0(v9);
+    int v16 = v14 + v15;
+    int v17 = v0 + v7;
+    int v18 = read0(v17);
+    int v19 = v16 - v18;
+    int v20 = read0(v8);
+    int v21 = read0(v7);
+    int v22 = v20 - v21;
+    precise float v23 = float(v22);
+    precise float v24 = float(v19);
+    precise float v25 = v24 * uintBitsToFloat(0x3e800000u);
+    precise float v26 = v23 * v23;
+    precise float v27 = v25 * v25;
+    precise float v28 = v26 + v27;
+    int v29 = v9 + int(0xffffffffu);
+    int v30 = read0(v29);
+    int v31 = v9 + int(0x1u);
+    int v32 = read0(v31);
+    int v33 = v30 - v32;
+    int v34 = v7 + int(0xffffffffu);
+    int v35 = read0(v34);
+    int v36 = v33 + v35;
+    int v37 = v7 + int(0x1u);
+    int v38 = read0(v37);
+    int v39 = v36 - v38;
+    int v40 = v15 - v21;
+    precise float v41 = float(v40);
+    precise float v42 = float(v39);
+    precise float v43 = v42 * uintBitsToFloat(0x3e800000u);
+    precise float v44 = v41 * v41;
+    precise float v45 = v43 * v43;
+    precise float v46 = v44 + v45;
+    precise float v47 = v26 * uintBitsToFloat(0x40000000u);
+    bool v48 = v47 > v28;
+    precise float v49 = v48 ? v28 : v47;
+    precise float v50 = v44 * uintBitsToFloat(0x40000000u);
+    bool v51 = v50 > v46;
+    precise float v52 = v51 ? v46 : v50;
+    bool v53 = v49 > v52;
+    precise float v54 = v53 ? v49 : v52;
+    total0.x = max(total0.x, floatBitsToUint(v54));
+  }
+  if (total0.x > uint(read1(0))) max1(0, int(total0.x));
+}
+`
+
+const steepestAroundGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = int(0x0u) - v0;
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v2 = x;
+    int v3 = y;
+    int v4 = v3 + int(0x1u);
+    int v5 = v0 * v4;
+    int v6 = v2 + v5;
+    int v7 = v6 + int(0x1u);
+    int v8 = v7 - int(0x1u);
+    int v9 = v7 + v1;
+    int v10 = v1 + v8;
+    int v11 = read0(v10);
+    int v12 = v0 + v8;
+    int v13 = read0(v12);
+    int v14 = v11 - v13;
+    int v15 = read0(v9);
+    int v16 = v14 + v15;
+    int v17 = v0 + v7;
+    int v18 = read0(v17);
+    int v19 = v16 - v18;
+    int v20 = read0(v8);
+    int v21 = read0(v7);
+    int v22 = v20 - v21;
+    precise float v23 = float(v22);
+    precise float v24 = float(v19);
+    precise float v25 = v24 * uintBitsToFloat(0x3e800000u);
+    precise float v26 = v23 * v23;
+    precise float v27 = v25 * v25;
+    precise float v28 = v26 + v27;
+    int v29 = v9 + int(0xffffffffu);
+    int v30 = read0(v29);
+    int v31 = v9 + int(0x1u);
+    int v32 = read0(v31);
+    int v33 = v30 - v32;
+    int v34 = v7 + int(0xffffffffu);
+    int v35 = read0(v34);
+    int v36 = v33 + v35;
+    int v37 = v7 + int(0x1u);
+    int v38 = read0(v37);
+    int v39 = v36 - v38;
+    int v40 = v15 - v21;
+    precise float v41 = float(v40);
+    precise float v42 = float(v39);
+    precise float v43 = v42 * uintBitsToFloat(0x3e800000u);
+    precise float v44 = v41 * v41;
+    precise float v45 = v43 * v43;
+    precise float v46 = v44 + v45;
+    precise float v47 = v26 * uintBitsToFloat(0x40000000u);
+    bool v48 = v47 > v28;
+    precise float v49 = v48 ? v28 : v47;
+    precise float v50 = v44 * uintBitsToFloat(0x40000000u);
+    bool v51 = v50 > v46;
+    precise float v52 = v51 ? v46 : v50;
+    bool v53 = v49 > v52;
+    precise float v54 = v53 ? v49 : v52;
+    int v55 = v15 - v18;
+    int v56 = v1 + v37;
+    int v57 = read0(v56);
+    int v58 = v55 + v57;
+    int v59 = v0 + v37;
+    int v60 = read0(v59);
+    int v61 = v58 - v60;
+    int v62 = v21 - v38;
+    precise float v63 = float(v62);
+    precise float v64 = float(v61);
+    precise float v65 = v64 * uintBitsToFloat(0x3e800000u);
+    precise float v66 = v63 * v63;
+    precise float v67 = v65 * v65;
+    precise float v68 = v66 + v67;
+    int v69 = v35 - v38;
+    int v70 = v17 + int(0xffffffffu);
+    int v71 = read0(v70);
+    int v72 = v69 + v71;
+    int v73 = v17 + int(0x1u);
+    int v74 = read0(v73);
+    int v75 = v72 - v74;
+    int v76 = v21 - v18;
+    precise float v77 = float(v76);
+    precise float v78 = float(v75);
+    precise float v79 = v78 * uintBitsToFloat(0x3e800000u);
+    precise float v80 = v77 * v77;
+    precise float v81 = v79 * v79;
+    precise float v82 = v80 + v81;
+    precise float v83 = v66 * uintBitsToFloat(0x40000000u);
+    bool v84 = v83 > v68;
+    precise float v85 = v84 ? v68 : v83;
+    precise float v86 = v80 * uintBitsToFloat(0x40000000u);
+    bool v87 = v86 > v82;
+    precise float v88 = v87 ? v82 : v86;
+    bool v89 = v85 > v88;
+    precise float v90 = v89 ? v85 : v88;
+    int v91 = int(max(floatBitsToUint(v54), floatBitsToUint(v90)));
+    total0.x = max(total0.x, uint(v91));
+  }
+  if (total0.x > uint(read1(0))) max1(0, int(total0.x));
+}
+`
+
 const beddedTalusGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
@@ -2834,175 +3003,6 @@ void invocation(int column, int piece) {
   int v85 = int(intBitsToFloat(v84));
   write5(v8, v82);
   write6(v8, v85);
-}
-`
-
-const steepestBeforeGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 8;
-  int v0 = word(3);
-  int v1 = int(0x0u) - v0;
-  uvec2 total0 = uvec2(0);
-  for (int y = first; y < min(first + 8, word(2)); y++) {
-    int v2 = x;
-    int v3 = y;
-    int v4 = v3 + int(0x1u);
-    int v5 = v0 * v4;
-    int v6 = v2 + v5;
-    int v7 = v6 + int(0x1u);
-    int v8 = v7 - int(0x1u);
-    int v9 = v7 + v1;
-    int v10 = v1 + v8;
-    int v11 = read0(v10);
-    int v12 = v0 + v8;
-    int v13 = read0(v12);
-    int v14 = v11 - v13;
-    int v15 = read0(v9);
-    int v16 = v14 + v15;
-    int v17 = v0 + v7;
-    int v18 = read0(v17);
-    int v19 = v16 - v18;
-    int v20 = read0(v8);
-    int v21 = read0(v7);
-    int v22 = v20 - v21;
-    precise float v23 = float(v22);
-    precise float v24 = float(v19);
-    precise float v25 = v24 * uintBitsToFloat(0x3e800000u);
-    precise float v26 = v23 * v23;
-    precise float v27 = v25 * v25;
-    precise float v28 = v26 + v27;
-    int v29 = v9 + int(0xffffffffu);
-    int v30 = read0(v29);
-    int v31 = v9 + int(0x1u);
-    int v32 = read0(v31);
-    int v33 = v30 - v32;
-    int v34 = v7 + int(0xffffffffu);
-    int v35 = read0(v34);
-    int v36 = v33 + v35;
-    int v37 = v7 + int(0x1u);
-    int v38 = read0(v37);
-    int v39 = v36 - v38;
-    int v40 = v15 - v21;
-    precise float v41 = float(v40);
-    precise float v42 = float(v39);
-    precise float v43 = v42 * uintBitsToFloat(0x3e800000u);
-    precise float v44 = v41 * v41;
-    precise float v45 = v43 * v43;
-    precise float v46 = v44 + v45;
-    precise float v47 = v26 * uintBitsToFloat(0x40000000u);
-    bool v48 = v47 > v28;
-    precise float v49 = v48 ? v28 : v47;
-    precise float v50 = v44 * uintBitsToFloat(0x40000000u);
-    bool v51 = v50 > v46;
-    precise float v52 = v51 ? v46 : v50;
-    bool v53 = v49 > v52;
-    precise float v54 = v53 ? v49 : v52;
-    total0.x = max(total0.x, floatBitsToUint(v54));
-  }
-  if (total0.x > uint(read1(0))) max1(0, int(total0.x));
-}
-`
-
-const steepestAroundGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 8;
-  int v0 = word(3);
-  int v1 = int(0x0u) - v0;
-  uvec2 total0 = uvec2(0);
-  for (int y = first; y < min(first + 8, word(2)); y++) {
-    int v2 = x;
-    int v3 = y;
-    int v4 = v3 + int(0x1u);
-    int v5 = v0 * v4;
-    int v6 = v2 + v5;
-    int v7 = v6 + int(0x1u);
-    int v8 = v7 - int(0x1u);
-    int v9 = v7 + v1;
-    int v10 = v1 + v8;
-    int v11 = read0(v10);
-    int v12 = v0 + v8;
-    int v13 = read0(v12);
-    int v14 = v11 - v13;
-    int v15 = read0(v9);
-    int v16 = v14 + v15;
-    int v17 = v0 + v7;
-    int v18 = read0(v17);
-    int v19 = v16 - v18;
-    int v20 = read0(v8);
-    int v21 = read0(v7);
-    int v22 = v20 - v21;
-    precise float v23 = float(v22);
-    precise float v24 = float(v19);
-    precise float v25 = v24 * uintBitsToFloat(0x3e800000u);
-    precise float v26 = v23 * v23;
-    precise float v27 = v25 * v25;
-    precise float v28 = v26 + v27;
-    int v29 = v9 + int(0xffffffffu);
-    int v30 = read0(v29);
-    int v31 = v9 + int(0x1u);
-    int v32 = read0(v31);
-    int v33 = v30 - v32;
-    int v34 = v7 + int(0xffffffffu);
-    int v35 = read0(v34);
-    int v36 = v33 + v35;
-    int v37 = v7 + int(0x1u);
-    int v38 = read0(v37);
-    int v39 = v36 - v38;
-    int v40 = v15 - v21;
-    precise float v41 = float(v40);
-    precise float v42 = float(v39);
-    precise float v43 = v42 * uintBitsToFloat(0x3e800000u);
-    precise float v44 = v41 * v41;
-    precise float v45 = v43 * v43;
-    precise float v46 = v44 + v45;
-    precise float v47 = v26 * uintBitsToFloat(0x40000000u);
-    bool v48 = v47 > v28;
-    precise float v49 = v48 ? v28 : v47;
-    precise float v50 = v44 * uintBitsToFloat(0x40000000u);
-    bool v51 = v50 > v46;
-    precise float v52 = v51 ? v46 : v50;
-    bool v53 = v49 > v52;
-    precise float v54 = v53 ? v49 : v52;
-    int v55 = v15 - v18;
-    int v56 = v1 + v37;
-    int v57 = read0(v56);
-    int v58 = v55 + v57;
-    int v59 = v0 + v37;
-    int v60 = read0(v59);
-    int v61 = v58 - v60;
-    int v62 = v21 - v38;
-    precise float v63 = float(v62);
-    precise float v64 = float(v61);
-    precise float v65 = v64 * uintBitsToFloat(0x3e800000u);
-    precise float v66 = v63 * v63;
-    precise float v67 = v65 * v65;
-    precise float v68 = v66 + v67;
-    int v69 = v35 - v38;
-    int v70 = v17 + int(0xffffffffu);
-    int v71 = read0(v70);
-    int v72 = v69 + v71;
-    int v73 = v17 + int(0x1u);
-    int v74 = read0(v73);
-    int v75 = v72 - v74;
-    int v76 = v21 - v18;
-    precise float v77 = float(v76);
-    precise float v78 = float(v75);
-    precise float v79 = v78 * uintBitsToFloat(0x3e800000u);
-    precise float v80 = v77 * v77;
-    precise float v81 = v79 * v79;
-    precise float v82 = v80 + v81;
-    precise float v83 = v66 * uintBitsToFloat(0x40000000u);
-    bool v84 = v83 > v68;
-    precise float v85 = v84 ? v68 : v83;
-    precise float v86 = v80 * uintBitsToFloat(0x40000000u);
-    bool v87 = v86 > v82;
-    precise float v88 = v87 ? v82 : v86;
-    bool v89 = v85 > v88;
-    precise float v90 = v89 ? v85 : v88;
-    int v91 = int(max(floatBitsToUint(v54), floatBitsToUint(v90)));
-    total0.x = max(total0.x, uint(v91));
-  }
-  if (total0.x > uint(read1(0))) max1(0, int(total0.x));
 }
 `
 

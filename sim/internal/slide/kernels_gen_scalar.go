@@ -32,6 +32,14 @@ func integrateOnlyAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func steepestBeforeAssembly(*search, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func steepestAroundAssembly(*search, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func beddedTalusAssembly(*window, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -61,14 +69,6 @@ func rockyCreepAssembly(*window, int, int, int, *uint32) bool {
 }
 
 func hardenedCreepAssembly(*window, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
-func steepestBeforeAssembly(*search, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
-func steepestAroundAssembly(*search, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

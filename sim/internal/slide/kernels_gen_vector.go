@@ -26,6 +26,12 @@ func keepAnyAssembly(args *window, from, y, count int, lanes *uint32) (done bool
 func integrateOnlyAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func steepestBeforeAssembly(args *search, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func steepestAroundAssembly(args *search, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func beddedTalusAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
@@ -48,12 +54,6 @@ func rockyCreepAssembly(args *window, from, y, count int, lanes *uint32) (done b
 
 //go:noescape
 func hardenedCreepAssembly(args *window, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
-func steepestBeforeAssembly(args *search, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
-func steepestAroundAssembly(args *search, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func settleCellAssembly(args *window, from, y, count int, lanes *uint32) (done bool)

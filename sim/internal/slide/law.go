@@ -150,8 +150,8 @@ func bedRatios(beds, integrals pair) [2]float32 {
 	return [2]float32{portable.Sqrt(first), portable.Sqrt(second)}
 }
 
-// bedHardness is what the strata make of the ratios of two faces. Under their mask, it is the inverse of the hardness that
-// fades evenly, as in other processes.
+// bedHardness is what the strata make of the ratios of two faces. Under their mask, it is the inverse of the hardness
+// that fades evenly, as in other processes.
 func bedHardness(g *terrain.Ground, ratios [2]float32, faces [2]face) (hardness [2]float32) {
 	for i, ratio := range ratios {
 		hardness[i] = portable.Clamp(ratio, 1, hardestBed)

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 
 	"github.com/gully/gully/internal/kernel"
-	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -80,6 +79,7 @@ func (w *window) keep(bedded, levelled bool, x, y int) {
 	}
 }
 
+// integrate takes a cell in the row below.
 func (w *window) integrate(x int) {
 	kept := w.here + w.below + x
 	w.integrals[kept] = integralAt(&w.Ground, w.slices[x+1], w.beds[kept])
@@ -97,8 +97,8 @@ func (w *window) survey(x, y int) {
 	w.squares[0][x], w.squares[1][x], w.gaps[x] = p[0].square, p[1].square, moving
 }
 
-// The kernels that follow begin a row. They keep the cell before x, so as to start with the rim.
-
+// surveySediment and the kernels like it begin a row. They keep the cell before x, so as to start with the rim.
+//
 //gully:kernel
 func surveySediment(w *window, x, y int) {
 	w.survey(x, y)
@@ -135,6 +135,8 @@ func surveyBeds(w *window, x, y int) {
 	w.survey(x, y)
 }
 
+// keepAny and integrateOnly are for the rows that a band begins with.
+//
 //gully:kernel
 func keepAny(w *window, x, y int) { w.keep(w.bedded, w.levelled, x, y) }
 
@@ -147,102 +149,11 @@ func countGaps(gaps []uint8) {
 	var resting uint8
 	for ; len(gaps) >= runCells; gaps = gaps[:len(gaps)-runCells] {
 		run := gaps[len(gaps)-runCells:]
-		rests := int64(binary.LittleEndian.Uint64(run)-1) >> 63 // all ones or none: an if would often be guessed wrongly
+		rests := int64(binary.LittleEndian.Uint64(run)-1) >> 63 // all ones or none: a jump would often be mispredicted
 		resting = (resting + runCells) & uint8(rests)
 		binary.LittleEndian.PutUint64(run, uint64(resting))
 	}
 }
-
-// surveyed returns the slopes that survey has found.
-func (w *window) surveyed(x, y int) (p pair) {
-	for i, f := range w.faces(x, y) {
-		p[i] = slope{float32(w.Heights.At[f.a] - w.Heights.At[f.b]), w.squares[i][x]}
-	}
-	return p
-}
-
-func (w *window) ratios(x int) [2]float32 {
-	return bedRatios(slopes(w.beds, w.keptFaces(x)), slopes(w.integrals, w.keptFaces(x)))
-}
-
-// wear sets the faces, given the hardness that the strata give them, and whether there is a hardness mask.
-func (w *window) wear(k kind, hardness [2]float32, masked bool, x, y int) {
-	kernel.Skip(w.gaps[x])
-	p, kept := w.surveyed(x, y), w.keptFaces(x)
-	if masked {
-		for i, f := range kept {
-			hardness[i] *= p[i].ofDonor(w.hardness[f.a], w.hardness[f.b])
-		}
-	}
-	var rocks [2]rock
-	for i, f := range kept {
-		rocks[i] = w.rockOf(hardness[i], p[i].ofDonor(w.spare[f.a], w.spare[f.b]))
-	}
-	w.set(x, w.rocky(k, p, rocks))
-}
-
-// fetchMasks asks for those of the next rows that strata may come with.
-func (w *window) fetchMasks(x, y int) {
-	if w.levelled {
-		kernel.Prefetch(w.Levels.At, w.Index(x, y+2))
-	}
-	if w.HasPlainRock() {
-		kernel.Prefetch(w.Plain.At, w.Index(x, y+1))
-	}
-}
-
-// beddedTalus is rockyTalus for strata and no other mask, as the presets have. It lets a ratio below 1 stand, as rock
-// gives no more than soft ground anyway.
-//
-//gully:kernel
-func beddedTalus(w *window, x, y int) {
-	kernel.Skip(w.gaps[x])
-	ratios := w.ratios(x)
-	p := w.surveyed(x, y)
-	var rocks [2]rock
-	for i, f := range w.keptFaces(x) {
-		rocks[i].capped = portable.Least(ratios[i], portable.Least(hardestBed, w.maxHardness))
-		rocks[i].spare = p[i].ofDonor(w.spare[f.a], w.spare[f.b])
-	}
-	w.set(x, w.rocky(talusKind, p, rocks))
-}
-
-//gully:kernel
-func rockyTalus(w *window, x, y int) {
-	w.fetchMasks(x, y)
-	w.wear(talusKind, bedHardness(&w.Ground, w.ratios(x), w.faces(x, y)), w.levelled, x, y)
-}
-
-//gully:kernel
-func hardenedTalus(w *window, x, y int) { w.wear(talusKind, [2]float32{1, 1}, true, x, y) }
-
-//gully:kernel
-func looseTalus(w *window, x, y int) { w.wear(looseKind, [2]float32{1, 1}, false, x, y) }
-
-// harden comes before beddedCreep. Only level ground, such as the sea, rests under creep.
-//
-//gully:kernel
-func harden(w *window, x, y int) {
-	w.fetchMasks(x, y)
-	hardness := [2]float32{1, 1}
-	if kernel.Clustered(w.mayMove(w.surveyed(x, y))) {
-		hardness = bedHardness(&w.Ground, w.ratios(x), w.faces(x, y))
-	}
-	w.ofBeds[0][x], w.ofBeds[1][x] = hardness[0], hardness[1]
-}
-
-//gully:kernel interleave=2
-func beddedCreep(w *window, x, y int) {
-	w.wear(creepKind, [2]float32{w.ofBeds[0][x], w.ofBeds[1][x]}, false, x, y)
-}
-
-//gully:kernel interleave=2
-func rockyCreep(w *window, x, y int) {
-	w.wear(creepKind, [2]float32{w.ofBeds[0][x], w.ofBeds[1][x]}, true, x, y)
-}
-
-//gully:kernel interleave=2
-func hardenedCreep(w *window, x, y int) { w.wear(creepKind, [2]float32{1, 1}, true, x, y) }
 
 // beginRock keeps the first row of a band, and the one above it.
 func (w *window) beginRock(first int) {
@@ -282,22 +193,5 @@ func (w *window) rockRow(y int) {
 	countGaps(w.gaps)
 	clear(w.west[0][:count])
 	clear(w.north[0][:count])
-	switch {
-	case w.kind == looseKind:
-		looseTalusRow(w, 0, count, y)
-	case w.kind == creepKind && !w.bedded:
-		hardenedCreepRow(w, 0, count, y)
-	case w.kind == creepKind && !w.levelled:
-		hardenRow(w, 0, count, y)
-		beddedCreepRow(w, 0, count, y)
-	case w.kind == creepKind:
-		hardenRow(w, 0, count, y)
-		rockyCreepRow(w, 0, count, y)
-	case !w.bedded:
-		hardenedTalusRow(w, 0, count, y)
-	case !w.levelled && !w.HasPlainRock():
-		beddedTalusRow(w, 0, count, y)
-	default:
-		rockyTalusRow(w, 0, count, y)
-	}
+	w.wearRow(y)
 }

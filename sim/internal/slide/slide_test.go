@@ -73,7 +73,8 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 	}
 }
 
-// On a ramp with closed edges, the top row loses what creeps through one face, which is in proportion to the erodibility.
+// On a ramp with closed edges, the top row loses what creeps through one face, which is in proportion to the
+// erodibility.
 func TestMaskedBedsFadeEvenlyToPlainRock(t *testing.T) {
 	const side, erodibility = 16, 0.25
 	strata := &terrain.Strata{Period: 1000, Shift: func(row []float32, _ int) { clear(row) }}
@@ -96,6 +97,28 @@ func TestMaskedBedsFadeEvenlyToPlainRock(t *testing.T) {
 		want := 1 - (1-erodibility)*float64(level)/255
 		if got := loss(level) / loss(0); !(math.Abs(got-want) < 0.002) {
 			t.Errorf("under the level %d, rock creeps at %g of plain rock's rate, want %g", level, got, want)
+		}
+	}
+}
+
+// Vectors skip level ground by gaps that are counted in a byte, so the plain here is wider than one can count. Across a
+// straight cliff, a pass moves rate·(Δh - the stable difference).
+func TestACliffBeyondAWidePlainSlumps(t *testing.T) {
+	const width, height, cliff, slope = 700, 16, 8, 0.5
+	workers := pool.New(1)
+	for _, foot := range []int{3, 255, 256, 264, 521, width - 1} {
+		metres := make([]float32, width*height)
+		for i := range metres {
+			if i%width >= foot {
+				metres[i] = cliff
+			}
+		}
+		s := terrain.NewState(width, height, metres, 1, terrain.Closed, math.Inf(-1), nil)
+		s.SetMasks(&terrain.MaskMaps{Hardness: make([]uint8, len(metres)), Strength: 2, Pool: workers})
+		g := terrain.New(s, terrain.Machine{Pool: workers})
+		New(g).Pass(Talus(&g.Grid, MaxRate, slope), 0)
+		if got := float64(g.Metres()[5*width+foot-1]); !(math.Abs(got-MaxRate*(cliff-slope)) < 1e-5) {
+			t.Errorf("the foot of a cliff at %d gains %g m, want %g", foot, got, MaxRate*(cliff-slope))
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 // search is for the greatest square of a gradient at any face.
 type search struct{ terrain.Ground }
 
-// steepestOf counts each face for no more than a gradient at 45° to it. So a cliff along a fixed border, which nothing can
-// wear down, does not count.
+// steepestOf counts each face for no more than a gradient at 45° to it. So a cliff along a fixed border, which nothing
+// can wear down, does not count.
 func (s *search) steepestOf(faces [2]face) kernel.Max {
 	var most [2]float32
 	for i, at := range heightSlopes(s.Heights.At, faces) {

@@ -6,8 +6,8 @@ import "image"
 type Band struct{ From, To int }
 
 // Bands divides the rows among the threads, for a stencil that works in place and so pays for each seam. Each band has
-// two rows or more. Rows differ in cost, so each thread's share is halved again and again: the pool has a thread that is
-// done take the others' last bands, which are then the thinnest.
+// two rows or more. Rows differ in cost, so each thread's share is halved again and again: the pool has a thread that
+// is done take the others' last bands, which are then the thinnest.
 func (t *Terrain) Bands() (bands []Band) {
 	const fewestRows, leastCells = 24, 2048
 	shares := max(min(t.Pool.Size(), t.Rows/2, t.Rows*t.Columns/leastCells), 1)

@@ -53,8 +53,8 @@ func (s *sheet) recordFlow(cell int, q sides) {
 	}
 }
 
-// ask returns what the water would take from its bed; below 0 it gives. descent and outflow are what leaves the cell. The
-// sea has no depth and no load, and so does neither.
+// ask returns what the water would take from its bed; below 0 it gives. descent and outflow are what leaves the cell.
+// The sea has no depth and no load, and so does neither.
 func (s *sheet) ask(cell int, c column, descent, outflow float32) int32 {
 	most := portable.Least(float32(c.depth*s.loadPerDepth), s.maxLoad)
 	carrying, cover := s.depthFactors(c.depth)

@@ -74,8 +74,8 @@ func (s *sheet) run(f face, depth, drag float32) current {
 	return current{q, q * portable.Greatest(downhill, 0), int32(float32(load) * (q * s.perCell / (donor + film)))}
 }
 
-// limitBank cuts what slides across a face down to what hard rock and the lock allow. Rock gives by its erodibility, but
-// the face can have a quarter of the sediment on it.
+// limitBank cuts what slides across a face down to what hard rock and the lock allow. Rock gives by its erodibility,
+// but the face can have a quarter of the sediment on it.
 func (s *sheet) limitBank(f face, slid int32) int32 {
 	if s.Hard {
 		donor, receiver := f.a, f.b

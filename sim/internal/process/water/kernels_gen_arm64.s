@@ -1899,24 +1899,24 @@ TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 904(R5), R6
+	MOVWU 96(R5), R6
 	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 632(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 536(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 904(R5), R6
+	VDUP R6, V8.S4
 	MOVD args+0(FP), R5
 	MOVD 968(R5), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V6.S4
+	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
 	MOVD 976(R5), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V7.S4
-	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
-	VDUP R6, V8.S4
-	MOVD args+0(FP), R5
-	MOVWU 632(R5), R6
-	VDUP R6, V9.S4
-	MOVD args+0(FP), R5
-	MOVWU 536(R5), R6
 	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 832(R5), R6
@@ -1970,36 +1970,36 @@ TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	MOVD count+24(FP), R6
 	VDUP R6, V3.S4
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	WORD $0x4ea2846c // add v12.4s, v3.4s, v2.4s
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4ea51c0c // orr v12.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 224(R1)
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea51c2c // orr v12.16b, v1.16b, v5.16b
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea51d8c // orr v12.16b, v12.16b, v5.16b
 	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4ea61c05 // orr v5.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c25 // orr v5.16b, v1.16b, v6.16b
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51d8c // orr v12.16b, v12.16b, v5.16b
 	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4ea71c05 // orr v5.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c25 // orr v5.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x4ea51d8c // orr v12.16b, v12.16b, v5.16b
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 224(R1)
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea81c22 // orr v2.16b, v1.16b, v8.16b
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
 	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
 	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
 	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
-	WORD $0x4ea91c22 // orr v2.16b, v1.16b, v9.16b
-	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea91c02 // orr v2.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
 	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
 	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
-	WORD $0x4eaa1c22 // orr v2.16b, v1.16b, v10.16b
-	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x4eaa1c02 // orr v2.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
 	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
 	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
 	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
@@ -2016,18 +2016,18 @@ TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 896(R5), R5
-	MOVW 0(R1), R6
+	MOVD 88(R5), R5
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 88(R5), R5
+	MOVD 624(R5), R5
 	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 624(R5), R5
-	MOVW 224(R1), R6
+	MOVD 896(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -2041,20 +2041,20 @@ TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 968(R5), R5
-	MOVD 24(R5), R5
-	MOVW 0(R1), R6
+	MOVD 528(R5), R5
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 976(R5), R5
+	MOVD 968(R5), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 528(R5), R5
-	MOVW 224(R1), R6
+	MOVD 976(R5), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
@@ -2068,22 +2068,23 @@ TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	FMOVQ 0(R4), F0
-	FMOVQ 48(R4), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 0(R4), F1
+	FMOVQ 48(R4), F2
 	FMOVQ 48(R1), F3
 	FMOVQ 128(R4), F4
 	FMOVQ 144(R1), F5
-	FMOVQ 688(R4), F6
-	FMOVQ 32(R1), F7
-	FMOVQ 64(R1), F8
-	FMOVQ 80(R1), F9
-	FMOVQ 96(R1), F10
-	FMOVQ 480(R4), F11
-	FMOVQ 112(R1), F12
-	FMOVQ 128(R1), F13
-	FMOVQ 160(R1), F14
-	FMOVQ 176(R1), F15
-	FMOVQ 192(R1), F16
+	FMOVQ 288(R4), F6
+	FMOVQ 688(R4), F7
+	FMOVQ 32(R1), F8
+	FMOVQ 64(R1), F9
+	FMOVQ 80(R1), F10
+	FMOVQ 96(R1), F11
+	FMOVQ 480(R4), F12
+	FMOVQ 112(R1), F13
+	FMOVQ 128(R1), F14
+	FMOVQ 160(R1), F15
+	FMOVQ 176(R1), F16
+	FMOVQ 192(R1), F17
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2094,91 +2095,100 @@ loop:
 	CBZ R6, skip1
 	PRFM (R12), PLDL1KEEP
 skip1:
-	FMOVQ 4(R8), F17
-	WORD $0x6ea0e632 // fcmgt v18.4s, v17.4s, v0.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 0(R8), F18
-	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	FMOVQ 0(R14), F18
-	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	FMOVQ 0(R13), F18
-	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	FMOVQ 0(R15), F18
-	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
-	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
-	WORD $0x6e641e53 // bsl v19.16b, v18.16b, v4.16b
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
-	WORD $0x6eb3e435 // fcmgt v21.4s, v1.4s, v19.4s
-	WORD $0x6e611e75 // bsl v21.16b, v19.16b, v1.16b
+	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
+	FMOVQ 0(R9), F20
+	WORD $0x6ea18e95 // cmeq v21.4s, v20.4s, v1.4s
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6eb0aa7f // umaxv s31, v19.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip2
+	FMOVQ 4(R10), F21
+	WORD $0x6ea0e6b6 // fcmgt v22.4s, v21.4s, v0.4s
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	FMOVQ 0(R10), F22
+	WORD $0x6eb6e417 // fcmgt v23.4s, v0.4s, v22.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R15), F22
+	WORD $0x6ea0e6d7 // fcmgt v23.4s, v22.4s, v0.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R14), F22
+	WORD $0x6eb6e417 // fcmgt v23.4s, v0.4s, v22.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e28de56 // fmul v22.4s, v18.4s, v8.4s
+	WORD $0x6eb6e477 // fcmgt v23.4s, v3.4s, v22.4s
+	WORD $0x6e631ed7 // bsl v23.16b, v22.16b, v3.16b
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6eb2e496 // fcmgt v22.4s, v4.4s, v18.4s
+	WORD $0x6e641e56 // bsl v22.16b, v18.16b, v4.16b
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	WORD $0x6eb6e458 // fcmgt v24.4s, v2.4s, v22.4s
+	WORD $0x6e621ed8 // bsl v24.16b, v22.16b, v2.16b
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6e32fd32 // fdiv v18.4s, v9.4s, v18.4s
-	WORD $0x6e2ade33 // fmul v19.4s, v17.4s, v10.4s
-	FMOVQ 0(R16), F22
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6eb5e691 // fcmgt v17.4s, v20.4s, v21.4s
-	WORD $0x6e741eb1 // bsl v17.16b, v21.16b, v20.16b
-	FMOVQ 0(R10), F21
-	WORD $0x4e21dab6 // scvtf v22.4s, v21.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e2dde37 // fmul v23.4s, v17.4s, v13.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
-	WORD $0x6e741ef6 // bsl v22.16b, v23.16b, v20.16b
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x6ea0e634 // fcmgt v20.4s, v17.4s, v0.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 0(R9), F23
-	FMOVQ 0(R17), F24
-	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e2ede59 // fmul v25.4s, v18.4s, v14.4s
-	WORD $0x6eb8e73a // fcmgt v26.4s, v25.4s, v24.4s
-	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
-	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
-	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
-	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x6eb2e638 // fcmgt v24.4s, v17.4s, v18.4s
-	WORD $0x6e711e58 // bsl v24.16b, v18.16b, v17.16b
-	WORD $0x6eb8e671 // fcmgt v17.4s, v19.4s, v24.4s
-	WORD $0x6e731f11 // bsl v17.16b, v24.16b, v19.16b
-	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
-	WORD $0x6e761e34 // bsl v20.16b, v17.16b, v22.16b
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x6eb58451 // sub v17.4s, v2.4s, v21.4s
-	WORD $0x4eb16694 // smax v20.4s, v20.4s, v17.4s
-	WORD $0x6eb086f1 // sub v17.4s, v23.4s, v16.4s
-	WORD $0x6ea68631 // sub v17.4s, v17.4s, v6.4s
-	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
-	WORD $0x4eb16e94 // smin v20.4s, v20.4s, v17.4s
-	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
-	WORD $0x4eb486b5 // add v21.4s, v21.4s, v20.4s
-	CBNZ R3, overlap2
-	FMOVQ F23, 0(R9)
-stored3:
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x6e32fd52 // fdiv v18.4s, v10.4s, v18.4s
+	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
+	FMOVQ 0(R16), F25
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6eb8e6f5 // fcmgt v21.4s, v23.4s, v24.4s
+	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
+	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e2edeb9 // fmul v25.4s, v21.4s, v14.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x6ea0e6b7 // fcmgt v23.4s, v21.4s, v0.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R17), F26
+	WORD $0x6eba873a // sub v26.4s, v25.4s, v26.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e2fde5b // fmul v27.4s, v18.4s, v15.4s
+	WORD $0x6ebae77c // fcmgt v28.4s, v27.4s, v26.4s
+	WORD $0x6e7b1f5c // bsl v28.16b, v26.16b, v27.16b
+	WORD $0x6ea0e79a // fcmgt v26.4s, v28.4s, v0.4s
+	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6eb2e6ba // fcmgt v26.4s, v21.4s, v18.4s
+	WORD $0x6e751e5a // bsl v26.16b, v18.16b, v21.16b
+	WORD $0x6ebae6d2 // fcmgt v18.4s, v22.4s, v26.4s
+	WORD $0x6e761f52 // bsl v18.16b, v26.16b, v22.16b
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6eb48432 // sub v18.4s, v1.4s, v20.4s
+	WORD $0x4eb266f7 // smax v23.4s, v23.4s, v18.4s
+	WORD $0x6eb18732 // sub v18.4s, v25.4s, v17.4s
+	WORD $0x6ea78652 // sub v18.4s, v18.4s, v7.4s
+	WORD $0x4ea16652 // smax v18.4s, v18.4s, v1.4s
+	WORD $0x4eb26ef7 // smin v23.4s, v23.4s, v18.4s
+join3:
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x6eb38739 // sub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb38694 // add v20.4s, v20.4s, v19.4s
 	CBNZ R3, overlap4
-	FMOVQ F21, 0(R10)
+	FMOVQ F25, 0(R8)
 stored5:
+	CBNZ R3, overlap6
+	FMOVQ F20, 0(R9)
+stored7:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R8
-	ADD $16, R13
-	ADD $16, R14
 	ADD $16, R9
+	ADD $16, R13
 	ADD $16, R10
+	ADD $16, R14
 	ADD $16, R15
 	ADD $16, R16
 	ADD $16, R17
@@ -2192,10 +2202,10 @@ stored5:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R8
-	SUB R5<<2, R13
-	SUB R5<<2, R14
 	SUB R5<<2, R9
+	SUB R5<<2, R13
 	SUB R5<<2, R10
+	SUB R5<<2, R14
 	SUB R5<<2, R15
 	SUB R5<<2, R16
 	SUB R5<<2, R17
@@ -2208,18 +2218,22 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip2:
+	VMOVI $0, V23.B16
+	FMOVQ 0(R8), F25
+	B join3
+overlap4:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored5
+overlap6:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored3
-overlap4:
-	FMOVQ 0(R10), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
-	FMOVQ F31, 0(R10)
-	B stored5
+	B stored7
 
 TEXT ·askFirstAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
@@ -2249,24 +2263,24 @@ TEXT ·askFirstAssembly(SB), 0, $336-41
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 904(R5), R6
+	MOVWU 96(R5), R6
 	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 632(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 536(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 904(R5), R6
+	VDUP R6, V8.S4
 	MOVD args+0(FP), R5
 	MOVD 968(R5), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V6.S4
+	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
 	MOVD 976(R5), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V7.S4
-	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
-	VDUP R6, V8.S4
-	MOVD args+0(FP), R5
-	MOVWU 632(R5), R6
-	VDUP R6, V9.S4
-	MOVD args+0(FP), R5
-	MOVWU 536(R5), R6
 	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 832(R5), R6
@@ -2323,36 +2337,36 @@ TEXT ·askFirstAssembly(SB), 0, $336-41
 	MOVD count+24(FP), R6
 	VDUP R6, V3.S4
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	WORD $0x4ea2846d // add v13.4s, v3.4s, v2.4s
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x4ea51c0d // orr v13.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 224(R1)
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea51c2d // orr v13.16b, v1.16b, v5.16b
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
 	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
-	WORD $0x4ea61c05 // orr v5.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c25 // orr v5.16b, v1.16b, v6.16b
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
 	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4ea71c05 // orr v5.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c25 // orr v5.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 224(R1)
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea81c22 // orr v2.16b, v1.16b, v8.16b
-	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
 	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
 	WORD $0x4ea21dad // orr v13.16b, v13.16b, v2.16b
 	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
-	WORD $0x4ea91c22 // orr v2.16b, v1.16b, v9.16b
-	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea91c02 // orr v2.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
 	WORD $0x4ea21dad // orr v13.16b, v13.16b, v2.16b
 	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
-	WORD $0x4eaa1c22 // orr v2.16b, v1.16b, v10.16b
-	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x4eaa1c02 // orr v2.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
 	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
 	WORD $0x4ea21dad // orr v13.16b, v13.16b, v2.16b
 	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
@@ -2389,30 +2403,30 @@ TEXT ·askFirstAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 968(R5), R5
-	MOVD 24(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 976(R5), R5
-	MOVD 24(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
 	MOVD 88(R5), R5
 	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R13
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 624(R5), R5
 	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R14
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 528(R5), R5
 	MOVW 224(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 968(R5), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 976(R5), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
@@ -2431,22 +2445,23 @@ TEXT ·askFirstAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	FMOVQ 0(R4), F0
-	FMOVQ 48(R4), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 0(R4), F1
+	FMOVQ 48(R4), F2
 	FMOVQ 48(R1), F3
 	FMOVQ 128(R4), F4
 	FMOVQ 144(R1), F5
-	FMOVQ 688(R4), F6
-	FMOVQ 32(R1), F7
-	FMOVQ 64(R1), F8
-	FMOVQ 80(R1), F9
-	FMOVQ 96(R1), F10
-	FMOVQ 480(R4), F11
-	FMOVQ 112(R1), F12
-	FMOVQ 128(R1), F13
-	FMOVQ 160(R1), F14
-	FMOVQ 176(R1), F15
-	FMOVQ 192(R1), F16
+	FMOVQ 288(R4), F6
+	FMOVQ 688(R4), F7
+	FMOVQ 32(R1), F8
+	FMOVQ 64(R1), F9
+	FMOVQ 80(R1), F10
+	FMOVQ 96(R1), F11
+	FMOVQ 480(R4), F12
+	FMOVQ 112(R1), F13
+	FMOVQ 128(R1), F14
+	FMOVQ 160(R1), F15
+	FMOVQ 176(R1), F16
+	FMOVQ 192(R1), F17
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2457,85 +2472,94 @@ loop:
 	CBZ R6, skip1
 	PRFM (R10), PLDL1KEEP
 skip1:
-	FMOVQ 4(R8), F17
-	WORD $0x6ea0e632 // fcmgt v18.4s, v17.4s, v0.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 0(R8), F18
-	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	FMOVQ 0(R12), F18
+	FMOVQ 0(R13), F18
 	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 0(R11), F18
-	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	FMOVQ 0(R15), F18
-	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
-	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
-	WORD $0x6e641e53 // bsl v19.16b, v18.16b, v4.16b
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
-	WORD $0x6eb3e435 // fcmgt v21.4s, v1.4s, v19.4s
-	WORD $0x6e611e75 // bsl v21.16b, v19.16b, v1.16b
+	FMOVQ 0(R12), F20
+	WORD $0x6ea18e95 // cmeq v21.4s, v20.4s, v1.4s
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6eb0aa7f // umaxv s31, v19.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip2
+	FMOVQ 4(R8), F21
+	WORD $0x6ea0e6b6 // fcmgt v22.4s, v21.4s, v0.4s
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	FMOVQ 0(R8), F22
+	WORD $0x6eb6e417 // fcmgt v23.4s, v0.4s, v22.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R15), F22
+	WORD $0x6ea0e6d7 // fcmgt v23.4s, v22.4s, v0.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R14), F22
+	WORD $0x6eb6e417 // fcmgt v23.4s, v0.4s, v22.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e28de56 // fmul v22.4s, v18.4s, v8.4s
+	WORD $0x6eb6e477 // fcmgt v23.4s, v3.4s, v22.4s
+	WORD $0x6e631ed7 // bsl v23.16b, v22.16b, v3.16b
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6eb2e496 // fcmgt v22.4s, v4.4s, v18.4s
+	WORD $0x6e641e56 // bsl v22.16b, v18.16b, v4.16b
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	WORD $0x6eb6e458 // fcmgt v24.4s, v2.4s, v22.4s
+	WORD $0x6e621ed8 // bsl v24.16b, v22.16b, v2.16b
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6e32fd32 // fdiv v18.4s, v9.4s, v18.4s
-	WORD $0x6e2ade33 // fmul v19.4s, v17.4s, v10.4s
-	FMOVQ 0(R16), F22
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6eb5e691 // fcmgt v17.4s, v20.4s, v21.4s
-	WORD $0x6e741eb1 // bsl v17.16b, v21.16b, v20.16b
-	FMOVQ 0(R14), F21
-	WORD $0x4e21dab6 // scvtf v22.4s, v21.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e2dde37 // fmul v23.4s, v17.4s, v13.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
-	WORD $0x6e741ef6 // bsl v22.16b, v23.16b, v20.16b
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x6ea0e634 // fcmgt v20.4s, v17.4s, v0.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 0(R13), F23
-	FMOVQ 0(R17), F24
-	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e2ede59 // fmul v25.4s, v18.4s, v14.4s
-	WORD $0x6eb8e73a // fcmgt v26.4s, v25.4s, v24.4s
-	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
-	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
-	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
-	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x6eb2e638 // fcmgt v24.4s, v17.4s, v18.4s
-	WORD $0x6e711e58 // bsl v24.16b, v18.16b, v17.16b
-	WORD $0x6eb8e671 // fcmgt v17.4s, v19.4s, v24.4s
-	WORD $0x6e731f11 // bsl v17.16b, v24.16b, v19.16b
-	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
-	WORD $0x6e761e34 // bsl v20.16b, v17.16b, v22.16b
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x6eb58455 // sub v21.4s, v2.4s, v21.4s
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	WORD $0x6eb086f7 // sub v23.4s, v23.4s, v16.4s
-	WORD $0x6ea686f7 // sub v23.4s, v23.4s, v6.4s
-	WORD $0x4ea266f7 // smax v23.4s, v23.4s, v2.4s
-	WORD $0x4eb76e94 // smin v20.4s, v20.4s, v23.4s
-	CBNZ R3, overlap2
-	FMOVQ F20, 0(R19)
-stored3:
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x6e32fd52 // fdiv v18.4s, v10.4s, v18.4s
+	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
+	FMOVQ 0(R16), F25
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6eb8e6f5 // fcmgt v21.4s, v23.4s, v24.4s
+	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
+	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e2edeb9 // fmul v25.4s, v21.4s, v14.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x6ea0e6b7 // fcmgt v23.4s, v21.4s, v0.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 0(R11), F25
+	FMOVQ 0(R17), F26
+	WORD $0x6eba873a // sub v26.4s, v25.4s, v26.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e2fde5b // fmul v27.4s, v18.4s, v15.4s
+	WORD $0x6ebae77c // fcmgt v28.4s, v27.4s, v26.4s
+	WORD $0x6e7b1f5c // bsl v28.16b, v26.16b, v27.16b
+	WORD $0x6ea0e79a // fcmgt v26.4s, v28.4s, v0.4s
+	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6eb2e6ba // fcmgt v26.4s, v21.4s, v18.4s
+	WORD $0x6e751e5a // bsl v26.16b, v18.16b, v21.16b
+	WORD $0x6ebae6d2 // fcmgt v18.4s, v22.4s, v26.4s
+	WORD $0x6e761f52 // bsl v18.16b, v26.16b, v22.16b
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6eb48434 // sub v20.4s, v1.4s, v20.4s
+	WORD $0x4eb466f7 // smax v23.4s, v23.4s, v20.4s
+	WORD $0x6eb18739 // sub v25.4s, v25.4s, v17.4s
+	WORD $0x6ea78739 // sub v25.4s, v25.4s, v7.4s
+	WORD $0x4ea16739 // smax v25.4s, v25.4s, v1.4s
+	WORD $0x4eb96ef7 // smin v23.4s, v23.4s, v25.4s
+join3:
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	CBNZ R3, overlap4
+	FMOVQ F19, 0(R19)
+stored5:
 	ADD $16, R9
 	ADD $16, R10
-	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
+	ADD $16, R8
 	ADD $16, R14
 	ADD $16, R15
 	ADD $16, R16
@@ -2550,10 +2574,10 @@ stored3:
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
-	SUB R5<<2, R8
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R13
+	SUB R5<<2, R8
 	SUB R5<<2, R14
 	SUB R5<<2, R15
 	SUB R5<<2, R16
@@ -2568,12 +2592,15 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip2:
+	VMOVI $0, V23.B16
+	B join3
+overlap4:
 	FMOVQ 0(R19), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 0(R19)
-	B stored3
+	B stored5
 
 TEXT ·takeAllowedAssembly(SB), 0, $432-41
 	ADD $16, RSP, R1

@@ -21,14 +21,14 @@ func newFaceRow(n int) faceRow {
 // crossed is the material that went through all the faces.
 func (f *faceRow) crossed() int64 { return terrain.Sum(f.moved) + terrain.Sum(f.slid) }
 
-// worker is one thread's rows. A row goes through a few short kernels, as in one long one each vector would stall on its
-// roots and quotients. Each fetches what it will need for the next row.
+// worker is one thread's rows. A row goes through a few short kernels, as in one long one each vector would stall on
+// its roots and quotients. Each fetches what it will need for the next row.
 type worker struct {
 	sheet
 
 	first face     // of the row of faces at hand
 	out   *faceRow // what crosses them
-	// These go from one kernel to the next.
+	// These go from one kernel to the next. Those of faces and of cells are never needed at once, and share memory.
 	faceDepths, drags, outflows []float32
 	asked                       []int32
 
@@ -110,14 +110,18 @@ func receiveCell(w *worker, x, y int) kernel.Sum {
 	return kernel.Sum(toSea)
 }
 
-func (w *worker) askCell(x, y int) int32 {
+// askCell leaves out dry ground without a load, which exchanges nothing.
+func (w *worker) askCell(x, y int) (asked int32) {
 	cell := w.Index(x, y)
 	kernel.Prefetch(w.Bedrock.At, cell+w.Stride)
 	if w.keepsFlow {
 		kernel.Prefetch(w.flow.At, cell+w.Stride)
 	}
-	descent := sides{w.along.descent[x], w.along.descent[x+1], w.north.descent[x], w.south.descent[x]}.outwards()
-	return w.ask(cell, w.columnAt(cell), descent, w.outflows[x])
+	if c := w.columnAt(cell); kernel.Clustered(c.depth > 0 || c.load != 0) {
+		descent := sides{w.along.descent[x], w.along.descent[x+1], w.north.descent[x], w.south.descent[x]}.outwards()
+		asked = w.ask(cell, c, descent, w.outflows[x])
+	}
+	return asked
 }
 
 // take moves some of a cell's bed into its load.

@@ -113,3 +113,31 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 		}
 	}
 }
+
+// Painted springs can crowd on one cell of a coarse level.
+func TestEverySpringOnACellIsPoured(t *testing.T) {
+	const side, crowd = 16, 40
+	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
+		machine := terrain.Machine{Pool: pool.New(1)}
+		defer machine.Pool.Close()
+		if backend == "gpu" {
+			machine.Device = testbed.Must(gpu.Open())
+			defer machine.Device.Close()
+		}
+		state := terrain.NewState(side, side, make([]float32, side*side), 1, terrain.Closed, math.Inf(-1), nil)
+		g := terrain.New(state, machine)
+		defer g.Close()
+		g.OnHost(func() { g.Need(field.Water) })
+		running := begin(process.Inputs{Terrain: g}, nil).(*turn)
+		defer running.Close()
+		inflows := []inflow{{int32(g.Cell(2, 0)), 0.5}}
+		for i := range crowd {
+			inflows = append(inflows, inflow{int32(g.Cell(3, 0)), float32(i + 1)})
+		}
+		running.backend.sheet(&rules{})
+		running.backend.pour(inflows)
+		if got, want := g.Depths()[1:5], []float32{0, 0.5, crowd * (crowd + 1) / 2, 0}; !slices.Equal(got, want) {
+			t.Errorf("the depths are %v, want %v", got, want)
+		}
+	})
+}
