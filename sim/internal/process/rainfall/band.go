@@ -48,8 +48,8 @@ func (b *band) add(d drop) {
 	b.count++
 }
 
-// step moves every drop, and returns the load that has left the live cells. It changes no height. It removes the strays,
-// and gives those that go on to send.
+// step moves every drop, and returns the load that has left the live cells. It changes no height. It removes the
+// strays, and gives those that go on to send.
 //
 // It goes from the last block to the first, so that the drop which fills a stray's place has made its step.
 func (b *band) step(sampled bool, send func(drop)) (lost int64) {

@@ -5,8 +5,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// beneath is a ground whose cells are the places in a block: it has the bedrock and the masks under each drop, as far as
-// the rules read them. A kernel that only copies those keeps many more loads under way than one that also calculates.
+// beneath is a ground whose cells are the places in a block: it has the bedrock and the masks under each drop, as far
+// as the rules read them. A kernel that only copies those keeps more loads under way than one that also calculates.
 type beneath struct {
 	// rock has no lock, and lock is not hard. Heeding them one after the other makes for two shorter kernels.
 	rock, lock terrain.Ground

@@ -3,8 +3,8 @@ package rainfall
 const (
 	// vectorDrops is the most that a kernel takes at once.
 	vectorDrops = 8
-	// blockDrops is enough to make up for starting a kernel. It is no power of two, or a drop's fields would all fall into
-	// the same sets of the cache.
+	// blockDrops is enough to make up for starting a kernel. It is no power of two, or a drop's fields would all fall
+	// into the same sets of the cache.
 	blockDrops = 66 * vectorDrops
 )
 

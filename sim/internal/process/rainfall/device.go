@@ -56,7 +56,10 @@ func (f *deviceBackend) layRing(words []int32) ring {
 		at := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(a.At))), len(a.At))
 		return kernel.Array[float32]{At: at, Span: a.Span}
 	}
-	return ring{field(0), field(1), floats(field(2)), floats(field(3)), field(4), field(5), field(6), field(7), field(8)}
+	return ring{
+		x: field(0), y: field(1), vx: floats(field(2)), vy: floats(field(3)), water: field(4), load: field(5),
+		behind: field(6), taken: field(7), age: field(8),
+	}
 }
 
 func (f *deviceBackend) tune(r *rules) {

@@ -3,8 +3,8 @@ package rainfall
 import "github.com/gully/gully/internal/kernel"
 
 const (
-	// fetchers is how many of a step's kernels come between sensing and looking beneath. They are bound by arithmetic, and
-	// so can fetch from memory meanwhile.
+	// fetchers is how many of a step's kernels come between sensing and looking beneath. They are bound by arithmetic,
+	// and so can fetch from memory meanwhile.
 	fetchers = 3
 	// cachedDrops is about the most in a band whose heights stay in the second-level cache.
 	cachedDrops = 8192

@@ -24,8 +24,8 @@ DATA constants<>+288(SB)/8, $0x000000ff000000ff
 DATA constants<>+296(SB)/8, $0x000000ff000000ff
 DATA constants<>+304(SB)/8, $0x0000000200000002
 DATA constants<>+312(SB)/8, $0x0000000200000002
-DATA constants<>+320(SB)/8, $0x000014a0000014a0
-DATA constants<>+328(SB)/8, $0x000014a0000014a0
+DATA constants<>+320(SB)/8, $0x000016b0000016b0
+DATA constants<>+328(SB)/8, $0x000016b0000016b0
 DATA constants<>+336(SB)/8, $0x0000129000001290
 DATA constants<>+344(SB)/8, $0x0000129000001290
 DATA constants<>+352(SB)/8, $0x00000c6000000c60
@@ -714,7 +714,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
-TEXT ·pushDropAssembly(SB), 0, $272-41
+TEXT ·pushDropAssembly(SB), 0, $256-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -730,106 +730,96 @@ TEXT ·pushDropAssembly(SB), 0, $272-41
 	VDUP R6, V3.S4
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVBU 1648(R5), R6
+	MOVBU 2208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R1)
 	FMOVQ 160(R4), F7
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
-	FMOVQ F8, 32(R1)
+	FMOVQ F8, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1664(R5), R6
+	MOVWU 2072(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
-	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
-	FMOVQ F10, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1632(R5), R6
-	VDUP R6, V11.S4
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V13.S4
-	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
-	VDUP R6, V14.S4
-	FMOVQ 160(R4), F15
-	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 64(R1)
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 32(R1)
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
-	MOVWU 1112(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea6352e // cmgt v14.4s, v9.4s, v6.4s
+	MOVWU 8(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 2224(R5), R6
+	VDUP R6, V11.S4
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V12.S4
+	FMOVQ 160(R4), F13
+	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 48(R1)
+	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
+	FMOVQ F12, 64(R1)
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	MOVD args+0(FP), R5
+	MOVWU 2096(R5), R6
+	VDUP R6, V13.S4
+	WORD $0x4ea635ae // cmgt v14.4s, v13.4s, v6.4s
 	FMOVQ F14, 80(R1)
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
 	MOVD args+0(FP), R5
-	MOVWU 1688(R5), R6
-	VDUP R6, V15.S4
-	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
-	FMOVQ F16, 96(R1)
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	MOVD args+0(FP), R5
-	MOVBU 1616(R5), R6
-	VDUP R6, V17.S4
-	WORD $0x6ea68e31 // cmeq v17.4s, v17.4s, v6.4s
-	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
-	FMOVQ F17, 112(R1)
+	MOVBU 2056(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x6ea68dce // cmeq v14.4s, v14.4s, v6.4s
+	WORD $0x6e271dce // eor v14.16b, v14.16b, v7.16b
+	FMOVQ F14, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1136(R5), R6
 	VDUP R6, V6.S4
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
 	MOVWU 444(R5), R6
 	VDUP R6, V7.S4
-	FMOVQ F7, 128(R1)
+	FMOVQ F7, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 440(R5), R6
 	VDUP R6, V7.S4
-	FMOVQ F7, 144(R1)
+	FMOVQ F7, 128(R1)
+	FMOVQ 400(R4), F7
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 144(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	WORD $0x6ea7856b // sub v11.4s, v11.4s, v7.4s
-	WORD $0x4eab1c12 // orr v18.16b, v0.16b, v11.16b
-	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
-	WORD $0x4eab1e52 // orr v18.16b, v18.16b, v11.16b
-	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
-	FMOVQ 16(R4), F11
-	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
-	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x6eab85ef // sub v15.4s, v15.4s, v11.4s
-	WORD $0x4eaf1def // orr v15.16b, v15.16b, v15.16b
-	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	FMOVQ 400(R4), F5
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 160(R1)
-	FMOVQ 496(R4), F5
-	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
+	FMOVQ 496(R4), F15
+	WORD $0x4eaf84ef // add v15.4s, v7.4s, v15.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41d4a // orr v10.16b, v10.16b, v4.16b
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	WORD $0x6ea7856b // sub v11.4s, v11.4s, v7.4s
+	WORD $0x4eab1c01 // orr v1.16b, v0.16b, v11.16b
+	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
+	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ 16(R4), F1
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	WORD $0x6ea185ad // sub v13.4s, v13.4s, v1.4s
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
 	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
-	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
-	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	FMOVQ 352(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ 320(R4), F1
@@ -838,9 +828,9 @@ TEXT ·pushDropAssembly(SB), 0, $272-41
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
-	FMOVQ F10, 176(R1)
-	MOVW 176(R1), R5
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 160(R1)
+	MOVW 160(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -850,43 +840,38 @@ TEXT ·pushDropAssembly(SB), 0, $272-41
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 160(R1), R6
+	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1624(R5), R5
+	MOVD 2216(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 64(R1), R6
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1104(R5), R5
+	MOVD 2064(R5), R5
 	MOVW 0(R4), R6
-	ADD R6<<0, R5, R5
+	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1656(R5), R5
+	MOVD 2088(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1680(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	MOVD args+0(FP), R5
 	MOVD 1128(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R15
-	FMOVQ 144(R1), F0
+	MOVD R5, R14
+	FMOVQ 128(R1), F0
 	FMOVQ 480(R4), F1
 	FMOVQ 416(R4), F2
-	FMOVQ 128(R1), F3
+	FMOVQ 112(R1), F3
 	FMOVQ 432(R4), F4
 	FMOVQ 448(R4), F5
 	FMOVQ 464(R4), F6
@@ -895,9 +880,9 @@ TEXT ·pushDropAssembly(SB), 0, $272-41
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	MOVWU 48(R1), R6
-	CBZ R6, skip1
 	MOVWU 32(R1), R6
+	CBZ R6, skip1
+	MOVWU 16(R1), R6
 	CBZ R6, skip2
 	FMOVQ 0(R10), F7
 	VMOV V7.S[0], R6
@@ -912,40 +897,39 @@ loop:
 	VMOV V7.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
-join3:
-	MOVWU 16(R1), R6
-	CBZ R6, skip4
-	MOVWU 32(R1), R6
+skip2:
+	MOVWU 64(R1), R6
+	CBZ R6, skip3
+	FMOVQ 4224(R9), F7
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+join4:
+	MOVWU 80(R1), R6
 	CBZ R6, skip5
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 skip5:
-skip4:
-	MOVWU 80(R1), R6
-	CBZ R6, skip6
-	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-skip6:
+join6:
 	MOVWU 96(R1), R6
 	CBZ R6, skip7
 	VMOV V7.S[0], R6
@@ -961,23 +945,6 @@ skip6:
 	ADD R6.SXTW<<2, R14, R6
 	PRFM (R6), PLDL1KEEP
 skip7:
-skip1:
-	MOVWU 112(R1), R6
-	CBZ R6, skip8
-	FMOVQ 4224(R9), F7
-	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	PRFM (R6), PLDL1KEEP
-skip8:
 	FMOVQ 0(R9), F7
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
@@ -1009,8 +976,8 @@ skip8:
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	FMOVQ F8, 10560(R8)
 	FMOVQ F9, 12672(R8)
-	ADD $16, R10
 	ADD $16, R9
+	ADD $16, R10
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
@@ -1019,8 +986,8 @@ skip8:
 	MOVD R2, R0
 	MOVD $160(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
 	SUB R5<<2, R9
+	SUB R5<<2, R10
 	SUB R5<<2, R8
 	CMP $4, R5
 	BLT loop
@@ -1031,11 +998,14 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
-	FMOVQ 0(R10), F7
-	B join3
+skip3:
+	FMOVQ 4224(R9), F7
+	B join4
+skip1:
+	FMOVQ 4224(R9), F7
+	B join6
 
-TEXT ·moveDropAssembly(SB), 0, $352-41
+TEXT ·moveDropAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1051,106 +1021,105 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	VDUP R6, V3.S4
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVBU 1648(R5), R6
+	MOVBU 2208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R1)
 	FMOVQ 160(R4), F7
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1712(R5), R6
+	MOVWU 2120(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1632(R5), R6
-	VDUP R6, V7.S4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 2224(R5), R6
 	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 64(R1)
+	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
+	FMOVQ F12, 80(R1)
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	MOVD args+0(FP), R5
+	MOVWU 2144(R5), R6
+	VDUP R6, V13.S4
+	WORD $0x4ea635a6 // cmgt v6.4s, v13.4s, v6.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 1112(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
-	FMOVQ F13, 80(R1)
-	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
-	MOVD args+0(FP), R5
-	MOVWU 1736(R5), R6
-	VDUP R6, V14.S4
-	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
-	FMOVQ F6, 96(R1)
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 112(R1)
+	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
 	MOVWU 460(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 128(R1)
-	FMOVQ 560(R4), F16
-	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	FMOVQ F15, 144(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 112(R1)
+	FMOVQ 560(R4), F15
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	FMOVQ F14, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 448(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 160(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 496(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 176(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 500(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 192(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 504(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 208(R1)
-	FMOVQ 16(R4), F15
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 224(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 192(R1)
+	FMOVQ 16(R4), F14
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 208(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V11.S4
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 576(R4), F6
-	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
+	FMOVQ 576(R4), F15
+	WORD $0x4eaf856f // add v15.4s, v11.4s, v15.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x6eae8529 // sub v9.4s, v9.4s, v14.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	FMOVQ 544(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R1)
+	FMOVQ F0, 224(R1)
 	FMOVQ 400(R4), F1
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ 320(R4), F1
@@ -1159,57 +1128,57 @@ TEXT ·moveDropAssembly(SB), 0, $352-41
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
-	FMOVQ F5, 256(R1)
-	MOVW 256(R1), R5
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 240(R1)
+	MOVW 240(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 112(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 240(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1104(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<0, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 1624(R5), R5
+	MOVD 2216(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 2112(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1704(R5), R5
+	MOVD 2136(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1728(R5), R5
+	MOVD 1104(R5), R5
 	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R14
-	FMOVQ 128(R1), F0
-	FMOVQ 144(R1), F1
+	FMOVQ 112(R1), F0
+	FMOVQ 128(R1), F1
 	FMOVQ 512(R4), F2
-	FMOVQ 160(R1), F3
-	FMOVQ 176(R1), F4
+	FMOVQ 144(R1), F3
+	FMOVQ 160(R1), F4
 	FMOVQ 64(R1), F5
 	FMOVQ 288(R4), F6
 	FMOVQ 528(R4), F7
-	FMOVQ 192(R1), F8
-	FMOVQ 208(R1), F9
-	FMOVQ 224(R1), F10
+	FMOVQ 176(R1), F8
+	FMOVQ 192(R1), F9
+	FMOVQ 208(R1), F10
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1219,7 +1188,23 @@ loop:
 	CBZ R6, skip1
 	MOVWU 32(R1), R6
 	CBZ R6, skip2
-	FMOVQ 0(R11), F11
+	FMOVQ 0(R10), F11
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+skip2:
+	MOVWU 80(R1), R6
+	CBZ R6, skip3
+	FMOVQ 12672(R8), F11
 	VMOV V11.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
 	PRFM (R6), PLDL1KEEP
@@ -1232,69 +1217,35 @@ loop:
 	VMOV V11.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	PRFM (R6), PLDL1KEEP
-join3:
-	MOVWU 16(R1), R6
-	CBZ R6, skip4
-	MOVWU 32(R1), R6
+join4:
+	MOVWU 96(R1), R6
 	CBZ R6, skip5
 	VMOV V11.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V11.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V11.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V11.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 skip5:
-skip4:
-	MOVWU 80(R1), R6
-	CBZ R6, skip6
-	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V11.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V11.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V11.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-skip6:
-	MOVWU 96(R1), R6
-	CBZ R6, skip7
-	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V11.S[1], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V11.S[2], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V11.S[3], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-skip7:
-skip1:
-	FMOVQ 12672(R8), F11
+join6:
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
 	VMOV V11.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V12.B[0]
 	VMOV V11.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V12.B[4]
 	VMOV V11.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V12.B[8]
 	VMOV V11.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V12.B[12]
 	WORD $0x4eac34cb // cmgt v11.4s, v6.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
@@ -1343,8 +1294,8 @@ skip1:
 	WORD $0x4ead85ce // add v14.4s, v14.4s, v13.4s
 	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
 	FMOVQ F14, 12672(R8)
-	ADD $16, R11
 	ADD $16, R8
+	ADD $16, R10
 	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
@@ -1353,8 +1304,8 @@ skip1:
 	MOVD R2, R0
 	MOVD $160(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R11
 	SUB R5<<2, R8
+	SUB R5<<2, R10
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
@@ -1365,11 +1316,14 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
-	FMOVQ 0(R11), F11
-	B join3
+skip3:
+	FMOVQ 12672(R8), F11
+	B join4
+skip1:
+	FMOVQ 12672(R8), F11
+	B join6
 
-TEXT ·moveAroundAssembly(SB), 0, $384-41
+TEXT ·moveAroundAssembly(SB), 0, $368-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1385,114 +1339,113 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	VDUP R6, V3.S4
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVBU 1648(R5), R6
+	MOVBU 2208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R1)
 	FMOVQ 160(R4), F7
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1712(R5), R6
+	MOVWU 2120(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1632(R5), R6
-	VDUP R6, V7.S4
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 2224(R5), R6
 	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 64(R1)
+	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
+	FMOVQ F12, 80(R1)
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	MOVD args+0(FP), R5
+	MOVWU 2144(R5), R6
+	VDUP R6, V13.S4
+	WORD $0x4ea635a6 // cmgt v6.4s, v13.4s, v6.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 1112(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
-	FMOVQ F13, 80(R1)
-	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
-	MOVD args+0(FP), R5
-	MOVWU 1736(R5), R6
-	VDUP R6, V14.S4
-	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
-	FMOVQ F6, 96(R1)
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 112(R1)
+	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
 	MOVWU 488(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 128(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 460(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 144(R1)
-	FMOVQ 560(R4), F16
-	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	FMOVQ F15, 160(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 128(R1)
+	FMOVQ 560(R4), F15
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	FMOVQ F14, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 448(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 176(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 492(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 192(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 496(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 208(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 500(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 224(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 504(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 240(R1)
-	FMOVQ 16(R4), F15
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 256(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 224(R1)
+	FMOVQ 16(R4), F14
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 240(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V11.S4
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 576(R4), F6
-	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
+	FMOVQ 576(R4), F15
+	WORD $0x4eaf856f // add v15.4s, v11.4s, v15.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x6eae8529 // sub v9.4s, v9.4s, v14.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	FMOVQ 544(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(R1)
+	FMOVQ F0, 256(R1)
 	FMOVQ 400(R4), F1
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ 320(R4), F1
@@ -1501,59 +1454,59 @@ TEXT ·moveAroundAssembly(SB), 0, $384-41
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
-	FMOVQ F5, 288(R1)
-	MOVW 288(R1), R5
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 272(R1)
+	MOVW 272(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 112(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 272(R1), R6
+	MOVW 256(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1104(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<0, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 1624(R5), R5
+	MOVD 2216(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 2112(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1704(R5), R5
+	MOVD 2136(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1728(R5), R5
+	MOVD 1104(R5), R5
 	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R14
-	FMOVQ 144(R1), F0
-	FMOVQ 160(R1), F1
+	FMOVQ 128(R1), F0
+	FMOVQ 144(R1), F1
 	FMOVQ 512(R4), F2
-	FMOVQ 128(R1), F3
-	FMOVQ 176(R1), F4
-	FMOVQ 192(R1), F5
-	FMOVQ 208(R1), F6
+	FMOVQ 112(R1), F3
+	FMOVQ 160(R1), F4
+	FMOVQ 176(R1), F5
+	FMOVQ 192(R1), F6
 	FMOVQ 64(R1), F7
 	FMOVQ 288(R4), F8
 	FMOVQ 528(R4), F9
-	FMOVQ 224(R1), F10
-	FMOVQ 240(R1), F11
-	FMOVQ 256(R1), F12
+	FMOVQ 208(R1), F10
+	FMOVQ 224(R1), F11
+	FMOVQ 240(R1), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1563,7 +1516,23 @@ loop:
 	CBZ R6, skip1
 	MOVWU 32(R1), R6
 	CBZ R6, skip2
-	FMOVQ 0(R11), F13
+	FMOVQ 0(R10), F13
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+skip2:
+	MOVWU 80(R1), R6
+	CBZ R6, skip3
+	FMOVQ 12672(R8), F13
 	VMOV V13.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
 	PRFM (R6), PLDL1KEEP
@@ -1576,69 +1545,35 @@ loop:
 	VMOV V13.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	PRFM (R6), PLDL1KEEP
-join3:
-	MOVWU 16(R1), R6
-	CBZ R6, skip4
-	MOVWU 32(R1), R6
+join4:
+	MOVWU 96(R1), R6
 	CBZ R6, skip5
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V13.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V13.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V13.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 skip5:
-skip4:
-	MOVWU 80(R1), R6
-	CBZ R6, skip6
-	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-skip6:
-	MOVWU 96(R1), R6
-	CBZ R6, skip7
-	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-skip7:
-skip1:
-	FMOVQ 12672(R8), F13
+join6:
 	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V14.B[0]
 	VMOV V13.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V14.B[4]
 	VMOV V13.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V14.B[8]
 	VMOV V13.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V14.B[12]
 	WORD $0x4eae350d // cmgt v13.4s, v8.4s, v14.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
@@ -1695,8 +1630,8 @@ skip1:
 	WORD $0x4eae85ef // add v15.4s, v15.4s, v14.4s
 	WORD $0x4eac85ef // add v15.4s, v15.4s, v12.4s
 	FMOVQ F15, 12672(R8)
-	ADD $16, R11
 	ADD $16, R8
+	ADD $16, R10
 	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
@@ -1705,8 +1640,8 @@ skip1:
 	MOVD R2, R0
 	MOVD $160(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R11
 	SUB R5<<2, R8
+	SUB R5<<2, R10
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
@@ -1717,11 +1652,14 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
-	FMOVQ 0(R11), F13
-	B join3
+skip3:
+	FMOVQ 12672(R8), F13
+	B join4
+skip1:
+	FMOVQ 12672(R8), F13
+	B join6
 
-TEXT ·measureDropAssembly(SB), 0, $256-41
+TEXT ·measureDropAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1737,147 +1675,132 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	VDUP R6, V3.S4
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVBU 1648(R5), R6
+	MOVBU 2208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R1)
 	FMOVQ 160(R4), F7
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
-	FMOVQ F8, 32(R1)
+	FMOVQ F8, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1760(R5), R6
+	MOVWU 2168(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
-	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
-	FMOVQ F10, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1632(R5), R6
-	VDUP R6, V7.S4
-	WORD $0x4e2a1d0b // and v11.16b, v8.16b, v10.16b
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 32(R1)
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
-	VDUP R6, V12.S4
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 2224(R5), R6
+	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 64(R1)
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	VDUP R6, V11.S4
+	FMOVQ F11, 48(R1)
+	WORD $0x4ea6352b // cmgt v11.4s, v9.4s, v6.4s
+	FMOVQ F11, 64(R1)
+	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
 	MOVD args+0(FP), R5
-	MOVWU 1112(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
-	FMOVQ F13, 80(R1)
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	MOVD args+0(FP), R5
-	MOVWU 1784(R5), R6
-	VDUP R6, V14.S4
-	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
-	FMOVQ F6, 96(R1)
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVWU 2192(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
+	FMOVQ F6, 80(R1)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 432(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ 16(R4), F16
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 112(R1)
+	VDUP R6, V6.S4
+	FMOVQ 16(R4), F13
+	WORD $0x4ead84c6 // add v6.4s, v6.4s, v13.4s
+	FMOVQ F6, 96(R1)
+	FMOVQ 496(R4), F6
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 112(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V15.S4
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x4ea71c11 // orr v17.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
-	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
-	WORD $0x6eb08529 // sub v9.4s, v9.4s, v16.4s
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
-	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
-	FMOVQ 496(R4), F5
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 128(R1)
-	FMOVQ 352(R4), F6
-	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
-	FMOVQ 320(R4), F7
-	WORD $0x4ea79c42 // mul v2.4s, v2.4s, v7.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c06 // orr v6.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
-	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 144(R1)
-	FMOVQ 400(R4), F0
-	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
+	VDUP R6, V14.S4
+	FMOVQ 544(R4), F15
+	WORD $0x4eaf85cf // add v15.4s, v14.4s, v15.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
-	WORD $0x4ea31c20 // orr v0.16b, v1.16b, v3.16b
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	FMOVQ F12, 160(R1)
-	MOVW 160(R1), R5
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 128(R1)
+	FMOVQ 352(R4), F1
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	FMOVQ 320(R4), F1
+	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
+	WORD $0x6eae8442 // sub v2.4s, v2.4s, v14.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	FMOVQ F7, 144(R1)
+	MOVW 144(R1), R5
 	CMP $0, R5
 	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVW 144(R1), R6
-	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1624(R5), R5
+	MOVD 2216(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 64(R1), R6
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1104(R5), R5
+	MOVD 2160(R5), R5
 	MOVW 0(R4), R6
-	ADD R6<<0, R5, R5
+	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1752(R5), R5
+	MOVD 2184(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1776(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R15
+	MOVD R5, R14
 	FMOVQ 480(R4), F0
 	FMOVQ 0(R4), F1
-	FMOVQ 112(R1), F2
+	FMOVQ 96(R1), F2
 	FMOVQ 592(R4), F3
 	FMOVQ 448(R4), F4
 	FMOVQ 464(R4), F5
@@ -1886,9 +1809,9 @@ TEXT ·measureDropAssembly(SB), 0, $256-41
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	MOVWU 48(R1), R6
-	CBZ R6, skip1
 	MOVWU 32(R1), R6
+	CBZ R6, skip1
+	MOVWU 16(R1), R6
 	CBZ R6, skip2
 	FMOVQ 0(R10), F6
 	VMOV V6.S[0], R6
@@ -1903,78 +1826,61 @@ loop:
 	VMOV V6.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	PRFM (R6), PLDL1KEEP
-join3:
-	MOVWU 16(R1), R6
-	CBZ R6, skip4
-	MOVWU 32(R1), R6
+skip2:
+	MOVWU 64(R1), R6
+	CBZ R6, skip3
+	FMOVQ 10560(R8), F6
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+join4:
+	MOVWU 80(R1), R6
 	CBZ R6, skip5
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V6.S[1], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V6.S[2], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 	VMOV V6.S[3], R6
-	ADD R6.SXTW<<0, R12, R6
+	ADD R6.SXTW<<2, R13, R6
 	PRFM (R6), PLDL1KEEP
 skip5:
-skip4:
-	MOVWU 80(R1), R6
-	CBZ R6, skip6
-	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-skip6:
-	MOVWU 96(R1), R6
-	CBZ R6, skip7
-	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R14, R6
-	PRFM (R6), PLDL1KEEP
-skip7:
 skip1:
-	FMOVQ 8448(R9), F6
+	FMOVQ 8448(R8), F6
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVS (R6), F7
 	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V7.S[1]
 	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V7.S[2]
 	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V7.S[3]
 	WORD $0x4ea264e7 // smax v7.4s, v7.4s, v2.4s
-	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F6
 	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 	WORD $0x4ea164c6 // smax v6.4s, v6.4s, v1.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ F6, 10560(R8)
-	FMOVQ 0(R9), F6
+	FMOVQ F6, 10560(R9)
+	FMOVQ 0(R8), F6
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 2112(R9), F7
+	FMOVQ 2112(R8), F7
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
@@ -1990,9 +1896,9 @@ skip1:
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 12672(R8)
-	ADD $16, R10
+	FMOVQ F6, 12672(R9)
 	ADD $16, R8
+	ADD $16, R10
 	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
@@ -2001,8 +1907,8 @@ skip1:
 	MOVD R2, R0
 	MOVD $160(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
 	SUB R5<<2, R8
+	SUB R5<<2, R10
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
@@ -2013,11 +1919,11 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
-	FMOVQ 0(R10), F6
-	B join3
+skip3:
+	FMOVQ 10560(R8), F6
+	B join4
 
-TEXT ·loadDropAssembly(SB), 0, $416-41
+TEXT ·loadDropAssembly(SB), 0, $368-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2034,165 +1940,140 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 1648(R5), R6
+	MOVBU 2208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ 160(R4), F7
-	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
-	FMOVQ F8, 16(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1808(R5), R6
-	VDUP R6, V9.S4
-	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1632(R5), R6
-	VDUP R6, V7.S4
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	FMOVQ 160(R4), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1112(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x4ea6352b // cmgt v11.4s, v9.4s, v6.4s
-	FMOVQ F11, 48(R1)
-	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
+	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
-	MOVWU 1832(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
-	FMOVQ F6, 64(R1)
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	MOVWU 2224(R5), R6
+	VDUP R6, V7.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 80(R1)
+	FMOVQ F1, 32(R1)
 	MOVD args+0(FP), R5
 	MOVWU 476(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 96(R1)
-	FMOVQ 0(R4), F14
-	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 112(R1)
+	VDUP R6, V8.S4
+	FMOVQ F8, 48(R1)
+	FMOVQ 0(R4), F9
+	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1208(R5), R6
-	VDUP R6, V14.S4
+	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
 	MOVWU 464(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 128(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 452(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 144(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 160(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 176(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 128(R1)
 	MOVD args+0(FP), R5
 	MOVWU 468(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ 560(R4), F16
-	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	FMOVQ F15, 192(R1)
+	VDUP R6, V10.S4
+	FMOVQ 560(R4), F11
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	FMOVQ F10, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 208(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 484(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 224(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 432(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ 16(R4), F16
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 240(R1)
+	VDUP R6, V10.S4
+	FMOVQ 16(R4), F11
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 488(R5), R6
-	VDUP R6, V15.S4
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 256(R1)
+	VDUP R6, V10.S4
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1096(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 272(R1)
+	VDUP R6, V10.S4
+	FMOVQ F10, 224(R1)
 	MOVD args+0(FP), R5
 	MOVWU 1100(R5), R6
-	VDUP R6, V15.S4
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 288(R1)
+	VDUP R6, V10.S4
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 240(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V15.S4
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x4ea71c11 // orr v17.16b, v0.16b, v7.16b
+	VDUP R6, V10.S4
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea71c0c // orr v12.16b, v0.16b, v7.16b
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x6eb0854a // sub v10.4s, v10.4s, v16.4s
-	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x6eb08529 // sub v9.4s, v9.4s, v16.4s
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 624(R4), F6
-	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
+	WORD $0x4ea71d8c // orr v12.16b, v12.16b, v7.16b
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51d8c // orr v12.16b, v12.16b, v5.16b
+	FMOVQ 624(R4), F5
+	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x4ea41d8c // orr v12.16b, v12.16b, v4.16b
 	FMOVQ 496(R4), F1
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 304(R1)
+	FMOVQ F1, 256(R1)
 	FMOVQ 576(R4), F3
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
+	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
 	FMOVQ 320(R4), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	WORD $0x4ea21c23 // orr v3.16b, v1.16b, v2.16b
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
-	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
-	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
+	WORD $0x4ea91c01 // orr v1.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
 	FMOVQ 608(R4), F1
-	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
-	FMOVQ F5, 320(R1)
-	MOVW 320(R1), R5
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	FMOVQ F12, 272(R1)
+	MOVW 272(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 80(R1), R6
+	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 304(R1), R6
+	MOVW 256(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1624(R5), R5
+	MOVD 2216(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -2202,53 +2083,41 @@ TEXT ·loadDropAssembly(SB), 0, $416-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1800(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 1824(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	MOVD args+0(FP), R5
 	MOVD 1200(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R14
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD $568(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R15
-	FMOVQ 128(R1), F0
+	MOVD R5, R13
+	FMOVQ 80(R1), F0
 	FMOVQ 0(R4), F1
-	FMOVQ 112(R1), F2
+	FMOVQ 64(R1), F2
 	FMOVQ 560(R4), F3
 	FMOVQ 0(R4), F4
-	FMOVQ 96(R1), F5
+	FMOVQ 48(R1), F5
 	FMOVQ 416(R4), F6
-	FMOVQ 144(R1), F7
-	FMOVQ 160(R1), F8
-	FMOVQ 176(R1), F9
-	FMOVQ 192(R1), F10
+	FMOVQ 96(R1), F7
+	FMOVQ 112(R1), F8
+	FMOVQ 128(R1), F9
+	FMOVQ 144(R1), F10
 	FMOVQ 640(R4), F11
-	FMOVQ 208(R1), F12
-	FMOVQ 224(R1), F13
-	FMOVQ 240(R1), F14
-	FMOVQ 256(R1), F15
-	FMOVQ 272(R1), F16
-	FMOVQ 288(R1), F17
+	FMOVQ 160(R1), F12
+	FMOVQ 176(R1), F13
+	FMOVQ 192(R1), F14
+	FMOVQ 208(R1), F15
+	FMOVQ 224(R1), F16
+	FMOVQ 240(R1), F17
 	FMOVQ 656(R4), F18
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	MOVWU 32(R1), R6
-	CBZ R6, skip1
 	MOVWU 16(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip1
 	FMOVQ 0(R10), F19
 	VMOV V19.S[0], R6
 	ADD R6.SXTW<<0, R11, R6
@@ -2262,48 +2131,17 @@ loop:
 	VMOV V19.S[3], R6
 	ADD R6.SXTW<<0, R11, R6
 	PRFM (R6), PLDL1KEEP
-join3:
-	MOVWU 48(R1), R6
-	CBZ R6, skip4
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	PRFM (R6), PLDL1KEEP
-skip4:
-	MOVWU 64(R1), R6
-	CBZ R6, skip5
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	PRFM (R6), PLDL1KEEP
-skip5:
 skip1:
 	FMOVQ 10560(R8), F19
-	MOVWU 112(R1), R6
-	CBZ R6, skip6
+	MOVWU 64(R1), R6
+	CBZ R6, skip2
 	FMOVQ 0(R9), F20
-	FMOVQ 0(R14), F21
+	FMOVQ 0(R12), F21
 	WORD $0x6eb58695 // sub v21.4s, v20.4s, v21.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	FMOVQ 14784(R9), F22
 	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
-join7:
+join3:
 	WORD $0x4e351c55 // and v21.16b, v2.16b, v21.16b
 	FMOVQ 8448(R8), F23
 	WORD $0x4e21daf8 // scvtf v24.4s, v23.4s
@@ -2318,8 +2156,8 @@ join7:
 	WORD $0x4e21da7c // scvtf v28.4s, v19.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	MOVWU 112(R1), R6
-	CBZ R6, skip8
+	MOVWU 64(R1), R6
+	CBZ R6, skip4
 	WORD $0x6e28df3b // fmul v27.4s, v25.4s, v8.4s
 	WORD $0x6eb5e77d // fcmgt v29.4s, v27.4s, v21.4s
 	WORD $0x6e7b1ebd // bsl v29.16b, v21.16b, v27.16b
@@ -2327,7 +2165,7 @@ join7:
 	WORD $0x4e351fbd // and v29.16b, v29.16b, v21.16b
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4e3dd73d // fadd v29.4s, v25.4s, v29.4s
-join9:
+join5:
 	WORD $0x6ea21fb9 // bit v25.16b, v29.16b, v2.16b
 	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
 	FMOVQ 2112(R9), F21
@@ -2372,12 +2210,12 @@ join9:
 	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
 	WORD $0x0e612a7e // xtn v30.4h, v19.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R15)
+	FMOVS F30, 0(R13)
 	ADD $16, R10
 	ADD $16, R8
 	ADD $16, R9
-	ADD $16, R14
-	ADD $4, R15
+	ADD $16, R12
+	ADD $4, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -2388,8 +2226,8 @@ join9:
 	SUB R5<<2, R10
 	SUB R5<<2, R8
 	SUB R5<<2, R9
-	SUB R5<<2, R14
-	SUB R5<<0, R15
+	SUB R5<<2, R12
+	SUB R5<<0, R13
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -2400,18 +2238,15 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	FMOVQ 0(R10), F19
-	B join3
-skip6:
 	FMOVQ 0(R9), F20
 	VMOVI $0, V21.B16
 	FMOVQ 14784(R9), F22
-	B join7
-skip8:
+	B join3
+skip4:
 	VMOVI $0, V29.B16
-	B join9
+	B join5
 
-TEXT ·restrainDropAssembly(SB), 0, $400-41
+TEXT ·hardenDropAssembly(SB), 0, $368-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2500,6 +2335,475 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	VDUP R6, V19.S4
 	FMOVQ F19, 224(R1)
 	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
+	FMOVQ 496(R4), F9
+	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
+	FMOVQ F9, 240(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V13.S4
+	FMOVQ 624(R4), F19
+	WORD $0x4eb385b4 // add v20.4s, v13.4s, v19.4s
+	FMOVQ 320(R4), F21
+	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
+	WORD $0x6eb48442 // sub v2.4s, v2.4s, v20.4s
+	WORD $0x4ea21d34 // orr v20.16b, v9.16b, v2.16b
+	WORD $0x6ea98442 // sub v2.4s, v2.4s, v9.4s
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x4eb38421 // add v1.4s, v1.4s, v19.4s
+	FMOVQ F1, 256(R1)
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
+	WORD $0x4ea31c22 // orr v2.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	WORD $0x4ea81c01 // orr v1.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea51e94 // orr v20.16b, v20.16b, v5.16b
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4eab1e94 // orr v20.16b, v20.16b, v11.16b
+	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	FMOVQ 304(R4), F1
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x4eac1e94 // orr v20.16b, v20.16b, v12.16b
+	WORD $0x6ead85ef // sub v15.4s, v15.4s, v13.4s
+	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
+	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x4eb01e94 // orr v20.16b, v20.16b, v16.16b
+	WORD $0x6ead8631 // sub v17.4s, v17.4s, v13.4s
+	WORD $0x4eb11c01 // orr v1.16b, v0.16b, v17.16b
+	WORD $0x6ea08631 // sub v17.4s, v17.4s, v0.4s
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
+	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
+	WORD $0x4eb21c01 // orr v1.16b, v0.16b, v18.16b
+	WORD $0x6ea08652 // sub v18.4s, v18.4s, v0.4s
+	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61e94 // orr v20.16b, v20.16b, v6.16b
+	FMOVQ F20, 272(R1)
+	MOVW 272(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 544(R5), R5
+	MOVW 240(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 1248(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 1440(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 256(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 1200(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 1488(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 1296(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 1344(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	FMOVQ 672(R4), F0
+	FMOVQ 656(R4), F1
+	FMOVQ 288(R4), F2
+	FMOVQ 720(R4), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 688(R4), F6
+	FMOVQ 144(R1), F7
+	FMOVQ 736(R4), F8
+	FMOVQ 752(R4), F9
+	FMOVQ 768(R4), F10
+	FMOVQ 784(R4), F11
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R1), F13
+	FMOVQ 32(R1), F14
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R11), F15
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 4224(R8), F16
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6eace5f1 // fcmgt v17.4s, v15.4s, v12.4s
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R12), F19
+	WORD $0x4eb36e53 // smin v19.4s, v18.4s, v19.4s
+	WORD $0x6eb38654 // sub v20.4s, v18.4s, v19.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 14784(R8), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6eb4e5f6 // fcmgt v22.4s, v15.4s, v20.4s
+	WORD $0x4eb4d5f7 // fsub v23.4s, v15.4s, v20.4s
+	MOVWU 64(R1), R6
+	CBZ R6, skip2
+	MOVWU 96(R1), R6
+	CBZ R6, skip3
+	FMOVQ 0(R9), F24
+	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
+	WORD $0x4e221f18 // and v24.16b, v24.16b, v2.16b
+join4:
+	WORD $0x6ea51c98 // bit v24.16b, v4.16b, v5.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	WORD $0x6eb884d9 // sub v25.4s, v6.4s, v24.4s
+	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+join5:
+	FMOVQ 48(R1), F24
+	WORD $0x6e791c18 // bsl v24.16b, v0.16b, v25.16b
+	MOVWU 112(R1), R6
+	CBZ R6, skip6
+	MOVWU 128(R1), R6
+	CBZ R6, skip7
+	FMOVQ 0(R9), F25
+	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
+	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+join8:
+	FMOVQ 128(R1), F26
+	FMOVQ 704(R4), F27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	FMOVQ 0(R13), F25
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	FMOVQ 160(R1), F25
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x6ea3e679 // fcmgt v25.4s, v19.4s, v3.4s
+	WORD $0x6e631e79 // bsl v25.16b, v19.16b, v3.16b
+	WORD $0x6eb9e513 // fcmgt v19.4s, v8.4s, v25.4s
+	WORD $0x6e681f33 // bsl v19.16b, v25.16b, v8.16b
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6ea0e619 // fcmgt v25.4s, v16.4s, v0.4s
+	WORD $0x6e601e19 // bsl v25.16b, v16.16b, v0.16b
+	WORD $0x4eb9d670 // fsub v16.4s, v19.4s, v25.4s
+	WORD $0x6ea3e61a // fcmgt v26.4s, v16.4s, v3.4s
+	WORD $0x6e631e1a // bsl v26.16b, v16.16b, v3.16b
+	WORD $0x4e219a70 // frintm v16.4s, v19.4s
+	WORD $0x4ea1ba1b // fcvtzs v27.4s, v16.4s
+	WORD $0x4e291f7b // and v27.16b, v27.16b, v9.16b
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x4e219b50 // frintm v16.4s, v26.4s
+	WORD $0x4ea1ba13 // fcvtzs v19.4s, v16.4s
+	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6eb984d0 // sub v16.4s, v6.4s, v25.4s
+	WORD $0x6e30df33 // fmul v19.4s, v25.4s, v16.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e30df33 // fmul v19.4s, v25.4s, v16.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	FMOVQ 176(R1), F16
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6eaae613 // fcmgt v19.4s, v16.4s, v10.4s
+	WORD $0x6e6a1e13 // bsl v19.16b, v16.16b, v10.16b
+	WORD $0x6eb3e410 // fcmgt v16.4s, v0.4s, v19.4s
+	WORD $0x6e601e70 // bsl v16.16b, v19.16b, v0.16b
+	MOVWU 192(R1), R6
+	CBZ R6, skip9
+	WORD $0x4eb0d413 // fsub v19.4s, v0.4s, v16.4s
+	FMOVQ 0(R14), F25
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
+join10:
+	FMOVQ 192(R1), F19
+	WORD $0x6e701f33 // bsl v19.16b, v25.16b, v16.16b
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+join11:
+	FMOVQ 112(R1), F16
+	WORD $0x6e781e70 // bsl v16.16b, v19.16b, v24.16b
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e6f1e96 // bsl v22.16b, v20.16b, v15.16b
+join12:
+	WORD $0x6e6f1ed1 // bsl v17.16b, v22.16b, v15.16b
+	MOVWU 208(R1), R6
+	CBZ R6, skip13
+	FMOVQ 0(R16), F15
+	FMOVQ 224(R1), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6eafe570 // fcmgt v16.4s, v11.4s, v15.4s
+	WORD $0x6e6b1df0 // bsl v16.16b, v15.16b, v11.16b
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 0(R15), F15
+	WORD $0x6eb085f3 // sub v19.4s, v15.4s, v16.4s
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
+	WORD $0x4ea46673 // smax v19.4s, v19.4s, v4.4s
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x4ea465ef // smax v15.4s, v15.4s, v4.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip14
+	FMOVQ 0(R9), F16
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+join15:
+	WORD $0x6ea51c50 // bit v16.16b, v2.16b, v5.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 800(R4), F18
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 560(R4), F18
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
+	WORD $0x6e6f1e12 // bsl v18.16b, v16.16b, v15.16b
+	WORD $0x6eb2e6af // fcmgt v15.4s, v21.4s, v18.4s
+	WORD $0x6e751e4f // bsl v15.16b, v18.16b, v21.16b
+join16:
+	FMOVQ 208(R1), F16
+	WORD $0x6e711df0 // bsl v16.16b, v15.16b, v17.16b
+	FMOVQ F16, 16896(R8)
+	ADD $16, R8
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R9
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $16, R16
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R9
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R16
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip3:
+	VMOVI $0, V24.B16
+	B join4
+skip2:
+	VMOVI $0, V25.B16
+	B join5
+skip7:
+	VMOVI $0, V25.B16
+	B join8
+skip9:
+	VMOVI $0, V25.B16
+	B join10
+skip6:
+	VMOVI $0, V19.B16
+	B join11
+skip1:
+	FMOVQ 0(R8), F18
+	FMOVQ 14784(R8), F21
+	VMOVI $0, V22.B16
+	B join12
+skip14:
+	VMOVI $0, V16.B16
+	B join15
+skip13:
+	VMOVI $0, V15.B16
+	B join16
+
+TEXT ·restrainDropAssembly(SB), 0, $400-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 336(R4), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVBU 1992(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ 160(R4), F7
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1648(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 1988(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 32(R1)
+	FMOVQ 0(R4), F10
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 48(R1)
+	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
+	FMOVQ F9, 64(R1)
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	MOVD args+0(FP), R5
+	MOVWU 1696(R5), R6
+	VDUP R6, V10.S4
+	WORD $0x6ea68d4b // cmeq v11.4s, v10.4s, v6.4s
+	FMOVQ F11, 80(R1)
+	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
+	FMOVQ F11, 96(R1)
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	MOVD args+0(FP), R5
+	MOVWU 1888(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea634ec // cmgt v12.4s, v7.4s, v6.4s
+	FMOVQ F12, 112(R1)
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	WORD $0x4ea6354d // cmgt v13.4s, v10.4s, v6.4s
+	FMOVQ F13, 128(R1)
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	MOVD args+0(FP), R5
+	MOVWU 1976(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1840(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 1980(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1984(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1936(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
+	FMOVQ F16, 192(R1)
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
+	MOVD args+0(FP), R5
+	MOVWU 1744(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x4ea63626 // cmgt v6.4s, v17.4s, v6.4s
+	FMOVQ F6, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1792(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1996(R5), R6
+	VDUP R6, V19.S4
+	FMOVQ F19, 224(R1)
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V19.S4
@@ -2524,7 +2828,7 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	FMOVQ 496(R4), F1
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 288(R1)
-	FMOVQ 576(R4), F3
+	FMOVQ 624(R4), F3
 	WORD $0x4ea385a3 // add v3.4s, v13.4s, v3.4s
 	FMOVQ 320(R4), F9
 	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
@@ -2589,39 +2893,39 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1248(R5), R5
+	MOVD 1688(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 1440(R5), R5
+	MOVD 1880(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1296(R5), R5
+	MOVD 1736(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1344(R5), R5
+	MOVD 1784(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD lanes+32(FP), R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 1200(R5), R5
+	MOVD 1640(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 1392(R5), R5
+	MOVD 1832(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 1488(R5), R5
+	MOVD 1928(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
@@ -2648,11 +2952,11 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	MOVD ZR, R3
 loop:
 	FMOVQ 8448(R8), F15
-	WORD $0x4e21d9f0 // scvtf v16.4s, v15.4s
-	FMOVQ 4224(R9), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 4224(R9), F16
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 16896(R9), F17
 	FMOVQ 0(R4), F18
-	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
+	WORD $0x6eb2e632 // fcmgt v18.4s, v17.4s, v18.4s
 	FMOVQ 16(R1), F19
 	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
 	MOVWU 16(R1), R6
@@ -2664,8 +2968,8 @@ loop:
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	FMOVQ 14784(R9), F22
 	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
-	WORD $0x6eb5e617 // fcmgt v23.4s, v16.4s, v21.4s
-	WORD $0x4eb5d618 // fsub v24.4s, v16.4s, v21.4s
+	WORD $0x6eb5e637 // fcmgt v23.4s, v17.4s, v21.4s
+	WORD $0x4eb5d638 // fsub v24.4s, v17.4s, v21.4s
 	MOVWU 64(R1), R6
 	CBZ R6, skip2
 	MOVWU 96(R1), R6
@@ -2715,14 +3019,14 @@ join8:
 	WORD $0x6e661e99 // bsl v25.16b, v20.16b, v6.16b
 	WORD $0x6eb9e5b4 // fcmgt v20.4s, v13.4s, v25.4s
 	WORD $0x6e6d1f34 // bsl v20.16b, v25.16b, v13.16b
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6ea3e639 // fcmgt v25.4s, v17.4s, v3.4s
-	WORD $0x6e631e39 // bsl v25.16b, v17.16b, v3.16b
-	WORD $0x4eb9d691 // fsub v17.4s, v20.4s, v25.4s
-	WORD $0x6ea6e63b // fcmgt v27.4s, v17.4s, v6.4s
-	WORD $0x6e661e3b // bsl v27.16b, v17.16b, v6.16b
-	WORD $0x4e219a91 // frintm v17.4s, v20.4s
-	WORD $0x4ea1ba3c // fcvtzs v28.4s, v17.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6ea3e619 // fcmgt v25.4s, v16.4s, v3.4s
+	WORD $0x6e631e19 // bsl v25.16b, v16.16b, v3.16b
+	WORD $0x4eb9d690 // fsub v16.4s, v20.4s, v25.4s
+	WORD $0x6ea6e61b // fcmgt v27.4s, v16.4s, v6.4s
+	WORD $0x6e661e1b // bsl v27.16b, v16.16b, v6.16b
+	WORD $0x4e219a90 // frintm v16.4s, v20.4s
+	WORD $0x4ea1ba1c // fcvtzs v28.4s, v16.4s
 	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
 	VMOV V28.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
@@ -2738,12 +3042,12 @@ join8:
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x4e219b71 // frintm v17.4s, v27.4s
-	WORD $0x4ea1ba34 // fcvtzs v20.4s, v17.4s
+	WORD $0x4e219b70 // frintm v16.4s, v27.4s
+	WORD $0x4ea1ba14 // fcvtzs v20.4s, v16.4s
 	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
 	VMOV V20.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
@@ -2759,47 +3063,47 @@ join8:
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
-	WORD $0x6eb98571 // sub v17.4s, v11.4s, v25.4s
-	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
+	WORD $0x6eb98570 // sub v16.4s, v11.4s, v25.4s
+	WORD $0x6e30df34 // fmul v20.4s, v25.4s, v16.4s
 	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e30df34 // fmul v20.4s, v25.4s, v16.4s
 	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
 	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	FMOVQ 176(R1), F17
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	FMOVQ 176(R1), F16
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
 	FMOVQ 768(R4), F20
-	WORD $0x6eb4e636 // fcmgt v22.4s, v17.4s, v20.4s
-	WORD $0x6e741e36 // bsl v22.16b, v17.16b, v20.16b
-	WORD $0x6eb6e471 // fcmgt v17.4s, v3.4s, v22.4s
-	WORD $0x6e631ed1 // bsl v17.16b, v22.16b, v3.16b
+	WORD $0x6eb4e616 // fcmgt v22.4s, v16.4s, v20.4s
+	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
+	WORD $0x6eb6e470 // fcmgt v16.4s, v3.4s, v22.4s
+	WORD $0x6e631ed0 // bsl v16.16b, v22.16b, v3.16b
 	MOVWU 192(R1), R6
 	CBZ R6, skip9
-	WORD $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
+	WORD $0x4eb0d474 // fsub v20.4s, v3.4s, v16.4s
 	FMOVQ 0(R17), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
+	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
 join10:
 	FMOVQ 192(R1), F20
-	WORD $0x6e711ed4 // bsl v20.16b, v22.16b, v17.16b
+	WORD $0x6e701ed4 // bsl v20.16b, v22.16b, v16.16b
 	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
 join11:
-	FMOVQ 112(R1), F17
-	WORD $0x6e7a1e91 // bsl v17.16b, v20.16b, v26.16b
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	FMOVQ 112(R1), F16
+	WORD $0x6e7a1e90 // bsl v16.16b, v20.16b, v26.16b
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e701eb7 // bsl v23.16b, v21.16b, v16.16b
+	WORD $0x6e711eb7 // bsl v23.16b, v21.16b, v17.16b
 join12:
-	WORD $0x6e701ef3 // bsl v19.16b, v23.16b, v16.16b
+	WORD $0x6e711ef3 // bsl v19.16b, v23.16b, v17.16b
 	MOVWU 208(R1), R6
 	CBZ R6, skip13
 	FMOVQ 0(R13), F16

@@ -42,8 +42,8 @@ func (s *stepping) tune(r *rules, runoff []int32) {
 
 // stepBlock moves the first drops of a block, notes what each takes and returns the load that they spill.
 //
-// A step is a long chain of instructions, and a processor does not look far enough ahead to overlap one vector's with the
-// next one's. So it is cut into short kernels, which take about three fifths of the time of a single one.
+// A step is a long chain of instructions, and a processor does not look far enough ahead to overlap one vector's with
+// the next one's. So it is cut into short kernels, which take about three fifths of the time of a single one.
 func (s *stepping) stepBlock(number, drops int) (spilt int64) {
 	k := &s.blocks[number]
 	padded := k.pad(drops)
