@@ -13,14 +13,6 @@ const (
 	Jammed = 255
 )
 
-// Shares holds each drop's part of a cell by the number of drops on it. Integer division is exact on any GPU.
-var Shares = func() (table [Jammed + 1]float32) {
-	for crowd := range Jammed {
-		table[crowd] = float32(1<<CellBits/max(crowd, 1)) / (1 << CellBits)
-	}
-	return table
-}()
-
 // CrowdShare is each drop's part of a cell that has that many on it, from 1 up. The quotient never rounds up to a whole
 // number.
 func CrowdShare(crowd int32) float32 {
