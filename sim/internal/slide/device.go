@@ -114,7 +114,7 @@ func (p *deviceBackend) pass(law Law) (stable bool) {
 		before = g.DeviceWork()
 	}
 	k := softCellKernel
-	if d.Resists() || law.kind == looseKind {
+	if d.Hard || g.HasLock() || law.kind == looseKind { // only a kernel can ask a ground that is on a device
 		k = maskedCellKernel
 	}
 	k.Dispatch(g.Device, d, g.Live(), g.LostCounter(), g.WorkCounter())
