@@ -19,6 +19,7 @@ func (s *sweep) widen() {
 			s.lent[i] = lent * lent * lent * lent
 		}
 	}
+	clear(s.lent[len(s.batch.Cells):len(s.batch.Lanes)]) // the spare lanes would take the root of what is negative
 }
 
 // lend works out the fourth root of the area that the receivers of a batch's ith cell lend it.
