@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -84,19 +85,40 @@ func (e *Emulator) Dispatch(shader *gpu.Kernel, columns, _ int, call *gpu.Call) 
 	if Watched {
 		d.offer(call.Arguments, area, e.memory)
 	}
-	r := d.sample(call.Arguments, area, e.memory).Replay()
-	r.RunPlain()
+	defer e.bind(d.items, call.Arguments)()
+	results := reflect.ValueOf(Find(shader.Name).runPlain(call.Arguments, area))
 	for i, array := range d.arrays {
-		if d.Arrays[i].Written {
-			copy(e.memory(call.Arrays[i]), array.bytes(r.args))
+		if d.Arrays[i].Written && array.span(call.Arguments).Buffer == 0 { // its copy is about to be read back
+			copy(e.memory(call.Arrays[i]), array.bytes(call.Arguments))
 		}
 	}
-	results := reflect.ValueOf(r.results)
 	for i, counter := range call.Arrays[len(d.arrays):] {
 		if results.Kind() == reflect.Struct {
 			e.count(counter, results.Field(i))
 		} else {
 			e.count(counter, results)
+		}
+	}
+}
+
+// bind points each Array of a struct that has a span to its buffer, until undo is called.
+func (e *Emulator) bind(items []item, base unsafe.Pointer) (undo func()) {
+	var undos []func()
+	for _, i := range items {
+		at := unsafe.Add(base, i.offset)
+		if i.form == toParts && *(*unsafe.Pointer)(at) != nil {
+			undos = append(undos, e.bind(i.inner, *(*unsafe.Pointer)(at)))
+		} else if i.form == cells && (*Array[byte])(at).Span.Buffer != 0 {
+			array := (*Array[byte])(at)
+			old, memory := array.At, e.memory(array.Span)
+			count := len(memory) / int(i.typ.Size())
+			array.At = memory[:count:count]
+			undos = append(undos, func() { array.At = old })
+		}
+	}
+	return func() {
+		for _, undo := range slices.Backward(undos) {
+			undo()
 		}
 	}
 }

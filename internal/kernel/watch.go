@@ -23,6 +23,7 @@ type Recording struct {
 // sort is the calls of a kernel that take the same jumps, and so the same program on a device.
 type sort struct {
 	kernel         *Description
+	onDevice       bool
 	isRow, isShort bool
 	switches       uint64 // a hash of which arrays are absent, and of the bools
 }
@@ -32,10 +33,11 @@ type reservoir struct {
 	calls     int
 	places    []int // in Recording.Samples
 	hasEffect bool  // whether one has been kept that changes something
+	searched  int   // the first calls, among which that is looked for. After them the gaps grow
 }
 
-// A call that changes something is looked for among the first of a sort, and then at longer and longer gaps.
-const firstCalls = 32
+// Fewer calls are searched if each is more to copy.
+const mostSearched, searchedPages = 32, 2048
 
 var recorder struct {
 	sync.Mutex
@@ -78,17 +80,19 @@ func Decline(name string) {
 
 // offer samples a call, or passes it over. onDevice gives the memory of the arrays that have a span.
 func (d *Description) offer(args unsafe.Pointer, area image.Rectangle, onDevice func(gpu.Span) []byte) {
-	key := sort{d, area.Dy() == 1, area.Dx() < d.Lanes, d.switches(args)}
+	key := sort{d, onDevice != nil, area.Dy() == 1, area.Dx() < d.Lanes, d.switches(args)}
 	recorder.Lock()
 	defer recorder.Unlock()
 	r := recorder.reservoirs[key]
 	if r == nil {
-		r = &reservoir{}
+		r = &reservoir{searched: 1}
 		recorder.reservoirs[key] = r
 	}
 	r.calls++
-	if !r.hasEffect && recorder.random.IntN(r.calls) < firstCalls {
-		if s := d.sample(args, area, onDevice); s.HasEffect() {
+	if !r.hasEffect && recorder.random.IntN(r.calls) < r.searched {
+		s := d.sample(args, area, onDevice)
+		r.searched = min(1+searchedPages/len(s.Pages), mostSearched)
+		if s.HasEffect() {
 			r.hasEffect = true
 			recorder.Samples = append(recorder.Samples, s)
 			return

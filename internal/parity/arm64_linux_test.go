@@ -50,7 +50,8 @@ func runGuest(t *testing.T, job string, cases func(yield func(Case)), qemuFlags 
 
 	var said strings.Builder
 	guest := exec.CommandContext(t.Context(), "qemu-aarch64", append(qemuFlags, program)...)
-	guest.Env = append(os.Environ(), guestVariable+"="+job, "GULLY_SIMD=", "GOMAXPROCS=1")
+	guest.Env = append(os.Environ(), guestVariable+"="+job, "GULLY_SIMD=", "GOMAXPROCS=1",
+		"GODEBUG=asyncpreemptoff=1")
 	guest.Stdout, guest.Stderr = &said, &said
 	pipe := testbed.Must(guest.StdinPipe())
 	testbed.Must(0, guest.Start())

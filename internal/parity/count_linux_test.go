@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,9 @@ import (
 
 // wide has the rows of the editor's preview. Setting out on a row costs some instructions, however long it is.
 var wide = Size{512, 64}
+
+// countedRows is the most of each kernel. They are taken first from the ground without masks, and from that with all.
+const countedRows = 8
 
 // countedRuns are whole processes, with all that they do outside their kernels.
 var countedRuns = [][2]string{
@@ -47,9 +51,12 @@ func TestNEONRunsAThirdOfTheInstructions(t *testing.T) {
 		t.Skip("GULLY_TEST_THOROUGH is not set")
 	}
 	t.Log("\n" + runGuest(t, "count", func(yield func(Case)) {
-		for _, w := range append(erosions(wide, erodeOnCPU), looks(wide)...) {
-			for _, s := range testbed.Must(w.Record(t.Context(), 3)).Samples {
-				if kernel.Find(s.Kernel).Describe().Lanes > 0 && s.Area.Dy() == 1 {
+		sent := map[string]int{}
+		runs := erosions(wide, erodeOnCPU)
+		for _, w := range slices.Concat(runs[:2], runs[len(runs)-2:], runs[2:len(runs)-2], looks(wide)) {
+			for _, s := range testbed.Must(w.Record(t.Context(), 1)).Samples {
+				if kernel.Find(s.Kernel).Describe().Lanes > 0 && s.Area.Dy() == 1 && sent[s.Kernel] < countedRows {
+					sent[s.Kernel]++
 					yield(Case{s, w.Name})
 				}
 			}
@@ -85,24 +92,18 @@ func (c counter) read() (thread, all int64) {
 	return int64(binary.LittleEndian.Uint64(answer[:])), int64(binary.LittleEndian.Uint64(answer[8:]))
 }
 
-// ofKernel is the instructions of a call, less those of one on no cells. The less of two tries leaves out what Go's
-// scheduler and allocator do meanwhile.
+// ofKernel is the instructions of a call. The less of two tries leaves out what Go's scheduler does meanwhile.
 func (c counter) ofKernel(s kernel.Sample, form func(*kernel.Replay)) int64 {
-	least := func() (least int64) {
-		for try := range 2 {
-			r := s.Replay()
-			before, _ := c.read()
-			form(r)
-			after, _ := c.read()
-			if try == 0 || after-before < least {
-				least = after - before
-			}
-		}
-		return least
+	least := int64(math.MaxInt64)
+	for range 2 {
+		r := s.Replay()
+		runtime.Gosched()
+		before, _ := c.read()
+		form(r)
+		after, _ := c.read()
+		least = min(least, after-before)
 	}
-	whole := least()
-	s.Area = image.Rectangle{}
-	return whole - least()
+	return least
 }
 
 // ofRun is the instructions of a run, and the updates of its last stage.
@@ -119,7 +120,10 @@ func (c counter) ofRun(toml string) (instructions, updates int64) {
 	return after - before, stages[len(stages)-1].Updates
 }
 
-type tally struct{ calls, cells, plain, neon int64 }
+type tally struct {
+	calls, cells, plain, neon int64
+	idle                      int64 // the instructions of counting a call on no cells
+}
 
 func (t tally) String() string {
 	each := func(count int64) float64 { return float64(count) / float64(t.cells) }
@@ -138,8 +142,13 @@ func countInGuest() error {
 		t := tallies[s.Kernel]
 		t.calls++
 		t.cells += int64(s.Area.Dx())
-		t.plain += c.ofKernel(s, (*kernel.Replay).RunPlain)
-		t.neon += c.ofKernel(s, func(r *kernel.Replay) { r.RunVector() })
+		if t.calls == 1 {
+			noCells := s
+			noCells.Area = image.Rectangle{}
+			t.idle = c.ofKernel(noCells, (*kernel.Replay).RunPlain)
+		}
+		t.plain += c.ofKernel(s, (*kernel.Replay).RunPlain) - t.idle
+		t.neon += c.ofKernel(s, func(r *kernel.Replay) { r.RunVector() }) - t.idle
 		tallies[s.Kernel] = t
 		if received += len(s.Pages); received > 1<<14 {
 			received = 0

@@ -86,7 +86,9 @@ var grounds = []struct {
 	{name: "a locked island", images: []string{"lock"}, toml: `terrain.edges = "fixed"
 		terrain.flood = 0.2
 		noise.shape = "island"`},
-	{name: "hard rock and patchy rain", images: []string{"hardness", "rain", "uplift"}, toml: `terrain.edges = "closed"`},
+	{name: "smooth, hard rock", images: []string{"hardness", "rain", "uplift"}, toml: `terrain.edges = "closed"
+		noise.octaves = 1
+		noise.ridged = 0`},
 	{name: "every mask", images: sim.MaskNames(), toml: `terrain.flood = 0.15
 		strata = {contrast = 0.4, mask = "patches"}
 		mask = [{name = "patches", rules = [{of = "noise", size = 3000, above = 0.3, fade = 0.4}]}]`},
@@ -128,7 +130,7 @@ func everyProcess() string {
 
 // levels goes from coarse to fine, with local flow above the first level.
 const levels = `scales = {enabled = true, feature_count = 2}
-	noise.frequency = 4
+	noise.frequency = 1
 	stage = [{name = "cycle", repeat = 2, stage = [
 		{process = "rivers", years = 5000, step_years = 5000, local_above = 32, bed_slope = 0.02, min_angle = 2},
 		{process = "rivers", years = 1000, step_years = 1000, local_above = 32, uplift = 0.001, area_exponent = 0.4},
@@ -196,6 +198,13 @@ func erode(ctx context.Context, engine *sim.Engine, toml string, masks []sim.Mas
 		return nil, err
 	}
 	if err := engine.Start(recipe, nil, masks...); err != nil {
+		return nil, err
+	}
+	const early = 0.02 // a look at a coarse level enlarges it
+	if err := engine.Advance(ctx, early); err != nil {
+		return nil, err
+	}
+	if _, err := engine.Snapshot(); err != nil {
 		return nil, err
 	}
 	if err := engine.Advance(ctx, 1); err != nil {
