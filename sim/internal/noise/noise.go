@@ -111,7 +111,7 @@ type Grid struct {
 	rows      int
 	zero      float32 // the height that a value of 0 stands for
 	scale     float32
-	idle      sync.Pool // of segments, each of which remembers a whole row
+	idle      sync.Pool // of segments, with their memories
 }
 
 // On returns the landscape on columns × rows cells, with heights from about low to about high.
@@ -143,15 +143,20 @@ func (g *Grid) place(r *segment, column, row int) {
 
 // Row fills a whole row with its heights. It is quickest if a thread takes rows in their order.
 func (g *Grid) Row(heights []float32, row int) {
-	r, _ := g.idle.Get().(*segment)
-	if r == nil {
-		r = &segment{step: g.step()}
-	}
+	r := g.borrow()
 	defer g.idle.Put(r)
 	r.used = 0
 	for column := 0; column < len(g.east); column += segmentCells {
 		g.fill(r, heights, column, row)
 	}
+}
+
+// borrow returns a segment, which must go back to idle.
+func (g *Grid) borrow() *segment {
+	if r, ok := g.idle.Get().(*segment); ok {
+		return r
+	}
+	return &segment{step: g.step()}
 }
 
 // fill works out the heights of a row's segment that begins at a column.
@@ -164,8 +169,18 @@ func (g *Grid) fill(r *segment, heights []float32, column, row int) {
 
 // Heights returns all rows, north first.
 func (g *Grid) Heights(workers *pool.Pool) []float32 {
+	const bandRows = 32 // a segment goes down these, so that its memories stay in the cache
 	columns := len(g.east)
 	heights := make([]float32, columns*g.rows)
-	workers.Each(g.rows, func(_, row int) { g.Row(heights[row*columns:][:columns], row) })
+	workers.Each((g.rows+bandRows-1)/bandRows, func(_, band int) {
+		r := g.borrow()
+		defer g.idle.Put(r)
+		for column := 0; column < columns; column += segmentCells {
+			for row := band * bandRows; row < min((band+1)*bandRows, g.rows); row++ {
+				r.used = 0
+				g.fill(r, heights[row*columns:], column, row)
+			}
+		}
+	})
 	return heights
 }

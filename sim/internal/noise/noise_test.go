@@ -22,7 +22,7 @@ func TestEachShapeHasTheSameBitsAtAnyThreadCountAndInPlainGo(t *testing.T) {
 		heights := func(threads int) []float32 {
 			workers := pool.New(threads)
 			defer workers.Close()
-			return New(shaped(shape), 5, 9, shape%2 == 1).On(segmentCells+11, 30, -20, 900).Heights(workers)
+			return New(shaped(shape), 5, 9, shape%2 == 1).On(segmentCells+11, 70, -20, 900).Heights(workers)
 		}
 		var want []float32
 		simd.Without(func() { want = heights(1) })
@@ -30,6 +30,19 @@ func TestEachShapeHasTheSameBitsAtAnyThreadCountAndInPlainGo(t *testing.T) {
 			if !slices.Equal(heights(threads), want) {
 				t.Errorf("%s differs on %d threads", name, threads)
 			}
+		}
+	}
+}
+
+// What a segment remembers of other rows, near or far, must not show.
+func TestRowsInAnyOrderHaveTheBitsOfAFreshGrid(t *testing.T) {
+	const columns, rows = 4*segmentCells + 3, 2000
+	landscape := New(shaped(island), 5, 1, false)
+	grid, got, want := landscape.On(columns, rows, 0, 1), make([]float32, columns), make([]float32, columns)
+	for _, row := range []int{0, 1, 2, 40, 1999, 1998, 700} {
+		grid.Row(got, row)
+		if landscape.On(columns, rows, 0, 1).Row(want, row); !slices.Equal(got, want) {
+			t.Errorf("row %d differs", row)
 		}
 	}
 }
