@@ -158,7 +158,8 @@ func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
 	buffer := d.NewBuffer((width + g.Columns) * height)
 	defer d.Free(buffer)
 	rises := kernel.OnDevice[float32](buffer, 0, width*height)
-	between := kernel.OnDevice[float32](buffer, width*height, g.Columns*height) // the live columns, in the anchor's rows
+	// This has the live columns, in the anchor's rows.
+	between := kernel.OnDevice[float32](buffer, width*height, g.Columns*height)
 
 	live := g.Ground().Heights.Slice(g.Index(0, 0), g.Len())
 	f := &filtering{heights: live, stride: g.Stride, out: between, outStride: g.Columns}

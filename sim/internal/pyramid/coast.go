@@ -18,8 +18,8 @@ type coast struct {
 	marks           []uint8 // of the coarse cells; nil if all are 0
 }
 
-// A coarse cell's mark says that a brush has moved the coast off the source's nearby, or also that the ground nearby lies
-// below the sea's level.
+// A coarse cell's mark says that a brush has moved the coast off the source's nearby, or also that the ground nearby
+// lies below the sea's level.
 const moved, sunk = 1, 2
 
 // coastOf finds where the coarse heights and the source disagree about the sea. A brush moves both by the same amount,

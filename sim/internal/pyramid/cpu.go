@@ -126,7 +126,9 @@ func (h *hostRefinement) newThread() *refiningRow {
 
 // optionalMaps has what fills each plane that a step may lack.
 func (h *hostRefinement) optionalMaps(r *refiningRow) map[*plane][]float32 {
-	return map[*plane][]float32{&r.crisp: h.Crisp, &r.levelled: h.Levelled, &r.roughness: h.Roughness, &r.detail: h.Detail}
+	return map[*plane][]float32{
+		&r.crisp: h.Crisp, &r.levelled: h.Levelled, &r.roughness: h.Roughness, &r.detail: h.Detail,
+	}
 }
 
 // inherit sets a band of the inherited layers. It borrows the plane of the heights.

@@ -29,7 +29,7 @@ type mapCopy struct {
 //gully:kernel device
 func copyMap(c *mapCopy, x, y int) { c.plane.At[c.cell(x, y)] = c.values.At[y*c.Width+x] }
 
-// devicePlanes are planes of the whole coarser level, in one buffer.
+// devicePlanes fills planes of the whole coarser level on a terrain's device.
 type devicePlanes struct {
 	layout
 	terrain *terrain.Terrain

@@ -21,8 +21,8 @@ type filter struct {
 // groupTaps is as many taps as a new cell has at most when a filter enlarges.
 const groupTaps = 8
 
-// tapGroup has up to that many taps of each new cell, as a kernel cannot loop over any number. First come all the cells' first taps.
-// Those that a cell lacks have no weight.
+// tapGroup has up to groupTaps taps of each new cell, as a kernel cannot loop over any number. First come all the
+// cells' first taps. Those that a cell lacks have no weight.
 type tapGroup struct {
 	indices []int32
 	weights []float32

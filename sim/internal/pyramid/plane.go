@@ -68,8 +68,8 @@ func (l *layout) fillFromMap(p plane, values []float32, sloped bool) {
 	l.fill(p, sloped, func(y int) { copy(l.row(p, y), values[(y+l.Height)%l.Height*l.Width:]) })
 }
 
-// extension fills a plane's apron: by wrapping if the edges wrap, else by continuing the slopes if sloped is set, else by
-// repeating the border.
+// extension fills a plane's apron: by wrapping if the edges wrap, else by continuing the slopes if sloped is set, else
+// by repeating the border.
 type extension struct {
 	layout
 	values plane
@@ -126,8 +126,8 @@ func findSlope(f *slopeFinder, x, y int) kernel.Sum {
 	return kernel.Sum(int32(portable.Least(slope*f.perQuantum, steepest)))
 }
 
-// fill fills the slopes in main memory, but for the apron's outermost rows, which only a cubic reaches. It returns their
-// sum over the band.
+// fill fills the slopes in main memory, but for the apron's outermost rows, which only a cubic reaches. It returns
+// their sum over the band.
 func (f *slopeFinder) fill() (total kernel.Sum) {
 	f.layout.fill(f.slopes, false, func(y int) {
 		if y == f.from-apron || y == f.to+apron-1 {

@@ -78,7 +78,8 @@ func (s *Step) refining(next *terrain.Refinement) refining {
 		ratioX: terrain.NewRatio(from.Width, s.Fine.Width), ratioY: terrain.NewRatio(from.Height, s.Fine.Height),
 	}
 	stepX, stepY := float64(from.Width)/float64(s.Fine.Width), float64(from.Height)/float64(s.Fine.Height)
-	for n, cells := range [waveCount]float64{meanderCells, meanderCells, grainCells, float64(from.Longer()) / patchCount} {
+	patchCells := float64(from.Longer()) / patchCount
+	for n, cells := range [waveCount]float64{meanderCells, meanderCells, grainCells, patchCells} {
 		r.waves[n] = *s.wave(uint32(n), cells).Spaced((stepX-1)/2, (stepY-1)/2, stepX, stepY)
 	}
 	return r

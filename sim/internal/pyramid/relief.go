@@ -38,8 +38,8 @@ func (r *refining) meandered(x, y int, east, south, crisp float32) point {
 		r.ratioY.Place(y)+int32(r.meander*(south*(1-crisp))))
 }
 
-// strokes returns how far a brush has decided the shape, which takes the meander and the new relief away, and how far it
-// has levelled it.
+// strokes returns how far a brush has decided the shape, which takes the meander and the new relief away, and how far
+// it has levelled it.
 func (r *refining) strokes(straight point) (crisp, levelled float32) {
 	if len(r.crisp.At) > 0 {
 		crisp = r.linear(&r.crisp, straight)

@@ -47,8 +47,8 @@ type inMetres struct {
 //gully:kernel
 func toMetres(m *inMetres, x int) { m.metres[x] = float32(m.units[x]) * m.quantum }
 
-// survey returns the slopes of some heights, their sum, and that of twice the distance of each cell from the mean of its
-// neighbours.
+// survey returns the slopes of some heights, their sum, and that of twice the distance of each cell from the mean of
+// its neighbours.
 func (l *layout) survey(heights plane, quantum float64) (slopes plane, slope, curvature float64) {
 	finder := slopeFinder{*l, heights, l.newPlane(), float32(1 / quantum)}
 	v, stride := heights.At, l.stride()

@@ -5,11 +5,11 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// The passes that read the terrain have two kernels each. One is right anywhere, and the other loads whole vectors where
-// the window's columns are live ones.
+// The passes that read the terrain have two kernels each. One is right anywhere, and the other loads whole vectors
+// where the window's columns are live ones.
 
-// fold returns the position that stands for one beyond the live cells: on the far side of the map if the edges wrap, and
-// else on the rim.
+// fold returns the position that stands for one beyond the live cells: on the far side of the map if the edges wrap,
+// and else on the rim.
 func (w *window) fold(at, live int) int {
 	if w.wraps {
 		return (at + 4*live) % live // a map has at least 16 cells, so four of them are more than westEdge

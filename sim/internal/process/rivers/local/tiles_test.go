@@ -21,7 +21,8 @@ func hills(width, height int, edges terrain.Edges, on terrain.Machine) (*terrain
 	return g, Law{Power: 0.01, Exponent: 0.5, MaxArea: 500, Deposition: 1, Softness: 1, BedSlope: 0.03 / g.Quantum}
 }
 
-// The map is too wide for one tile and too tall for the ring of rows, and each count of threads divides it in another way.
+// The map is too wide for one tile and too tall for the ring of rows, and each count of threads divides it in another
+// way.
 func TestTheTilesLeaveNoMark(t *testing.T) {
 	sameAsOnOneThread := func(t *testing.T, edges terrain.Edges, threads int, device gpu.Device) {
 		erode := func(on terrain.Machine) *terrain.Terrain {
@@ -31,10 +32,12 @@ func TestTheTilesLeaveNoMark(t *testing.T) {
 			g.MoveTo(nil)
 			return g
 		}
-		got, want := erode(terrain.Machine{Pool: pool.New(threads), Device: device}), erode(terrain.Machine{Pool: pool.New(1)})
+		got := erode(terrain.Machine{Pool: pool.New(threads), Device: device})
+		want := erode(terrain.Machine{Pool: pool.New(1)})
 		if want.Lost == 0 || got.Lost != want.Lost || !slices.Equal(got.Heights, want.Heights) ||
 			!slices.Equal(got.Flow, want.Flow) {
-			t.Errorf("%s edges differ on %d threads, and lose %d for %d", terrain.EdgeNames[edges], threads, got.Lost, want.Lost)
+			t.Errorf("%s edges differ on %d threads, and lose %d for %d",
+				terrain.EdgeNames[edges], threads, got.Lost, want.Lost)
 		}
 	}
 	for edges := range terrain.EdgeNames {

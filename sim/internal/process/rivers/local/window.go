@@ -28,8 +28,8 @@ type row struct {
 	heights, bedrock ints
 	level            [2]ints // of the water
 
-	// Each is set only if the terrain has such a mask. A lock lets a cell fall by below, and rise by above. A lake's bed
-	// has no freedom.
+	// Each is set only if the terrain has such a mask. A lock lets a cell fall by below, and rise by above. A lake's
+	// bed has no freedom.
 	rain, freedom, erodibility, below, above floats
 
 	steps [4]floats // how far the level falls to the neighbours that have odd numbers in around
