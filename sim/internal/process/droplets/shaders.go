@@ -34,12 +34,13 @@ func stepDrop(s *shower, number int) (totals stepTotals) {
 		}
 	}
 	d := drop{motion: old.motion, state: old.state, was: old.state, change: change{fromX: old.x, fromY: old.y}}
-	if d.was == rolling {
+	switch d.was {
+	case rolling:
 		totals.lost = kernel.Sum(s.roll(&d))
 		if d.state != rolling {
 			totals.endedSteps = kernel.Sum(s.age)
 		}
-	} else if d.was == returning {
+	case returning:
 		d.end(d.load)
 	}
 	if d.state == ending && !s.besideLock(&s.ground, s.cellOf(&d.change)) {
