@@ -34,7 +34,7 @@ func read(device gpu.Device, array gpu.Span) []int32 {
 func TestBandsVisitEachInvocationOnceAndKeepBatchesSmall(t *testing.T) {
 	const batch = 2048
 	device := open(t, gpu.Limits{Batch: batch})
-	for _, weight := range []int{0, 9} {
+	for _, weight := range []int{0, 9, 100} {
 		kernel := &gpu.Kernel{
 			Name: "visit", Weight: weight, Writes: []bool{true},
 			Source: "void invocation(int x, int y) { add0(y * word(0) + x, 1); }",
@@ -50,9 +50,9 @@ func TestBandsVisitEachInvocationOnceAndKeepBatchesSmall(t *testing.T) {
 			}
 		}
 	}
-	const bytes = 2 * 4 * (1 + 70*333 + 9001*3)
-	if c := device.Counts(); c.HeaviestBatch > batch || c.Submissions < 10*bytes/8/batch || c.Dispatches != 6 ||
-		c.Waits != 6 || c.Read != bytes || c.Written != bytes {
+	const bytes = 3 * 4 * (1 + 70*333 + 9001*3)
+	if c := device.Counts(); c.HeaviestBatch > batch || c.Submissions < 10*bytes/8/batch || c.Dispatches != 9 ||
+		c.Waits != 9 || c.Read != bytes || c.Written != bytes {
 		t.Errorf("the counts are %+v", c)
 	}
 }

@@ -15,16 +15,18 @@ func (d *device) Dispatch(kernel *Kernel, columns, rows int, call *Call) {
 	if d.err = d.use(kernel, call); d.err != nil {
 		return
 	}
-	gl.Uniform1i(columnsLocation, int32(columns))
-
 	weight := max(kernel.Weight, 1)
-	groups := max(d.limits.Batch/weight/groupSize, 1) // in a band
-	across := min((columns+groupSize-1)/groupSize, groups, maxGroups)
-	down := min(groups/across, maxGroups)
-	for y := 0; y < rows; y += down {
-		for x := 0; x < columns; x += across * groupSize {
-			width, height := min(across, (columns-x+groupSize-1)/groupSize), min(down, rows-y)
-			if !d.reserve(width * groupSize * height * weight) {
+	fit := max(d.limits.Batch/weight, 1) // invocations in a band
+	span := min(fit, groupSize)          // columns that a group takes
+	across := min((columns+span-1)/span, fit/span, maxGroups)
+	down := min(fit/span/across, maxGroups)
+	for x := 0; x < columns; x += across * span {
+		end := min(x+across*span, columns)
+		width := (end - x + span - 1) / span
+		gl.Uniform1i(columnsLocation, int32(end))
+		for y := 0; y < rows; y += down {
+			height := min(down, rows-y)
+			if !d.reserve(width * span * height * weight) {
 				return
 			}
 			gl.Uniform2i(cornerLocation, int32(x), int32(y))

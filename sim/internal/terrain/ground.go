@@ -64,7 +64,7 @@ func (s *State) HostGround() Ground {
 // Index is where the live cell (x, y) is stored.
 func (g *Ground) Index(x, y int) int { return (y+1)*g.Stride + x + 1 }
 
-// These are for kernels, or for a ground in main memory.
+// These are for kernels, or for a ground in main memory. On the host, a ground on a device seems to have no masks.
 
 func (g *Ground) HasLock() bool      { return len(g.LockHeights.At) > 0 }
 func (g *Ground) HasStrata() bool    { return len(g.Column.At) > 0 }
