@@ -90,11 +90,12 @@ func extendColumn(e *extension, x, y int) { e.extend(e.cell(x, 0), e.stride(), y
 func (e *extension) extend(first, step, at, count int) {
 	border := min(max(at, 0), count-1)
 	other := border
-	if e.wraps && at < 0 {
+	switch {
+	case e.wraps && at < 0:
 		other = at + count
-	} else if e.wraps {
+	case e.wraps:
 		other = at - count
-	} else if e.sloped {
+	case e.sloped:
 		other = 2*border - at
 	}
 	value := e.values.At[first+other*step]
