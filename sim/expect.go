@@ -10,8 +10,8 @@ var errUnexpected = errors.New("the run has left out layers that this needs, as 
 	"call Restore or Start first")
 
 // ExpectOnly says that the run will only be advanced from now on, and that its snapshots will need no more than
-// the names, which are those of [Engine.Snapshot]. If they need no wear, deposit or flow, the last level may leave those
-// out, which saves time and memory. The heights and the report are the same.
+// the names, which are those of [Engine.Snapshot]. If they need no wear, deposit or flow, the last level may leave
+// those out, which saves time and memory. The heights and the report are the same.
 //
 // Until the next Start or Restore, checkpoints may then be thin, and it may be an error to ask for another layer, to
 // make an edit or to resize.

@@ -21,7 +21,8 @@ func TestARangeEndsAtTheFirstLowestAndHighestValues(t *testing.T) {
 				high = value
 			}
 		}
-		if got, want := (Map{Values: values}).Range(), (Range{float64(low), float64(high)}); got.String() != want.String() {
+		want := Range{float64(low), float64(high)}
+		if got := (Map{Values: values}).Range(); got.String() != want.String() {
 			t.Fatalf("the range is %v, want %v", got, want)
 		}
 	})

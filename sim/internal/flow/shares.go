@@ -65,7 +65,8 @@ func (b *Batch) keptShare(i, k int) int32 {
 	return int32(b.kept[k/2][b.place+i] >> (k % 2 * 16) & 0xffff)
 }
 
-// Share is the part of the ith cell's water that takes a step, and perStep 1 over that step's length. Kernels may call it.
+// Share is the part of the ith cell's water that takes a step, and perStep 1 over that step's length.
+// Kernels may call it.
 func (b *Batch) Share(i, k int) (share, perStep float32) {
 	return float32(b.keptShare(i, k)) * (1.0 / wholeShare), perDistance[k]
 }
