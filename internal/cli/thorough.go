@@ -17,10 +17,14 @@ import (
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/parity"
 )
 
 // largeSize keeps a graphics card busy, which the preview's size does not.
 const largeSize = 2048
+
+// kernelWorkloads take some seconds, so tests replace them with fewer.
+var kernelWorkloads = parity.Workloads
 
 // thorough is the flags of `doctor --thorough`.
 type thorough struct {
@@ -58,7 +62,8 @@ func (t *thorough) checkUnused(c *cobra.Command) error {
 func (t *thorough) run(c *cobra.Command) error {
 	progress := newBar(c)
 	options := doctor.Options{
-		Device: t.device, Sizes: []int{bench.UsualSize, largeSize}, Limits: doctor.UsualLimits, Progress: progress.showPart,
+		Device: t.device, Sizes: []int{bench.UsualSize, largeSize}, Limits: doctor.UsualLimits,
+		Workloads: kernelWorkloads(), Progress: progress.showPart,
 	}
 	if c.Flags().Changed("size") {
 		if _, err := bench.New(t.size); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gully/gully/internal/doctor"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/parity"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -19,6 +20,8 @@ func TestAThoroughDoctorWithoutOpenGLReportsOnTheCPU(t *testing.T) {
 	t.Chdir(t.TempDir())
 	defer func(open func() (gpu.Device, error)) { gpu.Open = open }(gpu.Open)
 	gpu.Open = func() (gpu.Device, error) { return nil, errors.New("there is no driver") }
+	kernelWorkloads = func() []parity.Workload { return parity.Workloads()[len(parity.Workloads())-1:] }
+	defer func() { kernelWorkloads = parity.Workloads }()
 	create("gully-report.json", []byte("an earlier one"))
 	out, said := gully(t, "doctor --thorough --size 32")
 	var report doctor.Report

@@ -11,6 +11,7 @@ import (
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/parity"
 	"github.com/gully/gully/sim"
 )
 
@@ -31,10 +32,11 @@ var UsualLimits = Limits{
 
 // Options say what to examine.
 type Options struct {
-	Device  string // as in sim.Options
-	Threads int
-	Sizes   []int // that are timed. A software driver gets only the first
-	Limits  Limits
+	Device    string // as in sim.Options
+	Threads   int
+	Sizes     []int // that are timed. A software driver gets only the first
+	Limits    Limits
+	Workloads []parity.Workload // that the kernels' calls are taken from
 	// Progress hears what is being done, and how much of that is done.
 	Progress func(doing string, done, count int)
 }

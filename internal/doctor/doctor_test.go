@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,7 +42,11 @@ func (f *flawed) Dispatch(shader *gpu.Kernel, columns, rows int, call *gpu.Call)
 }
 
 func options(limits Limits) Options {
-	return Options{Threads: 1, Sizes: []int{48}, Limits: limits, Progress: func(string, int, int) {}}
+	isOther := func(w parity.Workload) bool { return w.Name != "masks, pictures and maps, open edges" }
+	return Options{
+		Threads: 1, Sizes: []int{48}, Limits: limits, Workloads: slices.DeleteFunc(parity.Workloads(), isOther),
+		Progress: func(string, int, int) {},
+	}
 }
 
 func replaceDevice(t *testing.T, open func() gpu.Device) {
@@ -64,7 +69,11 @@ func TestADriverThatFailsSomeShadersHasTheRestReported(t *testing.T) {
 	}
 	for _, k := range report.Kernels {
 		want := cmp.Or(faults[k.Name], Check{Verdict: Same})
-		delete(faults, k.Name)
+		if k.Cases == 0 {
+			want = noCases
+		} else {
+			delete(faults, k.Name)
+		}
 		if k.Shader.Verdict != want.Verdict || !strings.Contains(k.Shader.Detail, want.Detail) || k.Vector.IsFault() {
 			t.Errorf("%+v, and not %v", k, want)
 		}

@@ -16,7 +16,7 @@ var noCases = Check{Untested, "no call of it was recorded"}
 // checkKernels compares each kernel's assembly and its shader with its Go.
 func (e *examination) checkKernels(ctx context.Context) {
 	e.Progress("recording the kernels' calls", 0, 1)
-	cases, problems := parity.Collect(ctx, 1)
+	cases, problems := parity.Collect(ctx, e.Workloads, 1)
 	for _, err := range problems {
 		e.report.Problems = append(e.report.Problems, explain(err))
 	}

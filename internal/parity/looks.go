@@ -38,10 +38,16 @@ func looks(size Size) (all []Workload) {
 	}
 	add("painted materials", everyMask()+level, paint)
 	add("a heightmap without layers", everyMask()+level, func(ctx context.Context, s *sim.Snapshot) error {
-		bare, err := sim.NewSnapshot(s.Heightmap(), nil)
+		heights, sea := s.Heightmap(), float32(s.SeaLevel())
+		heights.Values = slices.Clone(heights.Values)
+		for i, height := range heights.Values { // a sea without a bed, as surveys have it
+			heights.Values[i] = max(height, sea)
+		}
+		bare, err := sim.NewSnapshot(heights, nil)
 		if err != nil {
 			return err
 		}
+		bare = bare.WithSeaLevel(float64(sea))
 		palette, err := sim.ParsePalette([]byte(
 			`material = [{name = "rock"}, {name = "silt", rules = [{of = "sediment", above = 1}, {of = "flow"}]}]`))
 		if err != nil {

@@ -22,10 +22,10 @@ type Cases struct {
 	Declined map[string]int // see kernel.Recording
 }
 
-// Collect records every workload, and goes on after one that fails. See Workload.Record.
-func Collect(ctx context.Context, most int) (cases Cases, problems []error) {
+// Collect records each workload, and goes on after one that fails. See Workload.Record.
+func Collect(ctx context.Context, workloads []Workload, most int) (cases Cases, problems []error) {
 	cases = Cases{map[string][]Case{}, map[string]int{}}
-	for _, w := range Workloads(small) {
+	for _, w := range workloads {
 		recording, err := w.Record(ctx, most)
 		if ctx.Err() != nil {
 			return cases, append(problems, ctx.Err())

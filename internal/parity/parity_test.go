@@ -16,9 +16,9 @@ import (
 
 var collected = sync.OnceValues(func() (Cases, []error) {
 	if os.Getenv("GULLY_TEST_THOROUGH") != "" {
-		return Collect(context.Background(), 12)
+		return Collect(context.Background(), Workloads(), 12)
 	}
-	return Collect(context.Background(), 1)
+	return Collect(context.Background(), Workloads(), 1)
 })
 
 // eachKernel gives a test the cases of each kernel, and fails it with the first error that it returns for each.

@@ -65,7 +65,7 @@ func TestEveryShaderPassesGlslang(t *testing.T) {
 // neonWords returns each word in the module's assembly for arm64, by the mnemonic that stands beside it.
 func neonWords(t *testing.T) map[string]uint32 {
 	words := map[string]uint32{}
-	pattern := regexp.MustCompile(`^\s*WORD \$(0x[0-9a-f]+) +// (.+)\n`)
+	pattern := regexp.MustCompile(`^\s*WORD +\$(0x[0-9a-f]+) +// (.+)\n`)
 	module := os.DirFS("../..")
 	testbed.Must(0, fs.WalkDir(module, ".", func(path string, _ fs.DirEntry, err error) error {
 		if !strings.HasSuffix(path, "_arm64.s") {
@@ -74,7 +74,7 @@ func neonWords(t *testing.T) map[string]uint32 {
 		for line := range strings.Lines(string(testbed.Must(fs.ReadFile(module, path)))) {
 			parts := pattern.FindStringSubmatch(line)
 			if parts == nil {
-				if strings.Contains(line, "WORD ") {
+				if strings.Contains(line, "WORD ") && !strings.HasPrefix(line, "#define") { // which is no one word
 					t.Errorf("%s has a word without its mnemonic: %s", path, line)
 				}
 				continue

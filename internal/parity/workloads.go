@@ -43,7 +43,7 @@ func (w Workload) Record(ctx context.Context, most int) (recording kernel.Record
 var emulators atomic.Int64
 
 // Workloads reach every kernel between them. A test holds them to that.
-func Workloads(size Size) []Workload {
+func Workloads() []Workload {
 	device := fmt.Sprint("emulator ", emulators.Add(1))
 	selfCheck := Workload{selfCheckName, func(context.Context) error {
 		engine, err := emulatedEngine(device)
@@ -52,10 +52,10 @@ func Workloads(size Size) []Workload {
 		}
 		return err
 	}}
-	erosions := erosions(size, func(ctx context.Context, toml string, masks []sim.Mask) (*sim.Snapshot, error) {
+	erosions := erosions(small, func(ctx context.Context, toml string, masks []sim.Mask) (*sim.Snapshot, error) {
 		return erodeOnBoth(ctx, device, toml, masks)
 	})
-	return slices.Concat([]Workload{selfCheck}, erosions, looks(size))
+	return slices.Concat([]Workload{selfCheck}, erosions, looks(small))
 }
 
 // erosions run every process, and the levels, on each ground.
@@ -87,8 +87,7 @@ var grounds = []struct {
 		terrain.flood = 0.2
 		noise.shape = "island"`},
 	{name: "smooth, hard rock", images: []string{"hardness", "rain", "uplift"}, toml: `terrain.edges = "closed"
-		noise.octaves = 1
-		noise.ridged = 0`},
+		noise = {octaves = 1, frequency = 0.25, ridged = 0, warp = 0}`},
 	{name: "every mask", images: sim.MaskNames(), toml: `terrain.flood = 0.15
 		strata = {contrast = 0.4, mask = "patches"}
 		mask = [{name = "patches", rules = [{of = "noise", size = 3000, above = 0.3, fade = 0.4}]}]`},
@@ -130,7 +129,6 @@ func everyProcess() string {
 
 // levels goes from coarse to fine, with local flow above the first level.
 const levels = `scales = {enabled = true, feature_count = 2}
-	noise.frequency = 1
 	stage = [{name = "cycle", repeat = 2, stage = [
 		{process = "rivers", years = 5000, step_years = 5000, local_above = 32, bed_slope = 0.02, min_angle = 2},
 		{process = "rivers", years = 1000, step_years = 1000, local_above = 32, uplift = 0.001, area_exponent = 0.4},

@@ -75,6 +75,13 @@ var trials = sync.OnceValue(func() (all []trial) {
 	add(pyramid, math.MaxInt)
 	// With a lock the CPU makes the step between levels, so that shader needs a trial with another mask alone.
 	all = append(all, trial{pyramid, trialMasks("hardness"), math.MaxInt})
+	// A driver compiles a shader afresh without each array that is absent. A cone has no lakes.
+	cone := must(must(pyramid.With("noise.shape", "island")).With("noise.frequency", "0.25"))
+	rising := must(ground.WithStages("hillslope years=50000 step_years=50000 uplift=0.0001 talus=false max_substeps=2"))
+	all = append(all, trial{cone, nil, math.MaxInt}, trial{must(rising.With("strata.contrast", "0.3")), nil, briefSteps},
+		trial{rising, trialMasks("lock"), briefSteps})
+	displacing := must(ground.WithStages("water seconds=20 lakes=true", "thermal angle=15 iterations=2"))
+	all = append(all, trial{displacing, nil, math.MaxInt})
 	for _, stages := range briefStages {
 		add(must(ground.WithStages(stages...)), briefSteps)
 	}
