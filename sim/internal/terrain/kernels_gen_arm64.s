@@ -1927,7 +1927,7 @@ overlap7:
 	FMOVQ 0(R3), F14
 	B stored8
 
-TEXT ·copyMarginAssembly(SB), 0, $432-41
+TEXT ·copyMarginAssembly(SB), 0, $448-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2040,42 +2040,48 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	MOVWU 72(R5), R6
 	VDUP R6, V9.S4
 	FMOVQ F9, 256(R1)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVWU 16(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ F9, 272(R1)
-	FMOVQ 16(R4), F9
-	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
-	FMOVQ F9, 288(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 272(R1)
+	FMOVQ 16(R4), F3
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 288(R1)
+	FMOVQ 0(R4), F9
+	WORD $0x6e291c63 // eor v3.16b, v3.16b, v9.16b
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVWU 24(R5), R6
-	VDUP R6, V9.S4
-	WORD $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
+	VDUP R6, V10.S4
+	WORD $0x6eaa8c21 // cmeq v1.4s, v1.4s, v10.4s
 	FMOVQ F1, 304(R1)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FMOVQ F3, 320(R1)
 	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
 	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
 	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 320(R1)
+	FMOVQ F0, 336(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
+	WORD $0x4ea21c04 // orr v4.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
 	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
 	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
-	FMOVQ F7, 336(R1)
-	MOVW 336(R1), R5
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
+	FMOVQ F7, 352(R1)
+	MOVW 352(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -2084,23 +2090,23 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 8(R5), R5
-	MOVW 16(R4), R6
+	MOVD 56(R5), R5
+	MOVW 336(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 56(R5), R5
+	MOVD 8(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 8(R5), R5
-	MOVW 320(R1), R6
+	MOVD 56(R5), R5
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 56(R5), R5
-	MOVW 320(R1), R6
+	MOVD 8(R5), R5
+	MOVW 336(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 528(R4), F0
@@ -2279,30 +2285,30 @@ loop:
 	FMOVQ 224(R1), F21
 	WORD $0x6eb56e95 // umin v21.4s, v20.4s, v21.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F22
 	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[3]
 	FMOVQ 240(R1), F21
 	WORD $0x6eb56e94 // umin v20.4s, v20.4s, v21.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F21
 	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x6ea6e774 // fcmgt v20.4s, v27.4s, v6.4s
 	WORD $0x6e661f74 // bsl v20.16b, v27.16b, v6.16b
@@ -2311,29 +2317,33 @@ loop:
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
 	WORD $0x4eb786d7 // add v23.4s, v22.4s, v23.4s
 	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
-	WORD $0x4eb33574 // cmgt v20.4s, v11.4s, v19.4s
-	FMOVQ 272(R1), F24
-	WORD $0x6eb88e73 // cmeq v19.4s, v19.4s, v24.4s
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
-	FMOVQ 304(R1), F19
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	FMOVQ 288(R1), F20
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
-	WORD $0x6eb78d13 // cmeq v19.4s, v8.4s, v23.4s
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
-	WORD $0x6ea98eb3 // cmeq v19.4s, v21.4s, v9.4s
+	WORD $0x6eb78d14 // cmeq v20.4s, v8.4s, v23.4s
+	WORD $0x6ea98eb8 // cmeq v24.4s, v21.4s, v9.4s
 	WORD $0x6eb586d6 // sub v22.4s, v22.4s, v21.4s
 	WORD $0x6eb686f6 // sub v22.4s, v23.4s, v22.4s
-	WORD $0x6e761ef3 // bsl v19.16b, v23.16b, v22.16b
-	WORD $0x6e731d34 // bsl v20.16b, v9.16b, v19.16b
+	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
+	WORD $0x6e781d34 // bsl v20.16b, v9.16b, v24.16b
 	CBNZ R3, overlap1
-	FMOVQ F23, 0(R11)
+	FMOVQ F23, 0(R12)
 stored2:
-	CBNZ R3, overlap3
-	FMOVQ F20, 0(R12)
-stored4:
-	ADD $16, R11
+	WORD $0x4eb33575 // cmgt v21.4s, v11.4s, v19.4s
+	FMOVQ 272(R1), F22
+	WORD $0x6eb68e73 // cmeq v19.4s, v19.4s, v22.4s
+	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
+	FMOVQ 304(R1), F19
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	FMOVQ 288(R1), F21
+	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
+	MOVWU 320(R1), R6
+	CBZ R6, skip3
+	FMOVQ 0(R9), F19
+	WORD $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
+	CBNZ R3, overlap4
+	FMOVQ F21, 0(R9)
+stored5:
+skip3:
 	ADD $16, R12
+	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -2341,8 +2351,8 @@ stored4:
 	MOVD R2, R0
 	MOVD $320(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R11
 	SUB R5<<2, R12
+	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -2353,17 +2363,17 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R11), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 0(R11)
-	B stored2
-overlap3:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored4
+	B stored2
+overlap4:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored5
 
 TEXT ·recordAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1

@@ -768,25 +768,27 @@ void invocation(int column, int piece) {
   int v141 = int(v140);
   int v142 = v135 + v141;
   int v143 = max(v142, v17);
-  bool v144 = int(0x0u) > v22;
-  bool v145 = v144 != true;
-  if (v145) {
-    bool v146 = v22 == v19;
-    bool v147 = int(0x0u) > v21;
-    bool v148 = v21 == v18;
-    bool v149 = v147 || v148;
-    v20 = v146 || v149;
-  }
-  bool v150 = v144 || v20;
-  bool v151 = v17 == v143;
-  bool v152 = v150 || v151;
-  bool v153 = v136 == int(0xc0000000u);
-  int v154 = v135 - v136;
-  int v155 = v143 - v154;
-  int v156 = v153 ? v143 : v155;
-  int v157 = v152 ? int(0xc0000000u) : v156;
+  bool v144 = v17 == v143;
+  bool v145 = v136 == int(0xc0000000u);
+  int v146 = v135 - v136;
+  int v147 = v143 - v146;
+  int v148 = v145 ? v143 : v147;
+  int v149 = v144 ? int(0xc0000000u) : v148;
   write1(v130, v143);
-  write2(v130, v157);
+  bool v150 = int(0x0u) > v22;
+  bool v151 = v150 != true;
+  if (v151) {
+    bool v152 = v22 == v19;
+    bool v153 = int(0x0u) > v21;
+    bool v154 = v21 == v18;
+    bool v155 = v153 || v154;
+    v20 = v152 || v155;
+  }
+  bool v156 = v150 || v20;
+  bool v157 = v156 != true;
+  if (v157) {
+    write2(v130, v149);
+  }
 }
 `
 

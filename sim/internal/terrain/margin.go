@@ -85,12 +85,15 @@ func copyMargin(m *marginCopy, x, y int) {
 	borderHeight, borderRock := m.heights.At[border], m.bedrock.At[border]
 	height := max(borderHeight+int32(portable.Clamp(rise, -maxHeight/4, maxHeight/4)), g.Sea)
 	bedrock := height
-	if _, onRim := g.rimIndex(x, y); onRim || height == g.Sea {
+	if height == g.Sea {
 		bedrock = Held
 	} else if borderRock != Held {
 		bedrock -= borderHeight - borderRock
 	}
-	m.heights.At[cell], m.bedrock.At[cell] = height, bedrock
+	m.heights.At[cell] = height
+	if _, onRim := g.rimIndex(x, y); !onRim { // which is held already
+		m.bedrock.At[cell] = bedrock
+	}
 }
 
 // coarseCell is the index of the coarser cell to the north-west of a place.

@@ -33,6 +33,8 @@ func (t *Terrain) nextLevelReader(f *field.Field) layerReader {
 		if r.keepsHeld = t.Device != nil; !r.keepsHeld {
 			r.values.At = t.heldMetres
 		}
+	case field.Wear: // the two are the same between turns, and a shader then needs a layer fewer
+		r.accounted = r.ground.Heights
 	case MaskErodibility:
 		r.formula = softness
 	case field.Water:
