@@ -55,6 +55,10 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 
 // fill sets a segment's values to the fractal.
 func (f *fractal) fill(r *segment) {
+	if f.ridged == 0 && f.warps[0] == nil {
+		r.total(&r.values, f.octaves)
+		return
+	}
 	r.total(&r.warpX, f.warps[0])
 	r.total(&r.warpY, f.warps[1])
 	clear(r.values[:r.cells])

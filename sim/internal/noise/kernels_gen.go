@@ -200,7 +200,7 @@ var addFineRidgesKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
 			{Path: "sum", Written: true},
 		},
 		Results: 0,
-		Lanes:   16,
+		Lanes:   24,
 	},
 	Row:    addFineRidgesBest,
 	Plain:  addFineRidgesPlain,
@@ -224,7 +224,7 @@ func addFineRidgesBest(args *segment, from, to, y int) kernel.None {
 		if total, done := addFineRidgesVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 16 {
+		if kernel.Watched && to-from >= 24 {
 			kernel.Decline("noise.addFineRidges")
 		}
 	}
@@ -243,7 +243,7 @@ func addFineRidgesMerge(total, part kernel.None) kernel.None {
 }
 
 func addFineRidgesVector(args *segment, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 16 {
+	if to-from < 24 {
 		return total, false
 	}
 	return total, addFineRidgesAssembly(args, from, y, to-from, nil)
@@ -429,7 +429,7 @@ var sampleWaveKernel = kernel.Register(&kernel.Kernel[waveRun, kernel.None]{
 			{Path: "values", Written: true},
 		},
 		Results: 0,
-		Lanes:   16,
+		Lanes:   24,
 	},
 	Row:    sampleWaveBest,
 	Plain:  sampleWavePlain,
@@ -453,7 +453,7 @@ func sampleWaveBest(args *waveRun, from, to, y int) kernel.None {
 		if total, done := sampleWaveVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 16 {
+		if kernel.Watched && to-from >= 24 {
 			kernel.Decline("noise.sampleWave")
 		}
 	}
@@ -472,7 +472,7 @@ func sampleWaveMerge(total, part kernel.None) kernel.None {
 }
 
 func sampleWaveVector(args *waveRun, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 16 {
+	if to-from < 24 {
 		return total, false
 	}
 	return total, sampleWaveAssembly(args, from, y, to-from, nil)

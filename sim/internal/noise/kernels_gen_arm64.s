@@ -1522,7 +1522,7 @@ overlap45:
 	FMOVQ F31, 16(R9)
 	B stored46
 
-TEXT ·addFineRidgesAssembly(SB), 0, $400-41
+TEXT ·addFineRidgesAssembly(SB), 0, $608-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1625,511 +1625,777 @@ TEXT ·addFineRidgesAssembly(SB), 0, $400-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	FMOVQ 48(R4), F0
-	FMOVQ 64(R4), F1
 	MOVD count+24(FP), R2
-	SUB $8, R2
+	SUB $12, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 16(R1), F2
-	FMOVQ 2048(R8), F3
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 2064(R8), F4
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 0(R8), F5
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 16(R8), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 4096(R8), F4
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 4112(R8), F6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 16(R1), F0
+	FMOVQ 2048(R8), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 2064(R8), F2
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FMOVQ 2080(R8), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	FMOVQ 0(R8), F4
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 16(R8), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R8), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 4096(R8), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	FMOVQ 4112(R8), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 4128(R8), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 32(R1), F6
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ 48(R1), F2
-	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R1), F8
-	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	FMOVQ 80(R1), F10
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 96(R1), F8
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 112(R1), F8
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 128(R1), F8
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e2198a8 // frintm v8.4s, v5.4s
-	WORD $0x4e219869 // frintm v9.4s, v3.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e25d4ea // fadd v10.4s, v7.4s, v5.4s
-	WORD $0x4e23d44b // fadd v11.4s, v2.4s, v3.4s
-	WORD $0x6e20e54a // fcmge v10.4s, v10.4s, v0.4s
-	WORD $0x6e20e56b // fcmge v11.4s, v11.4s, v0.4s
-	WORD $0x6e21dcac // fmul v12.4s, v5.4s, v1.4s
-	WORD $0x6e21dc6d // fmul v13.4s, v3.4s, v1.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 80(R4), F12
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 48(R1), F0
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	WORD $0x6e20dc28 // fmul v8.4s, v1.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	FMOVQ 64(R1), F9
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	FMOVQ 80(R1), F12
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 96(R1), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	FMOVQ 112(R1), F9
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	FMOVQ 128(R1), F9
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2198e3 // frintm v3.4s, v7.4s
+	WORD $0x4e219905 // frintm v5.4s, v8.4s
+	WORD $0x4e219806 // frintm v6.4s, v0.4s
+	WORD $0x4e219889 // frintm v9.4s, v4.4s
+	WORD $0x4e21982a // frintm v10.4s, v1.4s
+	WORD $0x4e21984b // frintm v11.4s, v2.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4e24d4ec // fadd v12.4s, v7.4s, v4.4s
+	WORD $0x4e21d50d // fadd v13.4s, v8.4s, v1.4s
+	WORD $0x4e22d40e // fadd v14.4s, v0.4s, v2.4s
+	FMOVQ 48(R4), F15
+	WORD $0x6e2fe58c // fcmge v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fe5ce // fcmge v14.4s, v14.4s, v15.4s
+	FMOVQ 64(R4), F16
+	WORD $0x6e30dc91 // fmul v17.4s, v4.4s, v16.4s
+	WORD $0x6e30dc32 // fmul v18.4s, v1.4s, v16.4s
+	WORD $0x6e30dc53 // fmul v19.4s, v2.4s, v16.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 80(R4), F17
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
 	MOVWU 160(R1), R6
 	CBZ R6, skip1
-	WORD $0x4e21d50d // fadd v13.4s, v8.4s, v1.4s
-	WORD $0x4e21d52e // fadd v14.4s, v9.4s, v1.4s
-	FMOVQ 176(R1), F15
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	FMOVQ 144(R1), F16
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	FMOVQ 96(R4), F17
-	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	FMOVQ 192(R1), F18
-	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
-	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
-	WORD $0x4e20d513 // fadd v19.4s, v8.4s, v0.4s
-	WORD $0x4e20d534 // fadd v20.4s, v9.4s, v0.4s
-	WORD $0x4e21d675 // fadd v21.4s, v19.4s, v1.4s
-	WORD $0x4e21d696 // fadd v22.4s, v20.4s, v1.4s
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4e30d532 // fadd v18.4s, v9.4s, v16.4s
+	WORD $0x4e30d553 // fadd v19.4s, v10.4s, v16.4s
+	WORD $0x4e30d574 // fadd v20.4s, v11.4s, v16.4s
+	FMOVQ 176(R1), F21
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	FMOVQ 144(R1), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4eb19e73 // mul v19.4s, v19.4s, v17.4s
-	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
-	WORD $0x4eb48654 // add v20.4s, v18.4s, v20.4s
-	FMOVQ 112(R4), F15
-	WORD $0x4e2fd490 // fadd v16.4s, v4.4s, v15.4s
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	WORD $0x6eea1c90 // bif v16.16b, v4.16b, v10.16b
-	WORD $0x6eeb1ccf // bif v15.16b, v6.16b, v11.16b
-	WORD $0x4eaa1d55 // orr v21.16b, v10.16b, v10.16b
-	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
-	WORD $0x4eab1d76 // orr v22.16b, v11.16b, v11.16b
-	WORD $0x6e6e1e96 // bsl v22.16b, v20.16b, v14.16b
-	FMOVQ 128(R4), F23
-	WORD $0x4e37d498 // fadd v24.4s, v4.4s, v23.4s
-	WORD $0x4e37d4d9 // fadd v25.4s, v6.4s, v23.4s
-	WORD $0x4e21d71a // fadd v26.4s, v24.4s, v1.4s
-	WORD $0x4e21d73b // fadd v27.4s, v25.4s, v1.4s
-	FMOVQ 224(R1), F28
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-	FMOVQ 208(R1), F29
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	FMOVQ 144(R4), F26
-	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
-	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
-	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
-	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	WORD $0x4e20d498 // fadd v24.4s, v4.4s, v0.4s
-	WORD $0x4e20d4d9 // fadd v25.4s, v6.4s, v0.4s
-	WORD $0x4e21d71b // fadd v27.4s, v24.4s, v1.4s
-	WORD $0x4e21d737 // fadd v23.4s, v25.4s, v1.4s
-	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
-	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
+	FMOVQ 96(R4), F23
+	WORD $0x4eb79e52 // mul v18.4s, v18.4s, v23.4s
+	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
+	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
+	FMOVQ 192(R1), F24
+	WORD $0x4eb88652 // add v18.4s, v18.4s, v24.4s
 	WORD $0x4eb88673 // add v19.4s, v19.4s, v24.4s
-	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
-	WORD $0x4e21d617 // fadd v23.4s, v16.4s, v1.4s
-	WORD $0x4e21d5f8 // fadd v24.4s, v15.4s, v1.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	WORD $0x4e2fd539 // fadd v25.4s, v9.4s, v15.4s
+	WORD $0x4e2fd55a // fadd v26.4s, v10.4s, v15.4s
+	WORD $0x4e2fd57b // fadd v27.4s, v11.4s, v15.4s
+	WORD $0x4e30d73c // fadd v28.4s, v25.4s, v16.4s
+	WORD $0x4e30d75d // fadd v29.4s, v26.4s, v16.4s
+	WORD $0x4e30d771 // fadd v17.4s, v27.4s, v16.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	WORD $0x4e219b9c // frintm v28.4s, v28.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4eba9e10 // mul v16.4s, v16.4s, v26.4s
-	WORD $0x4eba9def // mul v15.4s, v15.4s, v26.4s
-	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
-	WORD $0x4eaf86d6 // add v22.4s, v22.4s, v15.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb79f39 // mul v25.4s, v25.4s, v23.4s
+	WORD $0x4eb79f5a // mul v26.4s, v26.4s, v23.4s
+	WORD $0x4eb79f7b // mul v27.4s, v27.4s, v23.4s
+	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
+	WORD $0x4eba871a // add v26.4s, v24.4s, v26.4s
+	WORD $0x4ebb871b // add v27.4s, v24.4s, v27.4s
+	FMOVQ 112(R4), F17
+	WORD $0x4e31d475 // fadd v21.4s, v3.4s, v17.4s
+	WORD $0x4e31d4b6 // fadd v22.4s, v5.4s, v17.4s
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	WORD $0x6eec1c75 // bif v21.16b, v3.16b, v12.16b
+	WORD $0x6eed1cb6 // bif v22.16b, v5.16b, v13.16b
+	WORD $0x6eee1cd1 // bif v17.16b, v6.16b, v14.16b
+	WORD $0x4eac1d9c // orr v28.16b, v12.16b, v12.16b
+	WORD $0x6e721f3c // bsl v28.16b, v25.16b, v18.16b
+	WORD $0x4ead1dbd // orr v29.16b, v13.16b, v13.16b
+	WORD $0x6e731f5d // bsl v29.16b, v26.16b, v19.16b
+	FMOVQ F2, 384(R1)
+	WORD $0x4eae1dc2 // orr v2.16b, v14.16b, v14.16b
+	WORD $0x6e741f62 // bsl v2.16b, v27.16b, v20.16b
+	FMOVQ F1, 400(R1)
+	FMOVQ 128(R4), F1
+	FMOVQ F4, 416(R1)
+	WORD $0x4e21d464 // fadd v4.4s, v3.4s, v1.4s
+	FMOVQ F0, 432(R1)
+	WORD $0x4e21d4a0 // fadd v0.4s, v5.4s, v1.4s
+	FMOVQ F8, 448(R1)
+	WORD $0x4e21d4c8 // fadd v8.4s, v6.4s, v1.4s
+	WORD $0x4e30d481 // fadd v1.4s, v4.4s, v16.4s
+	FMOVQ F7, 464(R1)
+	WORD $0x4e30d407 // fadd v7.4s, v0.4s, v16.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	FMOVQ 224(R1), F23
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	FMOVQ F11, 480(R1)
+	FMOVQ 208(R1), F11
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ 144(R4), F1
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea48652 // add v18.4s, v18.4s, v4.4s
+	WORD $0x4ea08673 // add v19.4s, v19.4s, v0.4s
+	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
+	WORD $0x4e2fd460 // fadd v0.4s, v3.4s, v15.4s
+	WORD $0x4e2fd4a4 // fadd v4.4s, v5.4s, v15.4s
+	WORD $0x4e2fd4c7 // fadd v7.4s, v6.4s, v15.4s
+	WORD $0x4e30d408 // fadd v8.4s, v0.4s, v16.4s
+	WORD $0x4e30d498 // fadd v24.4s, v4.4s, v16.4s
+	WORD $0x4e30d4ef // fadd v15.4s, v7.4s, v16.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08739 // add v25.4s, v25.4s, v0.4s
+	WORD $0x4ea4875a // add v26.4s, v26.4s, v4.4s
+	WORD $0x4ea7877b // add v27.4s, v27.4s, v7.4s
+	WORD $0x4e30d6a0 // fadd v0.4s, v21.4s, v16.4s
+	WORD $0x4e30d6c4 // fadd v4.4s, v22.4s, v16.4s
+	WORD $0x4e30d627 // fadd v7.4s, v17.4s, v16.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19e31 // mul v17.4s, v17.4s, v1.4s
+	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
 join2:
 	MOVWU 240(R1), R6
 	CBZ R6, skip3
-	FMOVQ 160(R4), F15
-	WORD $0x4e2f1d50 // and v16.16b, v10.16b, v15.16b
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	FMOVQ 160(R4), F0
+	WORD $0x4e201d84 // and v4.16b, v12.16b, v0.16b
+	WORD $0x4e201da7 // and v7.16b, v13.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
-	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea19c63 // mul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4eb19d08 // mul v8.4s, v8.4s, v17.4s
-	WORD $0x4eb19d29 // mul v9.4s, v9.4s, v17.4s
-	WORD $0x4ea88648 // add v8.4s, v18.4s, v8.4s
-	WORD $0x4ea98652 // add v18.4s, v18.4s, v9.4s
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
-	FMOVQ 176(R4), F8
-	WORD $0x4ea88489 // add v9.4s, v4.4s, v8.4s
-	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
-	FMOVQ 192(R4), F17
-	WORD $0x4eb18492 // add v18.4s, v4.4s, v17.4s
-	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
-	WORD $0x4ea48610 // add v16.4s, v16.4s, v4.4s
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	FMOVQ 480(R1), F1
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	FMOVQ 96(R4), F8
+	WORD $0x4ea89d29 // mul v9.4s, v9.4s, v8.4s
+	WORD $0x4ea89d4a // mul v10.4s, v10.4s, v8.4s
+	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
+	FMOVQ 192(R1), F8
+	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
+	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	FMOVQ 176(R4), F1
+	WORD $0x4ea18468 // add v8.4s, v3.4s, v1.4s
+	WORD $0x4ea184a9 // add v9.4s, v5.4s, v1.4s
+	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
+	FMOVQ 192(R4), F10
+	WORD $0x4eaa846b // add v11.4s, v3.4s, v10.4s
+	WORD $0x4eaa84af // add v15.4s, v5.4s, v10.4s
+	WORD $0x4eaa84ca // add v10.4s, v6.4s, v10.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 join4:
-	FMOVQ 160(R1), F4
-	WORD $0x6ea41da9 // bit v9.16b, v13.16b, v4.16b
-	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
-	WORD $0x6ea41e72 // bit v18.16b, v19.16b, v4.16b
-	WORD $0x6ea41e91 // bit v17.16b, v20.16b, v4.16b
-	WORD $0x6ea41eb0 // bit v16.16b, v21.16b, v4.16b
-	WORD $0x6e6f1ec4 // bsl v4.16b, v22.16b, v15.16b
-	WORD $0x6f300526 // ushr v6.4s, v9.4s, #16
-	WORD $0x6f30050d // ushr v13.4s, v8.4s, #16
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	FMOVQ 208(R4), F6
-	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	WORD $0x6f31052d // ushr v13.4s, v9.4s, #15
-	WORD $0x6f31050e // ushr v14.4s, v8.4s, #15
-	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	FMOVQ 224(R4), F13
-	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
-	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-	WORD $0x4f21552e // shl v14.4s, v9.4s, #1
-	WORD $0x4f21550f // shl v15.4s, v8.4s, #1
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
-	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
-	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
-	WORD $0x6f2505f4 // ushr v20.4s, v15.4s, #27
+	FMOVQ 160(R1), F3
+	WORD $0x6ea31e48 // bit v8.16b, v18.16b, v3.16b
+	WORD $0x6ea31e69 // bit v9.16b, v19.16b, v3.16b
+	WORD $0x6ea31e81 // bit v1.16b, v20.16b, v3.16b
+	WORD $0x6ea31f2b // bit v11.16b, v25.16b, v3.16b
+	WORD $0x6ea31f4f // bit v15.16b, v26.16b, v3.16b
+	WORD $0x6ea31f6a // bit v10.16b, v27.16b, v3.16b
+	WORD $0x6ea31f84 // bit v4.16b, v28.16b, v3.16b
+	WORD $0x6ea31fa7 // bit v7.16b, v29.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6f300500 // ushr v0.4s, v8.4s, #16
+	WORD $0x6f300522 // ushr v2.4s, v9.4s, #16
+	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	FMOVQ 208(R4), F0
+	WORD $0x4ea09d08 // mul v8.4s, v8.4s, v0.4s
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
+	WORD $0x6f310502 // ushr v2.4s, v8.4s, #15
+	WORD $0x6f310525 // ushr v5.4s, v9.4s, #15
+	WORD $0x6f310426 // ushr v6.4s, v1.4s, #15
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	FMOVQ 224(R4), F2
+	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
+	WORD $0x4ea29d29 // mul v9.4s, v9.4s, v2.4s
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD $0x4f215505 // shl v5.4s, v8.4s, #1
+	WORD $0x4f215526 // shl v6.4s, v9.4s, #1
+	WORD $0x4f215431 // shl v17.4s, v1.4s, #1
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	WORD $0x6e251d05 // eor v5.16b, v8.16b, v5.16b
+	WORD $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
+	WORD $0x6e311c31 // eor v17.16b, v1.16b, v17.16b
+	WORD $0x6f2504b2 // ushr v18.4s, v5.4s, #27
+	WORD $0x6f2504d3 // ushr v19.4s, v6.4s, #27
+	WORD $0x6f250634 // ushr v20.4s, v17.4s, #27
 	FMOVQ 240(R4), F21
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
 	FMOVQ 256(R4), F22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
 	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
 	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
 	FMOVQ 272(R4), F23
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
 	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
 	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e1223d8 // tbl v24.16b, {v30.16b, v31.16b}, v18.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
-	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x6e291f18 // eor v24.16b, v24.16b, v9.16b
-	WORD $0x6e281f39 // eor v25.16b, v25.16b, v8.16b
+	WORD $0x4e1323d9 // tbl v25.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1423da // tbl v26.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 288(R4), F27
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x6e291f39 // eor v25.16b, v25.16b, v9.16b
+	WORD $0x6e211f5a // eor v26.16b, v26.16b, v1.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
-	WORD $0x6e2f1e94 // eor v20.16b, v20.16b, v15.16b
-	WORD $0x6f300648 // ushr v8.4s, v18.4s, #16
-	WORD $0x6f300629 // ushr v9.4s, v17.4s, #16
-	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
-	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
-	WORD $0x4ea69e52 // mul v18.4s, v18.4s, v6.4s
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
-	WORD $0x6f310648 // ushr v8.4s, v18.4s, #15
-	WORD $0x6f310629 // ushr v9.4s, v17.4s, #15
-	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
-	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
-	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
-	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
-	WORD $0x4f215648 // shl v8.4s, v18.4s, #1
-	WORD $0x4f215629 // shl v9.4s, v17.4s, #1
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x6e281e48 // eor v8.16b, v18.16b, v8.16b
-	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
-	WORD $0x6f25050e // ushr v14.4s, v8.4s, #27
-	WORD $0x6f25052f // ushr v15.4s, v9.4s, #27
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
-	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
-	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
-	FMOVQ 352(R4), F30
-	FMOVQ 368(R4), F31
-	WORD $0x4e0e23db // tbl v27.16b, {v30.16b, v31.16b}, v14.16b
-	FMOVQ 352(R4), F30
-	FMOVQ 368(R4), F31
-	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6e321f7b // eor v27.16b, v27.16b, v18.16b
-	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
-	FMOVQ 384(R4), F30
-	FMOVQ 400(R4), F31
-	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
-	FMOVQ 384(R4), F30
-	FMOVQ 400(R4), F31
-	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
-	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
-	WORD $0x6f300608 // ushr v8.4s, v16.4s, #16
-	WORD $0x6f300489 // ushr v9.4s, v4.4s, #16
-	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
-	WORD $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
-	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x6f310606 // ushr v6.4s, v16.4s, #15
-	WORD $0x6f310488 // ushr v8.4s, v4.4s, #15
-	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x4ead9e10 // mul v16.4s, v16.4s, v13.4s
-	WORD $0x4ead9c84 // mul v4.4s, v4.4s, v13.4s
-	WORD $0x4f215606 // shl v6.4s, v16.4s, #1
-	WORD $0x4f215488 // shl v8.4s, v4.4s, #1
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
+	WORD $0x6e251e52 // eor v18.16b, v18.16b, v5.16b
+	WORD $0x6e261e73 // eor v19.16b, v19.16b, v6.16b
+	WORD $0x6e311e94 // eor v20.16b, v20.16b, v17.16b
+	WORD $0x6f300561 // ushr v1.4s, v11.4s, #16
+	WORD $0x6f3005e5 // ushr v5.4s, v15.4s, #16
+	WORD $0x6f300546 // ushr v6.4s, v10.4s, #16
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x6e251def // eor v15.16b, v15.16b, v5.16b
+	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
+	WORD $0x4ea09d4a // mul v10.4s, v10.4s, v0.4s
+	WORD $0x6f310561 // ushr v1.4s, v11.4s, #15
+	WORD $0x6f3105e5 // ushr v5.4s, v15.4s, #15
+	WORD $0x6f310546 // ushr v6.4s, v10.4s, #15
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x6e251def // eor v15.16b, v15.16b, v5.16b
+	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
+	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
+	WORD $0x4ea29d4a // mul v10.4s, v10.4s, v2.4s
+	WORD $0x4f215561 // shl v1.4s, v11.4s, #1
+	WORD $0x4f2155e5 // shl v5.4s, v15.4s, #1
+	WORD $0x4f215546 // shl v6.4s, v10.4s, #1
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6e261e06 // eor v6.16b, v16.16b, v6.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6f2504c9 // ushr v9.4s, v6.4s, #27
-	WORD $0x6f25050d // ushr v13.4s, v8.4s, #27
+	WORD $0x6e211d61 // eor v1.16b, v11.16b, v1.16b
+	WORD $0x6e251de5 // eor v5.16b, v15.16b, v5.16b
+	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
+	WORD $0x6f250428 // ushr v8.4s, v1.4s, #27
+	WORD $0x6f2504a9 // ushr v9.4s, v5.4s, #27
+	WORD $0x6f2504d1 // ushr v17.4s, v6.4s, #27
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
 	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
 	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
+	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
 	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
-	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
+	WORD $0x4eb78631 // add v17.4s, v17.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0923d1 // tbl v17.16b, {v30.16b, v31.16b}, v9.16b
+	WORD $0x4e0823dc // tbl v28.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0d23d2 // tbl v18.16b, {v30.16b, v31.16b}, v13.16b
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
-	WORD $0x6e241e52 // eor v18.16b, v18.16b, v4.16b
+	WORD $0x4e0923dd // tbl v29.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1123d0 // tbl v16.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
+	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
+	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x6e2f1fbd // eor v29.16b, v29.16b, v15.16b
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
-	FMOVQ 304(R4), F4
-	WORD $0x4e241d46 // and v6.16b, v10.16b, v4.16b
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
-	WORD $0x4ea0d450 // fsub v16.4s, v2.4s, v0.4s
-	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x6e25dcb7 // fmul v23.4s, v5.4s, v5.4s
-	WORD $0x6e23dc7a // fmul v26.4s, v3.4s, v3.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 320(R4), F23
-	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
-	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
-	FMOVQ 32(R4), F26
-	WORD $0x6ebae6bd // fcmgt v29.4s, v21.4s, v26.4s
-	WORD $0x6ebae6d7 // fcmgt v23.4s, v22.4s, v26.4s
-	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4ea1d4e8 // fsub v8.4s, v7.4s, v1.4s
-	WORD $0x4ea1d450 // fsub v16.4s, v2.4s, v1.4s
-	WORD $0x4eacd4b3 // fsub v19.4s, v5.4s, v12.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
-	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD $0x6e2cdd99 // fmul v25.4s, v12.4s, v12.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 320(R4), F24
-	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
-	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
-	WORD $0x6ebae699 // fcmgt v25.4s, v20.4s, v26.4s
-	WORD $0x6ebae6fd // fcmgt v29.4s, v23.4s, v26.4s
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
-	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
-	WORD $0x6ebae486 // fcmgt v6.4s, v4.4s, v26.4s
-	WORD $0x6ebae71a // fcmgt v26.4s, v24.4s, v26.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 336(R4), F2
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	FMOVQ 0(R9), F2
-	FMOVQ 720(R4), F3
-	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ 16(R9), F5
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
-	FMOVQ 704(R4), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 736(R4), F7
-	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
-	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
-	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
-	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
-	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
-	WORD $0x6ea9e406 // fcmgt v6.4s, v0.4s, v9.4s
-	WORD $0x6e601d04 // bsl v4.16b, v8.16b, v0.16b
-	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ 752(R4), F7
-	WORD $0x4e271ea8 // and v8.16b, v21.16b, v7.16b
-	WORD $0x4e271ec7 // and v7.16b, v22.16b, v7.16b
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	WORD $0x6e261e31 // eor v17.16b, v17.16b, v6.16b
+	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
+	WORD $0x6f3004e5 // ushr v5.4s, v7.4s, #16
+	WORD $0x6f300466 // ushr v6.4s, v3.4s, #16
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	WORD $0x6e251ce7 // eor v7.16b, v7.16b, v5.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
+	WORD $0x6f310480 // ushr v0.4s, v4.4s, #15
+	WORD $0x6f3104e1 // ushr v1.4s, v7.4s, #15
+	WORD $0x6f310465 // ushr v5.4s, v3.4s, #15
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea29ce7 // mul v7.4s, v7.4s, v2.4s
+	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
+	WORD $0x4f215480 // shl v0.4s, v4.4s, #1
+	WORD $0x4f2154e1 // shl v1.4s, v7.4s, #1
+	WORD $0x4f215462 // shl v2.4s, v3.4s, #1
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+	WORD $0x6f250405 // ushr v5.4s, v0.4s, #27
+	WORD $0x6f250426 // ushr v6.4s, v1.4s, #27
+	WORD $0x6f25044a // ushr v10.4s, v2.4s, #27
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
+	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
+	WORD $0x4eb69cc6 // mul v6.4s, v6.4s, v22.4s
+	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
+	WORD $0x4eb784a5 // add v5.4s, v5.4s, v23.4s
+	WORD $0x4eb784c6 // add v6.4s, v6.4s, v23.4s
+	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0523cb // tbl v11.16b, {v30.16b, v31.16b}, v5.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0623cf // tbl v15.16b, {v30.16b, v31.16b}, v6.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0a23d5 // tbl v21.16b, {v30.16b, v31.16b}, v10.16b
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	WORD $0x6e271def // eor v15.16b, v15.16b, v7.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0523c5 // tbl v5.16b, {v30.16b, v31.16b}, v5.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0623c6 // tbl v6.16b, {v30.16b, v31.16b}, v6.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0a23ca // tbl v10.16b, {v30.16b, v31.16b}, v10.16b
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
+	FMOVQ 304(R4), F0
+	WORD $0x4e201d81 // and v1.16b, v12.16b, v0.16b
+	WORD $0x4e201da2 // and v2.16b, v13.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	FMOVQ 80(R4), F3
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
+	FMOVQ 464(R1), F4
+	FMOVQ 48(R4), F7
+	WORD $0x4ea7d496 // fsub v22.4s, v4.4s, v7.4s
+	FMOVQ 448(R1), F23
+	WORD $0x4ea7d6fb // fsub v27.4s, v23.4s, v7.4s
+	FMOVQ 432(R1), F3
+	FMOVQ F10, 480(R1)
+	WORD $0x4ea7d46a // fsub v10.4s, v3.4s, v7.4s
+	WORD $0x6e36dec7 // fmul v7.4s, v22.4s, v22.4s
+	FMOVQ F6, 496(R1)
+	WORD $0x6e3bdf66 // fmul v6.4s, v27.4s, v27.4s
+	FMOVQ F5, 512(R1)
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	FMOVQ F21, 528(R1)
+	FMOVQ 416(R1), F21
+	FMOVQ F15, 544(R1)
+	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
+	FMOVQ F11, 560(R1)
+	FMOVQ 400(R1), F11
+	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
+	FMOVQ 384(R1), F23
+	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 320(R4), F3
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R4), F4
+	WORD $0x6ea4e4ef // fcmgt v15.4s, v7.4s, v4.4s
+	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
+	FMOVQ F14, 576(R1)
+	WORD $0x6ea4e4ae // fcmgt v14.4s, v5.4s, v4.4s
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	FMOVQ 128(R4), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e23dea7 // fmul v7.4s, v21.4s, v3.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	FMOVQ 256(R1), F8
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	WORD $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
-	FMOVQ 288(R1), F3
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVQ 272(R1), F3
-	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	FMOVQ 464(R1), F3
+	FMOVQ 64(R4), F10
+	WORD $0x4eaad46e // fsub v14.4s, v3.4s, v10.4s
+	FMOVQ 448(R1), F15
+	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
+	FMOVQ 432(R1), F19
+	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
+	FMOVQ 80(R4), F20
+	WORD $0x4eb4d6b6 // fsub v22.4s, v21.4s, v20.4s
+	WORD $0x4eb4d578 // fsub v24.4s, v11.4s, v20.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
+	WORD $0x6e2add5b // fmul v27.4s, v10.4s, v10.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	FMOVQ 320(R4), F11
+	WORD $0x4eb9d579 // fsub v25.4s, v11.4s, v25.4s
+	WORD $0x4ebad57a // fsub v26.4s, v11.4s, v26.4s
+	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
+	WORD $0x6ea4e735 // fcmgt v21.4s, v25.4s, v4.4s
+	WORD $0x6ea4e757 // fcmgt v23.4s, v26.4s, v4.4s
+	WORD $0x6ea4e76b // fcmgt v11.4s, v27.4s, v4.4s
+	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
+	WORD $0x4e371f5a // and v26.16b, v26.16b, v23.16b
+	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	FMOVQ 416(R1), F0
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	FMOVQ 400(R1), F1
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	FMOVQ 384(R1), F2
+	FMOVQ 576(R1), F8
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x6e2fdde9 // fmul v9.4s, v15.4s, v15.4s
+	WORD $0x6e33de6a // fmul v10.4s, v19.4s, v19.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 320(R4), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea4e50a // fcmgt v10.4s, v8.4s, v4.4s
+	WORD $0x6ea4e52c // fcmgt v12.4s, v9.4s, v4.4s
+	WORD $0x6ea4e564 // fcmgt v4.4s, v11.4s, v4.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 560(R1), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 544(R1), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 528(R1), F10
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	FMOVQ 512(R1), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	FMOVQ 496(R1), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 480(R1), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 336(R4), F0
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R9), F0
+	FMOVQ 720(R4), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 16(R9), F3
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	FMOVQ 32(R9), F8
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	FMOVQ 704(R4), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 736(R4), F10
+	WORD $0x6eaae44b // fcmgt v11.4s, v2.4s, v10.4s
+	WORD $0x6eaae48c // fcmgt v12.4s, v4.4s, v10.4s
+	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
+	WORD $0x6e6a1c4b // bsl v11.16b, v2.16b, v10.16b
+	WORD $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD $0x6e6a1d2d // bsl v13.16b, v9.16b, v10.16b
+	FMOVQ 48(R4), F2
+	WORD $0x6eabe444 // fcmgt v4.4s, v2.4s, v11.4s
+	WORD $0x6eace449 // fcmgt v9.4s, v2.4s, v12.4s
+	WORD $0x6eade44a // fcmgt v10.4s, v2.4s, v13.4s
+	WORD $0x6e621d64 // bsl v4.16b, v11.16b, v2.16b
+	WORD $0x6e621d89 // bsl v9.16b, v12.16b, v2.16b
+	WORD $0x6e621daa // bsl v10.16b, v13.16b, v2.16b
+	FMOVQ 752(R4), F11
+	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
+	WORD $0x4e2b1ccd // and v13.16b, v6.16b, v11.16b
+	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 128(R4), F11
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e21dce2 // fmul v2.4s, v7.4s, v1.4s
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ 256(R1), F12
+	WORD $0x6eac1c82 // bit v2.16b, v4.16b, v12.16b
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	WORD $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	FMOVQ 288(R1), F1
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 272(R1), F1
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	CBNZ R3, overlap5
-	FMOVQ F2, 0(R9)
+	FMOVQ F0, 0(R9)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F5, 16(R9)
+	FMOVQ F3, 16(R9)
 stored8:
-	ADD $32, R8
-	ADD $32, R9
-	ADD $8, R0
+	CBNZ R3, overlap9
+	FMOVQ F8, 32(R9)
+stored10:
+	ADD $48, R8
+	ADD $48, R9
+	ADD $12, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -2138,7 +2404,7 @@ stored8:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
-	CMP $8, R5
+	CMP $12, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -2148,36 +2414,53 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	FMOVQ 96(R4), F17
-	FMOVQ 192(R1), F18
+	FMOVQ F0, 432(R1)
+	FMOVQ F1, 400(R1)
+	FMOVQ F2, 384(R1)
+	FMOVQ F4, 416(R1)
+	FMOVQ F7, 464(R1)
+	FMOVQ F8, 448(R1)
+	FMOVQ F11, 480(R1)
+	FMOVQ 144(R4), F1
+	VMOVI $0, V2.B16
+	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	FMOVQ 144(R4), F26
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
 	B join2
 skip3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
 	B join4
 overlap5:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored6
 overlap7:
 	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 16(R9)
 	B stored8
+overlap9:
+	FMOVQ 32(R9), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 32(R9)
+	B stored10
 
 TEXT ·addCoarseRidgesAssembly(SB), 0, $480-41
 	ADD $16, RSP, R1
@@ -3191,7 +3474,7 @@ overlap1:
 	FMOVQ F31, 0(R9)
 	B stored2
 
-TEXT ·sampleWaveAssembly(SB), 0, $304-41
+TEXT ·sampleWaveAssembly(SB), 0, $512-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -3274,449 +3557,690 @@ TEXT ·sampleWaveAssembly(SB), 0, $304-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
-	FMOVQ 64(R4), F0
 	MOVD count+24(FP), R2
-	SUB $8, R2
+	SUB $12, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V1.S4
+	VDUP R0, V0.S4
 	FMOVQ 768(R4), F31
+	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
+	VDUP R0, V1.S4
+	FMOVQ 784(R4), F31
 	WORD $0x4ebf8421 // add v1.4s, v1.4s, v31.4s
 	VDUP R0, V2.S4
-	FMOVQ 784(R4), F31
+	FMOVQ 800(R4), F31
 	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
 	FMOVQ 0(R1), F3
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	FMOVQ 16(R1), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	FMOVQ 32(R1), F2
-	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
+	WORD $0x6e22dc25 // fmul v5.4s, v1.4s, v2.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R1), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 64(R1), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 80(R1), F5
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e219885 // frintm v5.4s, v4.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e219827 // frintm v7.4s, v1.4s
-	WORD $0x4e219868 // frintm v8.4s, v3.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x4e21d489 // fadd v9.4s, v4.4s, v1.4s
-	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
-	FMOVQ 48(R4), F11
-	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
-	WORD $0x6e2be54a // fcmge v10.4s, v10.4s, v11.4s
-	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
-	WORD $0x6e20dc6d // fmul v13.4s, v3.4s, v0.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 80(R4), F12
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	FMOVQ 48(R1), F6
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 64(R1), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 80(R1), F6
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e219886 // frintm v6.4s, v4.4s
+	WORD $0x4e2198a7 // frintm v7.4s, v5.4s
+	WORD $0x4e219848 // frintm v8.4s, v2.4s
+	WORD $0x4e219809 // frintm v9.4s, v0.4s
+	WORD $0x4e21982a // frintm v10.4s, v1.4s
+	WORD $0x4e21986b // frintm v11.4s, v3.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4e20d48c // fadd v12.4s, v4.4s, v0.4s
+	WORD $0x4e21d4ad // fadd v13.4s, v5.4s, v1.4s
+	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
+	FMOVQ 48(R4), F15
+	WORD $0x6e2fe58c // fcmge v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fe5ce // fcmge v14.4s, v14.4s, v15.4s
+	FMOVQ 64(R4), F16
+	WORD $0x6e30dc11 // fmul v17.4s, v0.4s, v16.4s
+	WORD $0x6e30dc32 // fmul v18.4s, v1.4s, v16.4s
+	WORD $0x6e30dc73 // fmul v19.4s, v3.4s, v16.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FMOVQ 80(R4), F17
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
 	MOVWU 112(R1), R6
 	CBZ R6, skip1
-	WORD $0x4e20d4ed // fadd v13.4s, v7.4s, v0.4s
-	WORD $0x4e20d50e // fadd v14.4s, v8.4s, v0.4s
-	FMOVQ 128(R1), F15
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	FMOVQ 96(R1), F16
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	FMOVQ 96(R4), F17
-	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	FMOVQ 144(R1), F18
-	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
-	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
-	WORD $0x4e2bd4f3 // fadd v19.4s, v7.4s, v11.4s
-	WORD $0x4e2bd514 // fadd v20.4s, v8.4s, v11.4s
-	WORD $0x4e20d675 // fadd v21.4s, v19.4s, v0.4s
-	WORD $0x4e20d696 // fadd v22.4s, v20.4s, v0.4s
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4e30d532 // fadd v18.4s, v9.4s, v16.4s
+	WORD $0x4e30d553 // fadd v19.4s, v10.4s, v16.4s
+	WORD $0x4e30d574 // fadd v20.4s, v11.4s, v16.4s
+	FMOVQ 128(R1), F21
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	FMOVQ 96(R1), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4eb19e73 // mul v19.4s, v19.4s, v17.4s
-	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
-	WORD $0x4eb48654 // add v20.4s, v18.4s, v20.4s
-	FMOVQ 112(R4), F15
-	WORD $0x4e2fd4b0 // fadd v16.4s, v5.4s, v15.4s
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	WORD $0x6ee91cb0 // bif v16.16b, v5.16b, v9.16b
-	WORD $0x6eea1ccf // bif v15.16b, v6.16b, v10.16b
-	WORD $0x4ea91d35 // orr v21.16b, v9.16b, v9.16b
-	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
-	WORD $0x4eaa1d56 // orr v22.16b, v10.16b, v10.16b
-	WORD $0x6e6e1e96 // bsl v22.16b, v20.16b, v14.16b
-	FMOVQ 128(R4), F23
-	WORD $0x4e37d4b8 // fadd v24.4s, v5.4s, v23.4s
-	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
-	WORD $0x4e20d719 // fadd v25.4s, v24.4s, v0.4s
-	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
-	FMOVQ 176(R1), F27
-	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-	FMOVQ 160(R1), F28
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	FMOVQ 144(R4), F25
-	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
-	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
-	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
-	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
-	WORD $0x4e2bd4b7 // fadd v23.4s, v5.4s, v11.4s
-	WORD $0x4e2bd4d8 // fadd v24.4s, v6.4s, v11.4s
-	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
-	WORD $0x4e20d71d // fadd v29.4s, v24.4s, v0.4s
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-	WORD $0x4e219bbd // frintm v29.4s, v29.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
-	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
-	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	FMOVQ 96(R4), F23
+	WORD $0x4eb79e52 // mul v18.4s, v18.4s, v23.4s
+	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
+	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
+	FMOVQ 144(R1), F24
+	WORD $0x4eb88652 // add v18.4s, v18.4s, v24.4s
+	WORD $0x4eb88673 // add v19.4s, v19.4s, v24.4s
 	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
-	WORD $0x4e20d617 // fadd v23.4s, v16.4s, v0.4s
-	WORD $0x4e20d5f8 // fadd v24.4s, v15.4s, v0.4s
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e2fd539 // fadd v25.4s, v9.4s, v15.4s
+	WORD $0x4e2fd55a // fadd v26.4s, v10.4s, v15.4s
+	WORD $0x4e2fd57b // fadd v27.4s, v11.4s, v15.4s
+	WORD $0x4e30d73c // fadd v28.4s, v25.4s, v16.4s
+	WORD $0x4e30d75d // fadd v29.4s, v26.4s, v16.4s
+	WORD $0x4e30d771 // fadd v17.4s, v27.4s, v16.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb79f39 // mul v25.4s, v25.4s, v23.4s
+	WORD $0x4eb79f5a // mul v26.4s, v26.4s, v23.4s
+	WORD $0x4eb79f7b // mul v27.4s, v27.4s, v23.4s
+	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
+	WORD $0x4eba871a // add v26.4s, v24.4s, v26.4s
+	WORD $0x4ebb871b // add v27.4s, v24.4s, v27.4s
+	FMOVQ 112(R4), F17
+	WORD $0x4e31d4d5 // fadd v21.4s, v6.4s, v17.4s
+	WORD $0x4e31d4f6 // fadd v22.4s, v7.4s, v17.4s
+	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
+	WORD $0x6eec1cd5 // bif v21.16b, v6.16b, v12.16b
+	WORD $0x6eed1cf6 // bif v22.16b, v7.16b, v13.16b
+	WORD $0x6eee1d11 // bif v17.16b, v8.16b, v14.16b
+	WORD $0x4eac1d9c // orr v28.16b, v12.16b, v12.16b
+	WORD $0x6e721f3c // bsl v28.16b, v25.16b, v18.16b
+	WORD $0x4ead1dbd // orr v29.16b, v13.16b, v13.16b
+	WORD $0x6e731f5d // bsl v29.16b, v26.16b, v19.16b
+	FMOVQ F3, 288(R1)
+	WORD $0x4eae1dc3 // orr v3.16b, v14.16b, v14.16b
+	WORD $0x6e741f63 // bsl v3.16b, v27.16b, v20.16b
+	FMOVQ F1, 304(R1)
+	FMOVQ 128(R4), F1
+	FMOVQ F0, 320(R1)
+	WORD $0x4e21d4c0 // fadd v0.4s, v6.4s, v1.4s
+	FMOVQ F2, 336(R1)
+	WORD $0x4e21d4e2 // fadd v2.4s, v7.4s, v1.4s
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	FMOVQ F5, 352(R1)
+	WORD $0x4e30d405 // fadd v5.4s, v0.4s, v16.4s
+	FMOVQ F4, 368(R1)
+	WORD $0x4e30d444 // fadd v4.4s, v2.4s, v16.4s
+	WORD $0x4e30d438 // fadd v24.4s, v1.4s, v16.4s
+	FMOVQ 176(R1), F23
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	FMOVQ F11, 384(R1)
+	FMOVQ 160(R1), F11
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	FMOVQ 144(R4), F4
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
+	WORD $0x4ea28673 // add v19.4s, v19.4s, v2.4s
+	WORD $0x4ea18694 // add v20.4s, v20.4s, v1.4s
+	WORD $0x4e2fd4c0 // fadd v0.4s, v6.4s, v15.4s
+	WORD $0x4e2fd4e1 // fadd v1.4s, v7.4s, v15.4s
+	WORD $0x4e2fd502 // fadd v2.4s, v8.4s, v15.4s
+	WORD $0x4e30d405 // fadd v5.4s, v0.4s, v16.4s
+	WORD $0x4e30d438 // fadd v24.4s, v1.4s, v16.4s
+	WORD $0x4e30d44f // fadd v15.4s, v2.4s, v16.4s
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea08739 // add v25.4s, v25.4s, v0.4s
+	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
+	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
+	WORD $0x4e30d6a0 // fadd v0.4s, v21.4s, v16.4s
+	WORD $0x4e30d6c1 // fadd v1.4s, v22.4s, v16.4s
+	WORD $0x4e30d622 // fadd v2.4s, v17.4s, v16.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x4e219b7b // frintm v27.4s, v27.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4eb99e10 // mul v16.4s, v16.4s, v25.4s
-	WORD $0x4eb99def // mul v15.4s, v15.4s, v25.4s
-	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
-	WORD $0x4eaf86d6 // add v22.4s, v22.4s, v15.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea49eb5 // mul v21.4s, v21.4s, v4.4s
+	WORD $0x4ea49ed6 // mul v22.4s, v22.4s, v4.4s
+	WORD $0x4ea49e31 // mul v17.4s, v17.4s, v4.4s
+	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
+	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
 join2:
 	MOVWU 192(R1), R6
 	CBZ R6, skip3
-	FMOVQ 160(R4), F15
-	WORD $0x4e2f1d30 // and v16.16b, v9.16b, v15.16b
-	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	FMOVQ 160(R4), F0
+	WORD $0x4e201d81 // and v1.16b, v12.16b, v0.16b
+	WORD $0x4e201da2 // and v2.16b, v13.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4eb99ca5 // mul v5.4s, v5.4s, v25.4s
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
 	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4eb19ce7 // mul v7.4s, v7.4s, v17.4s
-	WORD $0x4eb19d08 // mul v8.4s, v8.4s, v17.4s
-	WORD $0x4ea78647 // add v7.4s, v18.4s, v7.4s
-	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
-	FMOVQ 176(R4), F7
-	WORD $0x4ea784a8 // add v8.4s, v5.4s, v7.4s
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
-	FMOVQ 192(R4), F17
-	WORD $0x4eb184b2 // add v18.4s, v5.4s, v17.4s
-	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
-	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
+	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea49ce7 // mul v7.4s, v7.4s, v4.4s
+	WORD $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	FMOVQ 384(R1), F4
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	FMOVQ 96(R4), F5
+	WORD $0x4ea59d29 // mul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea59d4a // mul v10.4s, v10.4s, v5.4s
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	FMOVQ 144(R1), F5
+	WORD $0x4ea984a9 // add v9.4s, v5.4s, v9.4s
+	WORD $0x4eaa84aa // add v10.4s, v5.4s, v10.4s
+	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FMOVQ 176(R4), F4
+	WORD $0x4ea484c5 // add v5.4s, v6.4s, v4.4s
+	WORD $0x4ea484e9 // add v9.4s, v7.4s, v4.4s
+	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	FMOVQ 192(R4), F10
+	WORD $0x4eaa84cb // add v11.4s, v6.4s, v10.4s
+	WORD $0x4eaa84ef // add v15.4s, v7.4s, v10.4s
+	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 join4:
-	FMOVQ 112(R1), F5
-	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
-	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
-	WORD $0x6ea51e72 // bit v18.16b, v19.16b, v5.16b
-	WORD $0x6ea51e91 // bit v17.16b, v20.16b, v5.16b
-	WORD $0x6ea51eb0 // bit v16.16b, v21.16b, v5.16b
-	WORD $0x6e6f1ec5 // bsl v5.16b, v22.16b, v15.16b
-	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
-	WORD $0x6f3004ed // ushr v13.4s, v7.4s, #16
-	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ 208(R4), F6
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
-	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
-	WORD $0x6f3104ee // ushr v14.4s, v7.4s, #15
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
-	FMOVQ 224(R4), F13
-	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
-	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
-	WORD $0x4f2154ef // shl v15.4s, v7.4s, #1
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
-	WORD $0x6e2f1cef // eor v15.16b, v7.16b, v15.16b
-	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
-	WORD $0x6f2505f4 // ushr v20.4s, v15.4s, #27
+	FMOVQ 112(R1), F6
+	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
+	WORD $0x6ea61e69 // bit v9.16b, v19.16b, v6.16b
+	WORD $0x6ea61e84 // bit v4.16b, v20.16b, v6.16b
+	WORD $0x6ea61f2b // bit v11.16b, v25.16b, v6.16b
+	WORD $0x6ea61f4f // bit v15.16b, v26.16b, v6.16b
+	WORD $0x6ea61f6a // bit v10.16b, v27.16b, v6.16b
+	WORD $0x6ea61f81 // bit v1.16b, v28.16b, v6.16b
+	WORD $0x6ea61fa2 // bit v2.16b, v29.16b, v6.16b
+	WORD $0x6e601c66 // bsl v6.16b, v3.16b, v0.16b
+	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
+	WORD $0x6f300523 // ushr v3.4s, v9.4s, #16
+	WORD $0x6f300487 // ushr v7.4s, v4.4s, #16
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	FMOVQ 208(R4), F0
+	WORD $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	WORD $0x6f3104a3 // ushr v3.4s, v5.4s, #15
+	WORD $0x6f310527 // ushr v7.4s, v9.4s, #15
+	WORD $0x6f310488 // ushr v8.4s, v4.4s, #15
+	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
+	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	FMOVQ 224(R4), F3
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	WORD $0x4ea39d29 // mul v9.4s, v9.4s, v3.4s
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
+	WORD $0x4f215528 // shl v8.4s, v9.4s, #1
+	WORD $0x4f215491 // shl v17.4s, v4.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x6e311c91 // eor v17.16b, v4.16b, v17.16b
+	WORD $0x6f2504f2 // ushr v18.4s, v7.4s, #27
+	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
+	WORD $0x6f250634 // ushr v20.4s, v17.4s, #27
 	FMOVQ 240(R4), F21
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
 	FMOVQ 256(R4), F22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
 	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
 	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
 	FMOVQ 272(R4), F23
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
 	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
 	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e1223d8 // tbl v24.16b, {v30.16b, v31.16b}, v18.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
-	FMOVQ 288(R4), F26
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
-	WORD $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
+	WORD $0x4e1323d9 // tbl v25.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1423da // tbl v26.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 288(R4), F27
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x6e251f18 // eor v24.16b, v24.16b, v5.16b
+	WORD $0x6e291f39 // eor v25.16b, v25.16b, v9.16b
+	WORD $0x6e241f5a // eor v26.16b, v26.16b, v4.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
-	WORD $0x6e2f1e94 // eor v20.16b, v20.16b, v15.16b
-	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
-	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
 	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4ea69e52 // mul v18.4s, v18.4s, v6.4s
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
-	WORD $0x6f310647 // ushr v7.4s, v18.4s, #15
-	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
-	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
-	WORD $0x4f215647 // shl v7.4s, v18.4s, #1
-	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e311e94 // eor v20.16b, v20.16b, v17.16b
+	WORD $0x6f300564 // ushr v4.4s, v11.4s, #16
+	WORD $0x6f3005e5 // ushr v5.4s, v15.4s, #16
+	WORD $0x6f300547 // ushr v7.4s, v10.4s, #16
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	WORD $0x6e251def // eor v15.16b, v15.16b, v5.16b
+	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
+	WORD $0x4ea09d4a // mul v10.4s, v10.4s, v0.4s
+	WORD $0x6f310564 // ushr v4.4s, v11.4s, #15
+	WORD $0x6f3105e5 // ushr v5.4s, v15.4s, #15
+	WORD $0x6f310547 // ushr v7.4s, v10.4s, #15
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	WORD $0x6e251def // eor v15.16b, v15.16b, v5.16b
+	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
+	WORD $0x4ea39d6b // mul v11.4s, v11.4s, v3.4s
+	WORD $0x4ea39def // mul v15.4s, v15.4s, v3.4s
+	WORD $0x4ea39d4a // mul v10.4s, v10.4s, v3.4s
+	WORD $0x4f215564 // shl v4.4s, v11.4s, #1
+	WORD $0x4f2155e5 // shl v5.4s, v15.4s, #1
+	WORD $0x4f215547 // shl v7.4s, v10.4s, #1
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6e271e47 // eor v7.16b, v18.16b, v7.16b
-	WORD $0x6e281e28 // eor v8.16b, v17.16b, v8.16b
-	WORD $0x6f2504ee // ushr v14.4s, v7.4s, #27
-	WORD $0x6f25050f // ushr v15.4s, v8.4s, #27
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
-	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
-	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
-	FMOVQ 352(R4), F30
-	FMOVQ 368(R4), F31
-	WORD $0x4e0e23db // tbl v27.16b, {v30.16b, v31.16b}, v14.16b
-	FMOVQ 352(R4), F30
-	FMOVQ 368(R4), F31
-	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6e321f7b // eor v27.16b, v27.16b, v18.16b
-	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
-	FMOVQ 384(R4), F30
-	FMOVQ 400(R4), F31
-	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
-	FMOVQ 384(R4), F30
-	FMOVQ 400(R4), F31
-	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x6e271dce // eor v14.16b, v14.16b, v7.16b
-	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
-	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
-	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
-	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x6f310606 // ushr v6.4s, v16.4s, #15
-	WORD $0x6f3104a7 // ushr v7.4s, v5.4s, #15
-	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4ead9e10 // mul v16.4s, v16.4s, v13.4s
-	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
-	WORD $0x4f215606 // shl v6.4s, v16.4s, #1
-	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x6e261e06 // eor v6.16b, v16.16b, v6.16b
-	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
-	WORD $0x6f2504c8 // ushr v8.4s, v6.4s, #27
-	WORD $0x6f2504ed // ushr v13.4s, v7.4s, #27
+	WORD $0x6e241d64 // eor v4.16b, v11.16b, v4.16b
+	WORD $0x6e251de5 // eor v5.16b, v15.16b, v5.16b
+	WORD $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
+	WORD $0x6f250488 // ushr v8.4s, v4.4s, #27
+	WORD $0x6f2504a9 // ushr v9.4s, v5.4s, #27
+	WORD $0x6f2504f1 // ushr v17.4s, v7.4s, #27
 	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
 	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
+	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
 	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
+	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
+	WORD $0x4eb78631 // add v17.4s, v17.4s, v23.4s
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0823d1 // tbl v17.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4e0823dc // tbl v28.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 352(R4), F30
 	FMOVQ 368(R4), F31
-	WORD $0x4e0d23d2 // tbl v18.16b, {v30.16b, v31.16b}, v13.16b
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
-	WORD $0x6e251e52 // eor v18.16b, v18.16b, v5.16b
+	WORD $0x4e0923dd // tbl v29.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1123d0 // tbl v16.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
+	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
+	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x6e2f1fbd // eor v29.16b, v29.16b, v15.16b
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
 	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
 	FMOVQ 384(R4), F30
 	FMOVQ 400(R4), F31
-	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
-	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
-	FMOVQ 304(R4), F5
-	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4eabd487 // fsub v7.4s, v4.4s, v11.4s
-	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD $0x6e27dcf0 // fmul v16.4s, v7.4s, v7.4s
-	WORD $0x6e2bdd75 // fmul v21.4s, v11.4s, v11.4s
-	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
-	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 320(R4), F22
-	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R4), F23
-	WORD $0x6eb7e61a // fcmgt v26.4s, v16.4s, v23.4s
-	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x4ea0d487 // fsub v7.4s, v4.4s, v0.4s
-	WORD $0x4ea0d44b // fsub v11.4s, v2.4s, v0.4s
-	WORD $0x4eacd433 // fsub v19.4s, v1.4s, v12.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	WORD $0x6e2bdd78 // fmul v24.4s, v11.4s, v11.4s
-	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
-	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-	WORD $0x6eb7e699 // fcmgt v25.4s, v20.4s, v23.4s
-	WORD $0x6eb7e71a // fcmgt v26.4s, v24.4s, v23.4s
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
-	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	WORD $0x6eb7e4a6 // fcmgt v6.4s, v5.4s, v23.4s
-	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6f300424 // ushr v4.4s, v1.4s, #16
+	WORD $0x6f300445 // ushr v5.4s, v2.4s, #16
+	WORD $0x6f3004c7 // ushr v7.4s, v6.4s, #16
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x6f310420 // ushr v0.4s, v1.4s, #15
+	WORD $0x6f310444 // ushr v4.4s, v2.4s, #15
+	WORD $0x6f3104c5 // ushr v5.4s, v6.4s, #15
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
+	WORD $0x4f215420 // shl v0.4s, v1.4s, #1
+	WORD $0x4f215443 // shl v3.4s, v2.4s, #1
+	WORD $0x4f2154c4 // shl v4.4s, v6.4s, #1
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6f250405 // ushr v5.4s, v0.4s, #27
+	WORD $0x6f250467 // ushr v7.4s, v3.4s, #27
+	WORD $0x6f25048a // ushr v10.4s, v4.4s, #27
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
+	WORD $0x4eb69ce7 // mul v7.4s, v7.4s, v22.4s
+	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
+	WORD $0x4eb784a5 // add v5.4s, v5.4s, v23.4s
+	WORD $0x4eb784e7 // add v7.4s, v7.4s, v23.4s
+	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0523cb // tbl v11.16b, {v30.16b, v31.16b}, v5.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0723cf // tbl v15.16b, {v30.16b, v31.16b}, v7.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0a23d5 // tbl v21.16b, {v30.16b, v31.16b}, v10.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x6e221def // eor v15.16b, v15.16b, v2.16b
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0523c5 // tbl v5.16b, {v30.16b, v31.16b}, v5.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0723c7 // tbl v7.16b, {v30.16b, v31.16b}, v7.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0a23ca // tbl v10.16b, {v30.16b, v31.16b}, v10.16b
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
+	FMOVQ 304(R4), F0
+	WORD $0x4e201d81 // and v1.16b, v12.16b, v0.16b
+	WORD $0x4e201da2 // and v2.16b, v13.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	FMOVQ 80(R4), F3
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
+	FMOVQ 368(R1), F4
+	FMOVQ 48(R4), F6
+	WORD $0x4ea6d496 // fsub v22.4s, v4.4s, v6.4s
+	FMOVQ 352(R1), F23
+	WORD $0x4ea6d6fb // fsub v27.4s, v23.4s, v6.4s
+	FMOVQ 336(R1), F3
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	FMOVQ F10, 384(R1)
+	WORD $0x6e36deca // fmul v10.4s, v22.4s, v22.4s
+	FMOVQ F7, 400(R1)
+	WORD $0x6e3bdf67 // fmul v7.4s, v27.4s, v27.4s
+	FMOVQ F5, 416(R1)
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	FMOVQ F21, 432(R1)
+	FMOVQ 320(R1), F21
+	FMOVQ F15, 448(R1)
+	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
+	FMOVQ F11, 464(R1)
+	FMOVQ 304(R1), F11
+	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
+	FMOVQ 288(R1), F23
+	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 320(R4), F3
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R4), F4
+	WORD $0x6ea4e54f // fcmgt v15.4s, v10.4s, v4.4s
+	WORD $0x6ea4e4e3 // fcmgt v3.4s, v7.4s, v4.4s
+	FMOVQ F14, 480(R1)
+	WORD $0x6ea4e4ae // fcmgt v14.4s, v5.4s, v4.4s
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 336(R4), F1
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	FMOVQ 368(R1), F3
+	FMOVQ 64(R4), F6
+	WORD $0x4ea6d46e // fsub v14.4s, v3.4s, v6.4s
+	FMOVQ 352(R1), F15
+	WORD $0x4ea6d5f2 // fsub v18.4s, v15.4s, v6.4s
+	FMOVQ 336(R1), F19
+	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
+	FMOVQ 80(R4), F20
+	WORD $0x4eb4d6b6 // fsub v22.4s, v21.4s, v20.4s
+	WORD $0x4eb4d578 // fsub v24.4s, v11.4s, v20.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
+	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	FMOVQ 320(R4), F11
+	WORD $0x4eb9d579 // fsub v25.4s, v11.4s, v25.4s
+	WORD $0x4ebad57a // fsub v26.4s, v11.4s, v26.4s
+	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
+	WORD $0x6ea4e735 // fcmgt v21.4s, v25.4s, v4.4s
+	WORD $0x6ea4e757 // fcmgt v23.4s, v26.4s, v4.4s
+	WORD $0x6ea4e76b // fcmgt v11.4s, v27.4s, v4.4s
+	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
+	WORD $0x4e371f5a // and v26.16b, v26.16b, v23.16b
+	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	FMOVQ 320(R1), F0
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	FMOVQ 304(R1), F1
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	FMOVQ 288(R1), F2
+	FMOVQ 480(R1), F6
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
+	WORD $0x6e33de69 // fmul v9.4s, v19.4s, v19.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 320(R4), F11
+	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
+	WORD $0x6ea4e50c // fcmgt v12.4s, v8.4s, v4.4s
+	WORD $0x6ea4e564 // fcmgt v4.4s, v11.4s, v4.4s
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 464(R1), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 448(R1), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 432(R1), F9
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	FMOVQ 416(R1), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	FMOVQ 400(R1), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 384(R1), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 336(R4), F0
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	CBNZ R3, overlap5
-	FMOVQ F16, 0(R8)
+	FMOVQ F10, 0(R8)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F21, 16(R8)
+	FMOVQ F7, 16(R8)
 stored8:
-	ADD $32, R8
-	ADD $8, R0
+	CBNZ R3, overlap9
+	FMOVQ F5, 32(R8)
+stored10:
+	ADD $48, R8
+	ADD $12, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -3724,7 +4248,7 @@ stored8:
 	MOVD $544(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
-	CMP $8, R5
+	CMP $12, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -3734,33 +4258,50 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	FMOVQ 96(R4), F17
-	FMOVQ 144(R1), F18
+	FMOVQ F0, 320(R1)
+	FMOVQ F1, 304(R1)
+	FMOVQ F2, 336(R1)
+	FMOVQ F3, 288(R1)
+	FMOVQ F4, 368(R1)
+	FMOVQ F5, 352(R1)
+	FMOVQ F11, 384(R1)
+	VMOVI $0, V3.B16
+	FMOVQ 144(R4), F4
+	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	FMOVQ 144(R4), F25
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
 	B join2
 skip3:
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
 	B join4
 overlap5:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored6
 overlap7:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, 16(R8)
 	B stored8
+overlap9:
+	FMOVQ 32(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored10

@@ -169,18 +169,30 @@ func (g *Grid) fill(r *segment, heights []float32, column, row int) {
 
 // Heights returns all rows, north first.
 func (g *Grid) Heights(workers *pool.Pool) []float32 {
-	const bandRows = 32 // a segment goes down these, so that its memories stay in the cache
+	heights, tiles, fillTile := g.tiled()
+	workers.Each(tiles, func(_, tile int) { fillTile(tile) })
+	return heights
+}
+
+// HeightsLater is Heights for idle threads. The errand must be finished before they are read.
+func (g *Grid) HeightsLater(workers *pool.Pool) ([]float32, *pool.Errand) {
+	heights, tiles, fillTile := g.tiled()
+	return heights, workers.Later(tiles, fillTile)
+}
+
+// tiled returns empty heights, and a job that fills one of their tiles. A segment goes down a tile, so that its memories
+// stay in the cache.
+func (g *Grid) tiled() (heights []float32, tiles int, fillTile func(tile int)) {
 	columns := len(g.east)
-	heights := make([]float32, columns*g.rows)
-	workers.Each((g.rows+bandRows-1)/bandRows, func(_, band int) {
+	across, tileRows := (columns+segmentCells-1)/segmentCells, min(32, max(g.rows/128, 1))
+	heights = make([]float32, columns*g.rows)
+	return heights, across * ((g.rows + tileRows - 1) / tileRows), func(tile int) {
 		r := g.borrow()
 		defer g.idle.Put(r)
-		for column := 0; column < columns; column += segmentCells {
-			for row := band * bandRows; row < min((band+1)*bandRows, g.rows); row++ {
-				r.used = 0
-				g.fill(r, heights[row*columns:], column, row)
-			}
+		top := tile / across * tileRows
+		for row := top; row < min(top+tileRows, g.rows); row++ {
+			r.used = 0
+			g.fill(r, heights[row*columns:], tile%across*segmentCells, row)
 		}
-	})
-	return heights
+	}
 }

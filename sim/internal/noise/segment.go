@@ -60,7 +60,7 @@ func addCoarse(r *segment, x int) {
 	r.sum[x] += float32(r.amplitude * r.memory.at(&r.simplex, x, r.x[x], r.y))
 }
 
-//gully:kernel interleave=2
+//gully:kernel interleave=3
 func addFineRidges(r *segment, x int) {
 	east, south := r.warped(x)
 	r.addRidges(x, r.at(east, south))

@@ -42,7 +42,7 @@ type waveRun struct {
 	column int
 }
 
-//gully:kernel interleave=2
+//gully:kernel interleave=3
 func sampleWave(r *waveRun, x, y int) { r.values[x] = r.AtCell(r.column+x, y) }
 
 // Row fills values with the wave at the cells from (column, row) eastward.

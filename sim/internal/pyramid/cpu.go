@@ -38,7 +38,7 @@ func findSection(r *refiningRow, x, y int) {
 	r.choice[x], r.twist[x], r.low[x], r.high[x] = s.choice, s.twist, s.low, s.high
 }
 
-//gully:kernel
+//gully:kernel interleave=2
 func refineCell(r *refiningRow, x, y int) {
 	rows := [4]float32{r.splines[0][x], r.splines[1][x], r.splines[2][x], r.splines[3][x]}
 	waves := [waveCount]float32{r.noise[0][x], r.noise[1][x], r.noise[2][x], r.noise[3][x]}

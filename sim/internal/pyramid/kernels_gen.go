@@ -288,7 +288,7 @@ var refineCellKernel = kernel.Register(&kernel.Kernel[refiningRow, kernel.None]{
 			{Path: "refining.next.heldMetres", Written: true},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   16,
 	},
 	Row:    refineCellBest,
 	Plain:  refineCellPlain,
@@ -312,7 +312,7 @@ func refineCellBest(args *refiningRow, from, to, y int) kernel.None {
 		if total, done := refineCellVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 16 {
 			kernel.Decline("pyramid.refineCell")
 		}
 	}
@@ -331,7 +331,7 @@ func refineCellMerge(total, part kernel.None) kernel.None {
 }
 
 func refineCellVector(args *refiningRow, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 16 {
 		return total, false
 	}
 	return total, refineCellAssembly(args, from, y, to-from, nil)

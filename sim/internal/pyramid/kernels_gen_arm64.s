@@ -1085,7 +1085,7 @@ overlap31:
 	FMOVQ F31, 16(R16)
 	B stored32
 
-TEXT ·refineCellAssembly(SB), 0, $1184-41
+TEXT ·refineCellAssembly(SB), 0, $1584-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1683,955 +1683,1836 @@ TEXT ·refineCellAssembly(SB), 0, $1184-41
 	MOVW 928(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, 1088(R1)
-	FMOVQ 624(R4), F0
-	FMOVQ 384(R4), F1
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V2.S4
+	VDUP R0, V0.S4
 	FMOVQ 480(R4), F31
-	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
-	FMOVQ 0(R1), F3
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	WORD $0x4f215462 // shl v2.4s, v3.4s, #1
+	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
+	VDUP R0, V1.S4
+	FMOVQ 496(R4), F31
+	WORD $0x4ebf8421 // add v1.4s, v1.4s, v31.4s
+	FMOVQ 0(R1), F2
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f215401 // shl v1.4s, v0.4s, #1
+	WORD $0x4f215443 // shl v3.4s, v2.4s, #1
 	FMOVQ 256(R4), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	FMOVQ 32(R1), F5
-	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
-	FMOVQ 48(R1), F6
-	WORD $0x4ea69c46 // mul v6.4s, v2.4s, v6.4s
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVQ 288(R4), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x4f3004a6 // sshr v6.4s, v5.4s, #16
-	FMOVQ 96(R1), F7
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	FMOVQ 112(R1), F6
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	FMOVQ 272(R4), F8
-	WORD $0x4e281ca9 // and v9.16b, v5.16b, v8.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 336(R4), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4ea59c26 // mul v6.4s, v1.4s, v5.4s
+	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
+	FMOVQ 48(R1), F7
+	WORD $0x4ea79c28 // mul v8.4s, v1.4s, v7.4s
+	WORD $0x4ea79c67 // mul v7.4s, v3.4s, v7.4s
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	FMOVQ 288(R4), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4f3004c7 // sshr v7.4s, v6.4s, #16
+	WORD $0x4f3004a8 // sshr v8.4s, v5.4s, #16
+	FMOVQ 96(R1), F9
+	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
+	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	FMOVQ 112(R1), F8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	FMOVQ 272(R4), F10
+	WORD $0x4e2a1ccb // and v11.16b, v6.16b, v10.16b
+	WORD $0x4e2a1cac // and v12.16b, v5.16b, v10.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 336(R4), F13
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	MOVWU 144(R1), R6
 	CBZ R6, skip1
-	FMOVQ 160(R1), F11
-	WORD $0x6eab6cec // umin v12.4s, v7.4s, v11.4s
-	VMOV V12.S[0], R6
+	FMOVQ 160(R1), F14
+	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
+	WORD $0x6eae6d30 // umin v16.4s, v9.4s, v14.4s
+	VMOV V15.S[0], R6
 	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
-	VMOV V12.S[1], R6
+	VMOV V15.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V12.S[2], R6
+	VMOV V15.S[2], R6
 	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
-	VMOV V12.S[3], R6
+	VMOV V15.S[3], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bce // uzp2 v14.4s, v30.4s, v31.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 80(R1), F12
-	WORD $0x4ea7858e // add v14.4s, v12.4s, v7.4s
-	WORD $0x6eae6d6b // umin v11.4s, v11.4s, v14.4s
-	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVD (R6), F30
-	VMOV V11.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V11.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVD (R6), F31
-	VMOV V11.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bcf // uzp2 v15.4s, v30.4s, v31.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	FMOVQ 128(R1), F11
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-join2:
-	FMOVQ 144(R1), F14
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	MOVWU 176(R1), R6
-	CBZ R6, skip3
-	FMOVQ 192(R1), F15
-	WORD $0x6eaf6cf0 // umin v16.4s, v7.4s, v15.4s
-	VMOV V16.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVD (R6), F30
-	VMOV V16.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V16.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVD (R6), F31
-	VMOV V16.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4ea78590 // add v16.4s, v12.4s, v7.4s
-	WORD $0x6eb06def // umin v15.4s, v15.4s, v16.4s
-	VMOV V15.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
-	VMOV V15.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V15.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
-	VMOV V15.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6eb1e5af // fcmgt v15.4s, v13.4s, v17.4s
-	WORD $0x6e711daf // bsl v15.16b, v13.16b, v17.16b
-join4:
-	FMOVQ 176(R1), F16
-	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
-	WORD $0x6eb01ded // bit v13.16b, v15.16b, v16.16b
-	WORD $0x6ea9e56f // fcmgt v15.4s, v11.4s, v9.4s
-	WORD $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
-	WORD $0x6e2bdd32 // fmul v18.4s, v9.4s, v11.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 0(R4), F19
-	MOVD 960(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F20
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	WORD $0x4e2bd536 // fadd v22.4s, v9.4s, v11.4s
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	WORD $0x6eb3e6d7 // fcmgt v23.4s, v22.4s, v19.4s
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e6f1e55 // bsl v21.16b, v18.16b, v15.16b
-	FMOVQ 0(R19), F15
-	FMOVQ 0(R20), F18
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 0(R21), F22
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	FMOVQ 0(R22), F23
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eafd6f8 // fsub v24.4s, v23.4s, v15.4s
-	FMOVQ 368(R4), F25
-	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x6e21ddfa // fmul v26.4s, v15.4s, v1.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 400(R4), F26
-	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 224(R1), F15
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	MOVD 976(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F15
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 80(R1), F16
+	WORD $0x4ea78612 // add v18.4s, v16.4s, v7.4s
+	WORD $0x4ea98613 // add v19.4s, v16.4s, v9.4s
+	WORD $0x6eb26dd2 // umin v18.4s, v14.4s, v18.4s
+	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	VMOV V14.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	MOVD 992(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F15
-	WORD $0x6eafe654 // fcmgt v20.4s, v18.4s, v15.4s
-	WORD $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
-	MOVD 1008(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F15
-	WORD $0x6eb4e5f2 // fcmgt v18.4s, v15.4s, v20.4s
-	WORD $0x6e6f1e92 // bsl v18.16b, v20.16b, v15.16b
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	MOVD 1024(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F15
-	WORD $0x4eb2d5f4 // fsub v20.4s, v15.4s, v18.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	MOVWU 240(R1), R6
-	CBZ R6, skip5
-	FMOVQ 256(R1), F17
-	WORD $0x6eb16cf4 // umin v20.4s, v7.4s, v17.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	FMOVQ 128(R1), F14
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+join2:
+	FMOVQ 144(R1), F18
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	MOVWU 176(R1), R6
+	CBZ R6, skip3
+	FMOVQ 192(R1), F19
+	WORD $0x6eb36cf4 // umin v20.4s, v7.4s, v19.4s
+	WORD $0x6eb36d35 // umin v21.4s, v9.4s, v19.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4ea78615 // add v21.4s, v16.4s, v7.4s
+	WORD $0x4ea98617 // add v23.4s, v16.4s, v9.4s
+	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
+	WORD $0x6eb76e73 // umin v19.4s, v19.4s, v23.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4ea78594 // add v20.4s, v12.4s, v7.4s
-	WORD $0x6eb46e31 // umin v17.4s, v17.4s, v20.4s
-	VMOV V17.S[0], R6
+	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6eb6e633 // fcmgt v19.4s, v17.4s, v22.4s
+	WORD $0x6eb4e5f5 // fcmgt v21.4s, v15.4s, v20.4s
+	WORD $0x6e761e33 // bsl v19.16b, v17.16b, v22.16b
+	WORD $0x6e741df5 // bsl v21.16b, v15.16b, v20.16b
+join4:
+	FMOVQ 176(R1), F23
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x6eb71e71 // bit v17.16b, v19.16b, v23.16b
+	WORD $0x6eb71eaf // bit v15.16b, v21.16b, v23.16b
+	WORD $0x6eabe5d3 // fcmgt v19.4s, v14.4s, v11.4s
+	WORD $0x6eace5d5 // fcmgt v21.4s, v14.4s, v12.4s
+	WORD $0x6e6e1d73 // bsl v19.16b, v11.16b, v14.16b
+	WORD $0x6e6e1d95 // bsl v21.16b, v12.16b, v14.16b
+	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
+	WORD $0x6e2edd99 // fmul v25.4s, v12.4s, v14.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	FMOVQ 0(R4), F26
+	MOVD 960(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F27
+	WORD $0x6ebbe75c // fcmgt v28.4s, v26.4s, v27.4s
+	MOVD 960(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F29
+	WORD $0x6ebde744 // fcmgt v4.4s, v26.4s, v29.4s
+	FMOVQ F2, 1168(R1)
+	WORD $0x4e2ed562 // fadd v2.4s, v11.4s, v14.4s
+	FMOVQ F0, 1184(R1)
+	WORD $0x4e2ed580 // fadd v0.4s, v12.4s, v14.4s
+	FMOVQ F3, 1200(R1)
+	FMOVQ 624(R4), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	FMOVQ F1, 1216(R1)
+	WORD $0x6ebae441 // fcmgt v1.4s, v2.4s, v26.4s
+	WORD $0x6ebae40d // fcmgt v13.4s, v0.4s, v26.4s
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6e731f1c // bsl v28.16b, v24.16b, v19.16b
+	WORD $0x6e751f24 // bsl v4.16b, v25.16b, v21.16b
+	FMOVQ 0(R19), F0
+	FMOVQ 0(R20), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R19), F2
+	FMOVQ 16(R20), F13
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	FMOVQ 0(R21), F19
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	FMOVQ 16(R21), F21
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	FMOVQ 0(R22), F24
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	FMOVQ 16(R22), F25
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	WORD $0x4ea0d70a // fsub v10.4s, v24.4s, v0.4s
+	WORD $0x4ea2d728 // fsub v8.4s, v25.4s, v2.4s
+	FMOVQ 368(R4), F26
+	WORD $0x6e3ade72 // fmul v18.4s, v19.4s, v26.4s
+	WORD $0x6e3adeb0 // fmul v16.4s, v21.4s, v26.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	FMOVQ 384(R4), F16
+	WORD $0x6e30dc12 // fmul v18.4s, v0.4s, v16.4s
+	WORD $0x6e30dc5a // fmul v26.4s, v2.4s, v16.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	FMOVQ 400(R4), F18
+	WORD $0x6e32de7a // fmul v26.4s, v19.4s, v18.4s
+	WORD $0x6e32deb0 // fmul v16.4s, v21.4s, v18.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	FMOVQ 224(R1), F0
+	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	MOVD 976(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F0
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	MOVD 976(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F0
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	MOVD 992(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	MOVD 992(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F4
+	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
+	MOVD 1008(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F0
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	MOVD 1008(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F4
+	WORD $0x6ea8e48a // fcmgt v10.4s, v4.4s, v8.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	MOVD 1024(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	MOVD 1024(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F4
+	WORD $0x4eaad488 // fsub v8.4s, v4.4s, v10.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4e36d436 // fadd v22.4s, v1.4s, v22.4s
+	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
+	WORD $0x6ef71c16 // bif v22.16b, v0.16b, v23.16b
+	WORD $0x6e641e97 // bsl v23.16b, v20.16b, v4.16b
+	MOVWU 240(R1), R6
+	CBZ R6, skip5
+	FMOVQ 256(R1), F2
+	WORD $0x6ea26ce8 // umin v8.4s, v7.4s, v2.4s
+	WORD $0x6ea26d2d // umin v13.4s, v9.4s, v2.4s
+	VMOV V8.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
-	VMOV V17.S[1], R6
+	VMOV V8.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V17.S[2], R6
+	VMOV V8.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
-	VMOV V17.S[3], R6
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 80(R1), F13
+	WORD $0x4ea785b3 // add v19.4s, v13.4s, v7.4s
+	WORD $0x4ea985b4 // add v20.4s, v13.4s, v9.4s
+	WORD $0x6eb36c53 // umin v19.4s, v2.4s, v19.4s
+	WORD $0x6eb46c42 // umin v2.4s, v2.4s, v20.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x6eade6b1 // fcmgt v17.4s, v21.4s, v13.4s
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e751e2e // bsl v14.16b, v17.16b, v21.16b
-	WORD $0x6eaee411 // fcmgt v17.4s, v0.4s, v14.4s
-	WORD $0x4eb2d614 // fsub v20.4s, v16.4s, v18.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	VMOV V2.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V2.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V2.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V2.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6eb1e602 // fcmgt v2.4s, v16.4s, v17.4s
+	WORD $0x6eafe513 // fcmgt v19.4s, v8.4s, v15.4s
+	WORD $0x6e711e02 // bsl v2.16b, v16.16b, v17.16b
+	WORD $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
+	FMOVQ 144(R1), F20
+	WORD $0x6eb41c50 // bit v16.16b, v2.16b, v20.16b
+	WORD $0x6e681e74 // bsl v20.16b, v19.16b, v8.16b
+	WORD $0x6eb0e462 // fcmgt v2.4s, v3.4s, v16.4s
+	WORD $0x6eb4e468 // fcmgt v8.4s, v3.4s, v20.4s
+	WORD $0x4ea1d6d3 // fsub v19.4s, v22.4s, v1.4s
+	WORD $0x4eaad6f5 // fsub v21.4s, v23.4s, v10.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
+	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
+	WORD $0x6e761e02 // bsl v2.16b, v16.16b, v22.16b
+	WORD $0x6e771e88 // bsl v8.16b, v20.16b, v23.16b
 join6:
-	FMOVQ 240(R1), F14
-	WORD $0x6e701e2e // bsl v14.16b, v17.16b, v16.16b
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	FMOVQ 240(R1), F16
+	WORD $0x6eb01c56 // bit v22.16b, v2.16b, v16.16b
+	WORD $0x6e771d10 // bsl v16.16b, v8.16b, v23.16b
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	MOVWU 272(R1), R6
 	CBZ R6, skip7
-	FMOVQ 288(R1), F16
-	WORD $0x6eb06cf1 // umin v17.4s, v7.4s, v16.4s
-	VMOV V17.S[0], R6
+	FMOVQ 288(R1), F1
+	WORD $0x6ea16ce2 // umin v2.4s, v7.4s, v1.4s
+	WORD $0x6ea16d28 // umin v8.4s, v9.4s, v1.4s
+	VMOV V2.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
-	VMOV V17.S[1], R6
+	VMOV V2.S[1], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V17.S[2], R6
+	VMOV V2.S[2], R6
 	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
-	VMOV V17.S[3], R6
+	VMOV V2.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4ea78587 // add v7.4s, v12.4s, v7.4s
-	WORD $0x6ea76e10 // umin v16.4s, v16.4s, v7.4s
-	VMOV V16.S[0], R6
+	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	VMOV V8.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
-	VMOV V16.S[1], R6
+	VMOV V8.S[1], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V16.S[2], R6
+	VMOV V8.S[2], R6
 	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
-	VMOV V16.S[3], R6
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4ea785a7 // add v7.4s, v13.4s, v7.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x6ea76c27 // umin v7.4s, v1.4s, v7.4s
+	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVD (R6), F30
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVD (R6), F31
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc9 // uzp2 v9.4s, v30.4s, v31.4s
+	VMOV V1.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVD (R6), F30
+	VMOV V1.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V1.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVD (R6), F31
+	VMOV V1.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	FMOVQ 0(R25), F7
-	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 0(R25), F1
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	FMOVQ 16(R25), F7
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
 join8:
-	FMOVQ 272(R1), F9
-	WORD $0x6e671e49 // bsl v9.16b, v18.16b, v7.16b
-	FMOVQ 0(R26), F7
-	FMOVQ 640(R4), F11
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x6eb3e4eb // fcmgt v11.4s, v7.4s, v19.4s
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	FMOVQ 272(R1), F8
+	WORD $0x6ea81d41 // bit v1.16b, v10.16b, v8.16b
+	WORD $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	FMOVQ 0(R26), F2
+	FMOVQ 640(R4), F7
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 16(R26), F9
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4eadd407 // fsub v7.4s, v0.4s, v13.4s
-	FMOVQ 0(R23), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 304(R1), F16
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 0(R4), F7
+	WORD $0x6ea7e44a // fcmgt v10.4s, v2.4s, v7.4s
+	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
+	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4eb1d462 // fsub v2.4s, v3.4s, v17.4s
+	WORD $0x4eafd469 // fsub v9.4s, v3.4s, v15.4s
+	FMOVQ 0(R23), F10
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ 16(R23), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 304(R1), F12
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
 	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
-	FMOVQ 0(R24), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 0(R24), F10
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ 16(R24), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
 	FMOVQ 64(R1), F11
-	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	WORD $0x4f300570 // sshr v16.4s, v11.4s, #16
-	WORD $0x4eb09d90 // mul v16.4s, v12.4s, v16.4s
-	WORD $0x4f3004b1 // sshr v17.4s, v5.4s, #16
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4eb084c6 // add v6.4s, v6.4s, v16.4s
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4f30054c // sshr v12.4s, v10.4s, #16
+	WORD $0x4f30056e // sshr v14.4s, v11.4s, #16
+	WORD $0x4eac9dac // mul v12.4s, v13.4s, v12.4s
+	WORD $0x4eae9dae // mul v14.4s, v13.4s, v14.4s
+	WORD $0x4f3004d3 // sshr v19.4s, v6.4s, #16
+	WORD $0x4f3004b4 // sshr v20.4s, v5.4s, #16
+	WORD $0x4eb3858c // add v12.4s, v12.4s, v19.4s
+	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
+	FMOVQ 112(R1), F19
+	WORD $0x4eac866c // add v12.4s, v19.4s, v12.4s
+	WORD $0x4eae8673 // add v19.4s, v19.4s, v14.4s
+	FMOVQ 272(R4), F14
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	FMOVQ 336(R4), F20
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	FMOVQ 320(R1), F8
-	WORD $0x6ea86cca // umin v10.4s, v6.4s, v8.4s
-	VMOV V10.S[0], R6
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	FMOVQ 320(R1), F14
+	WORD $0x6eae6d94 // umin v20.4s, v12.4s, v14.4s
+	WORD $0x6eae6e75 // umin v21.4s, v19.4s, v14.4s
+	VMOV V20.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
-	VMOV V10.S[1], R6
+	VMOV V20.S[1], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V10.S[2], R6
+	VMOV V20.S[2], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
-	VMOV V10.S[3], R6
+	VMOV V20.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4ea6858c // add v12.4s, v12.4s, v6.4s
-	WORD $0x6eac6d08 // umin v8.4s, v8.4s, v12.4s
-	VMOV V8.S[0], R6
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	VMOV V21.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
-	VMOV V8.S[1], R6
+	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V8.S[2], R6
+	VMOV V21.S[2], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
-	VMOV V8.S[3], R6
+	VMOV V21.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x6e3ade08 // fmul v8.4s, v16.4s, v26.4s
-	FMOVQ 336(R1), F10
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	FMOVQ 448(R4), F17
-	WORD $0x6ea88632 // sub v18.4s, v17.4s, v8.4s
-	WORD $0x6e32dd14 // fmul v20.4s, v8.4s, v18.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e32dd14 // fmul v20.4s, v8.4s, v18.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4eac85b5 // add v21.4s, v13.4s, v12.4s
+	WORD $0x4eb385ad // add v13.4s, v13.4s, v19.4s
+	WORD $0x6eb56dd8 // umin v24.4s, v14.4s, v21.4s
+	WORD $0x6ead6dce // umin v14.4s, v14.4s, v13.4s
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V14.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F30
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F31
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e32deee // fmul v14.4s, v23.4s, v18.4s
+	WORD $0x6e32de98 // fmul v24.4s, v20.4s, v18.4s
+	FMOVQ 336(R1), F25
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	FMOVQ 448(R4), F26
+	WORD $0x6eae875b // sub v27.4s, v26.4s, v14.4s
+	WORD $0x6eb8875c // sub v28.4s, v26.4s, v24.4s
+	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
+	WORD $0x6e3cdf04 // fmul v4.4s, v24.4s, v28.4s
+	FMOVQ 384(R4), F0
+	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x6e3bddc4 // fmul v4.4s, v14.4s, v27.4s
+	WORD $0x6e3cdf1d // fmul v29.4s, v24.4s, v28.4s
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	MOVWU 352(R1), R6
 	CBZ R6, skip9
-	FMOVQ 368(R1), F8
-	WORD $0x6ea86cd2 // umin v18.4s, v6.4s, v8.4s
-	VMOV V18.S[0], R6
+	FMOVQ 368(R1), F4
+	WORD $0x6ea46d8e // umin v14.4s, v12.4s, v4.4s
+	WORD $0x6ea46e78 // umin v24.4s, v19.4s, v4.4s
+	VMOV V14.S[0], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
-	VMOV V18.S[1], R6
+	VMOV V14.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V18.S[2], R6
+	VMOV V14.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
-	VMOV V18.S[3], R6
+	VMOV V14.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6ea86d88 // umin v8.4s, v12.4s, v8.4s
-	VMOV V8.S[0], R6
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	VMOV V24.S[0], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
-	VMOV V8.S[1], R6
+	VMOV V24.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V8.S[2], R6
+	VMOV V24.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
-	VMOV V8.S[3], R6
+	VMOV V24.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc7 // uzp2 v7.4s, v30.4s, v31.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6ea46ea7 // umin v7.4s, v21.4s, v4.4s
+	WORD $0x6ea46da4 // umin v4.4s, v13.4s, v4.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F30
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F31
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	VMOV V4.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F30
+	VMOV V4.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V4.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVD (R6), F31
+	VMOV V4.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
 join10:
-	FMOVQ 352(R1), F8
-	WORD $0x6e6a1e88 // bsl v8.16b, v20.16b, v10.16b
-	FMOVQ 384(R1), F10
-	WORD $0x6eaa6cd2 // umin v18.4s, v6.4s, v10.4s
-	VMOV V18.S[0], R6
+	FMOVQ 352(R1), F4
+	WORD $0x6ea41f9b // bit v27.16b, v28.16b, v4.16b
+	WORD $0x6e791dc4 // bsl v4.16b, v14.16b, v25.16b
+	FMOVQ 384(R1), F7
+	WORD $0x6ea76d8e // umin v14.4s, v12.4s, v7.4s
+	WORD $0x6ea76e78 // umin v24.4s, v19.4s, v7.4s
+	VMOV V14.S[0], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
-	VMOV V18.S[1], R6
+	VMOV V14.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V18.S[2], R6
+	VMOV V14.S[2], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
-	VMOV V18.S[3], R6
+	VMOV V14.S[3], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6eaa6d8a // umin v10.4s, v12.4s, v10.4s
-	VMOV V10.S[0], R6
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V24.S[0], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
-	VMOV V10.S[1], R6
+	VMOV V24.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V10.S[2], R6
+	VMOV V24.S[2], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
-	VMOV V10.S[3], R6
+	VMOV V24.S[3], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	FMOVQ 400(R1), F10
-	WORD $0x6eaa6cd2 // umin v18.4s, v6.4s, v10.4s
-	VMOV V18.S[0], R6
+	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6ea76eb8 // umin v24.4s, v21.4s, v7.4s
+	WORD $0x6ea76da7 // umin v7.4s, v13.4s, v7.4s
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F30
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F31
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 400(R1), F7
+	WORD $0x6ea76d98 // umin v24.4s, v12.4s, v7.4s
+	WORD $0x6ea76e7a // umin v26.4s, v19.4s, v7.4s
+	VMOV V24.S[0], R6
 	ADD R6.SXTW<<2, R16, R6
 	FMOVD (R6), F30
-	VMOV V18.S[1], R6
+	VMOV V24.S[1], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V18.S[2], R6
+	VMOV V24.S[2], R6
 	ADD R6.SXTW<<2, R16, R6
 	FMOVD (R6), F31
-	VMOV V18.S[3], R6
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	FMOVQ F20, 1232(R1)
+	VMOV V26.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V26.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V26.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V26.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x6ea76eb5 // umin v21.4s, v21.4s, v7.4s
+	WORD $0x6ea76dad // umin v13.4s, v13.4s, v7.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V13.S[3], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6eaa6d8c // umin v12.4s, v12.4s, v10.4s
-	VMOV V12.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F30
-	VMOV V12.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V12.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F31
-	VMOV V12.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	FMOVQ 416(R1), F10
-	WORD $0x6e2ade8c // fmul v12.4s, v20.4s, v10.4s
-	WORD $0x6eace412 // fcmgt v18.4s, v0.4s, v12.4s
-	WORD $0x6e601d92 // bsl v18.16b, v12.16b, v0.16b
-	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
-	WORD $0x6eaae40c // fcmgt v12.4s, v0.4s, v10.4s
-	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
-	FMOVQ 432(R1), F10
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	FMOVQ 448(R1), F22
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6e761e97 // bsl v23.16b, v20.16b, v22.16b
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	FMOVQ 464(R1), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	FMOVQ 480(R1), F9
-	WORD $0x4ea984c9 // add v9.4s, v6.4s, v9.4s
-	FMOVQ 496(R1), F10
-	WORD $0x6eaa6d29 // umin v9.4s, v9.4s, v10.4s
-	VMOV V9.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F12
-	VMOV V9.S[1], R6
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	FMOVQ 416(R1), F7
+	WORD $0x6e27df2d // fmul v13.4s, v25.4s, v7.4s
+	WORD $0x6e27ddd4 // fmul v20.4s, v14.4s, v7.4s
+	WORD $0x6eade475 // fcmgt v21.4s, v3.4s, v13.4s
+	WORD $0x6eb4e47a // fcmgt v26.4s, v3.4s, v20.4s
+	WORD $0x6e631db5 // bsl v21.16b, v13.16b, v3.16b
+	WORD $0x6e631e9a // bsl v26.16b, v20.16b, v3.16b
+	WORD $0x6e27df8d // fmul v13.4s, v28.4s, v7.4s
+	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
+	WORD $0x6eade474 // fcmgt v20.4s, v3.4s, v13.4s
+	WORD $0x6ea7e47d // fcmgt v29.4s, v3.4s, v7.4s
+	WORD $0x6e631db4 // bsl v20.16b, v13.16b, v3.16b
+	WORD $0x6e631cfd // bsl v29.16b, v7.16b, v3.16b
+	FMOVQ 432(R1), F7
+	WORD $0x6e27df6d // fmul v13.4s, v27.4s, v7.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	FMOVQ F23, 1248(R1)
+	FMOVQ 448(R1), F23
+	FMOVQ F24, 1264(R1)
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	FMOVQ F28, 1280(R1)
+	WORD $0x6eaee6fc // fcmgt v28.4s, v23.4s, v14.4s
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x6e771ddc // bsl v28.16b, v14.16b, v23.16b
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	FMOVQ 464(R1), F1
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ 480(R1), F1
+	WORD $0x4ea18587 // add v7.4s, v12.4s, v1.4s
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	FMOVQ 496(R1), F8
+	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
+	WORD $0x6ea86c21 // umin v1.4s, v1.4s, v8.4s
+	VMOV V7.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
-	VMOV V9.S[2], R6
+	VMOV V7.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
-	VMOV V9.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F18
-	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
-	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
-	WORD $0x4e9239cc // zip1 v12.4s, v14.4s, v18.4s
-	WORD $0x4e9279cd // zip2 v13.4s, v14.4s, v18.4s
-	WORD $0x4ecd7bf2 // zip2 v18.2d, v31.2d, v13.2d
-	WORD $0x4ecd3bee // zip1 v14.2d, v31.2d, v13.2d
-	WORD $0x4ecc7bcd // zip2 v13.2d, v30.2d, v12.2d
-	WORD $0x4ecc3bcc // zip1 v12.2d, v30.2d, v12.2d
-	WORD $0x4eadd589 // fsub v9.4s, v12.4s, v13.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x4eadd654 // fsub v20.4s, v18.4s, v13.4s
-	WORD $0x4ea9d696 // fsub v22.4s, v20.4s, v9.4s
-	WORD $0x6e39ddd7 // fmul v23.4s, v14.4s, v25.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x6e21dd37 // fmul v23.4s, v9.4s, v1.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e3addd7 // fmul v23.4s, v14.4s, v26.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	FMOVQ 416(R4), F20
-	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 128(R4), F9
-	WORD $0x4ea984c9 // add v9.4s, v6.4s, v9.4s
-	WORD $0x6ea96d49 // umin v9.4s, v10.4s, v9.4s
-	VMOV V9.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F14
-	VMOV V9.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F22
-	VMOV V9.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F24
-	VMOV V9.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F27
-	WORD $0x4e9639de // zip1 v30.4s, v14.4s, v22.4s
-	WORD $0x4e9679df // zip2 v31.4s, v14.4s, v22.4s
-	WORD $0x4e9b3b0e // zip1 v14.4s, v24.4s, v27.4s
-	WORD $0x4e9b7b16 // zip2 v22.4s, v24.4s, v27.4s
-	WORD $0x4ed67bfb // zip2 v27.2d, v31.2d, v22.2d
-	WORD $0x4ed63bf8 // zip1 v24.2d, v31.2d, v22.2d
-	WORD $0x4ece7bd6 // zip2 v22.2d, v30.2d, v14.2d
-	WORD $0x4ece3bce // zip1 v14.2d, v30.2d, v14.2d
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4eb6d709 // fsub v9.4s, v24.4s, v22.4s
-	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
-	WORD $0x4eaed77c // fsub v28.4s, v27.4s, v14.4s
-	WORD $0x6e39dd3d // fmul v29.4s, v9.4s, v25.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x6e21dddd // fmul v29.4s, v14.4s, v1.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
-	FMOVQ 512(R1), F14
-	WORD $0x4eae84ce // add v14.4s, v6.4s, v14.4s
-	WORD $0x6eae6d4e // umin v14.4s, v10.4s, v14.4s
-	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F27
-	VMOV V14.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F28
-	VMOV V14.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F29
-	VMOV V14.S[3], R6
+	VMOV V7.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
-	WORD $0x4e9c3b7e // zip1 v30.4s, v27.4s, v28.4s
-	WORD $0x4e9c7b7f // zip2 v31.4s, v27.4s, v28.4s
-	WORD $0x4e8f3bbb // zip1 v27.4s, v29.4s, v15.4s
-	WORD $0x4e8f7bbc // zip2 v28.4s, v29.4s, v15.4s
-	WORD $0x4edc7bef // zip2 v15.2d, v31.2d, v28.2d
-	WORD $0x4edc3bfd // zip1 v29.2d, v31.2d, v28.2d
-	WORD $0x4edb7bdc // zip2 v28.2d, v30.2d, v27.2d
-	WORD $0x4edb3bdb // zip1 v27.2d, v30.2d, v27.2d
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4ebcd7ae // fsub v14.4s, v29.4s, v28.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x4ebbd5e4 // fsub v4.4s, v15.4s, v27.4s
-	WORD $0x6e39ddd4 // fmul v20.4s, v14.4s, v25.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x6e21df74 // fmul v20.4s, v27.4s, v1.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e3addd4 // fmul v20.4s, v14.4s, v26.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
-	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
-	FMOVQ 528(R1), F4
-	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	WORD $0x6ea66d4a // umin v10.4s, v10.4s, v6.4s
-	VMOV V10.S[0], R6
+	VMOV V7.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F4
-	VMOV V10.S[1], R6
+	FMOVQ (R6), F16
+	WORD $0x4e8e39be // zip1 v30.4s, v13.4s, v14.4s
+	WORD $0x4e8e79bf // zip2 v31.4s, v13.4s, v14.4s
+	WORD $0x4e9039ed // zip1 v13.4s, v15.4s, v16.4s
+	WORD $0x4e9079ee // zip2 v14.4s, v15.4s, v16.4s
+	WORD $0x4ece7bf0 // zip2 v16.2d, v31.2d, v14.2d
+	WORD $0x4ece3bef // zip1 v15.2d, v31.2d, v14.2d
+	WORD $0x4ecd7bce // zip2 v14.2d, v30.2d, v13.2d
+	WORD $0x4ecd3bcd // zip1 v13.2d, v30.2d, v13.2d
+	VMOV V1.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F6
-	VMOV V10.S[2], R6
+	FMOVQ (R6), F7
+	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F15
-	VMOV V10.S[3], R6
+	FMOVQ (R6), F17
+	VMOV V1.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
-	WORD $0x4e86389e // zip1 v30.4s, v4.4s, v6.4s
-	WORD $0x4e86789f // zip2 v31.4s, v4.4s, v6.4s
-	WORD $0x4e9439e4 // zip1 v4.4s, v15.4s, v20.4s
-	WORD $0x4e9479e6 // zip2 v6.4s, v15.4s, v20.4s
-	WORD $0x4ec67bf4 // zip2 v20.2d, v31.2d, v6.2d
-	WORD $0x4ec63bef // zip1 v15.2d, v31.2d, v6.2d
-	WORD $0x4ec47bc6 // zip2 v6.2d, v30.2d, v4.2d
+	VMOV V1.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F21
+	WORD $0x4e9138fe // zip1 v30.4s, v7.4s, v17.4s
+	WORD $0x4e9178ff // zip2 v31.4s, v7.4s, v17.4s
+	WORD $0x4e953a87 // zip1 v7.4s, v20.4s, v21.4s
+	WORD $0x4e957a91 // zip2 v17.4s, v20.4s, v21.4s
+	WORD $0x4ed17bf5 // zip2 v21.2d, v31.2d, v17.2d
+	WORD $0x4ed13bf4 // zip1 v20.2d, v31.2d, v17.2d
+	WORD $0x4ec77bd1 // zip2 v17.2d, v30.2d, v7.2d
+	WORD $0x4ec73bc7 // zip1 v7.2d, v30.2d, v7.2d
+	WORD $0x4eaed5a1 // fsub v1.4s, v13.4s, v14.4s
+	WORD $0x4eb1d4f6 // fsub v22.4s, v7.4s, v17.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4eaed617 // fsub v23.4s, v16.4s, v14.4s
+	WORD $0x4eb1d6b8 // fsub v24.4s, v21.4s, v17.4s
+	WORD $0x4ea1d6f9 // fsub v25.4s, v23.4s, v1.4s
+	WORD $0x4eb6d71a // fsub v26.4s, v24.4s, v22.4s
+	FMOVQ 368(R4), F28
+	WORD $0x6e3cddfd // fmul v29.4s, v15.4s, v28.4s
+	WORD $0x6e3cde83 // fmul v3.4s, v20.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
+	WORD $0x6e20dedd // fmul v29.4s, v22.4s, v0.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e32dde3 // fmul v3.4s, v15.4s, v18.4s
+	WORD $0x6e32de9d // fmul v29.4s, v20.4s, v18.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	FMOVQ 416(R4), F3
+	WORD $0x6e23dcd7 // fmul v23.4s, v6.4s, v3.4s
+	WORD $0x6e23dcb8 // fmul v24.4s, v5.4s, v3.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 128(R4), F1
+	WORD $0x4ea1858f // add v15.4s, v12.4s, v1.4s
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x6eaf6d0f // umin v15.4s, v8.4s, v15.4s
+	WORD $0x6ea16d01 // umin v1.4s, v8.4s, v1.4s
+	VMOV V15.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F20
+	VMOV V15.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F22
+	VMOV V15.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F25
+	VMOV V15.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F26
+	WORD $0x4e963a9e // zip1 v30.4s, v20.4s, v22.4s
+	WORD $0x4e967a9f // zip2 v31.4s, v20.4s, v22.4s
+	WORD $0x4e9a3b34 // zip1 v20.4s, v25.4s, v26.4s
+	WORD $0x4e9a7b36 // zip2 v22.4s, v25.4s, v26.4s
+	WORD $0x4ed67bfa // zip2 v26.2d, v31.2d, v22.2d
+	WORD $0x4ed63bf9 // zip1 v25.2d, v31.2d, v22.2d
+	WORD $0x4ed47bd6 // zip2 v22.2d, v30.2d, v20.2d
+	WORD $0x4ed43bd4 // zip1 v20.2d, v30.2d, v20.2d
+	FMOVQ F4, 1296(R1)
+	VMOV V1.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F15
+	VMOV V1.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F29
+	VMOV V1.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F3
+	VMOV V1.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F4
+	WORD $0x4e9d39fe // zip1 v30.4s, v15.4s, v29.4s
+	WORD $0x4e9d79ff // zip2 v31.4s, v15.4s, v29.4s
+	WORD $0x4e84386f // zip1 v15.4s, v3.4s, v4.4s
+	WORD $0x4e84787d // zip2 v29.4s, v3.4s, v4.4s
+	WORD $0x4edd7be4 // zip2 v4.2d, v31.2d, v29.2d
+	WORD $0x4edd3be3 // zip1 v3.2d, v31.2d, v29.2d
+	WORD $0x4ecf7bdd // zip2 v29.2d, v30.2d, v15.2d
+	WORD $0x4ecf3bcf // zip1 v15.2d, v30.2d, v15.2d
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x4eb6d721 // fsub v1.4s, v25.4s, v22.4s
+	FMOVQ F27, 1312(R1)
+	WORD $0x4ebdd47b // fsub v27.4s, v3.4s, v29.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	FMOVQ F9, 1328(R1)
+	WORD $0x4eb4d749 // fsub v9.4s, v26.4s, v20.4s
+	FMOVQ F2, 1344(R1)
+	WORD $0x4eafd482 // fsub v2.4s, v4.4s, v15.4s
+	FMOVQ F17, 1360(R1)
+	WORD $0x6e3cdc31 // fmul v17.4s, v1.4s, v28.4s
+	FMOVQ F14, 1376(R1)
+	WORD $0x6e3cdf6e // fmul v14.4s, v27.4s, v28.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x6e20de8e // fmul v14.4s, v20.4s, v0.4s
+	WORD $0x6e20ddf1 // fmul v17.4s, v15.4s, v0.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e32dc2e // fmul v14.4s, v1.4s, v18.4s
+	WORD $0x6e32df71 // fmul v17.4s, v27.4s, v18.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	FMOVQ 512(R1), F2
+	WORD $0x4ea28584 // add v4.4s, v12.4s, v2.4s
+	WORD $0x4ea28662 // add v2.4s, v19.4s, v2.4s
+	WORD $0x6ea46d04 // umin v4.4s, v8.4s, v4.4s
+	WORD $0x6ea26d02 // umin v2.4s, v8.4s, v2.4s
+	VMOV V4.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F9
+	VMOV V4.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F14
+	VMOV V4.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F15
+	VMOV V4.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F17
+	WORD $0x4e8e393e // zip1 v30.4s, v9.4s, v14.4s
+	WORD $0x4e8e793f // zip2 v31.4s, v9.4s, v14.4s
+	WORD $0x4e9139e9 // zip1 v9.4s, v15.4s, v17.4s
+	WORD $0x4e9179ee // zip2 v14.4s, v15.4s, v17.4s
+	WORD $0x4ece7bf1 // zip2 v17.2d, v31.2d, v14.2d
+	WORD $0x4ece3bef // zip1 v15.2d, v31.2d, v14.2d
+	WORD $0x4ec97bce // zip2 v14.2d, v30.2d, v9.2d
+	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
+	FMOVQ F27, 1392(R1)
+	VMOV V2.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F4
+	VMOV V2.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F20
+	VMOV V2.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F26
+	VMOV V2.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F27
+	WORD $0x4e94389e // zip1 v30.4s, v4.4s, v20.4s
+	WORD $0x4e94789f // zip2 v31.4s, v4.4s, v20.4s
+	WORD $0x4e9b3b44 // zip1 v4.4s, v26.4s, v27.4s
+	WORD $0x4e9b7b54 // zip2 v20.4s, v26.4s, v27.4s
+	WORD $0x4ed47bfb // zip2 v27.2d, v31.2d, v20.2d
+	WORD $0x4ed43bfa // zip1 v26.2d, v31.2d, v20.2d
+	WORD $0x4ec47bd4 // zip2 v20.2d, v30.2d, v4.2d
 	WORD $0x4ec43bc4 // zip1 v4.2d, v30.2d, v4.2d
-	WORD $0x4ea6d48a // fsub v10.4s, v4.4s, v6.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	WORD $0x4ea6d69b // fsub v27.4s, v20.4s, v6.4s
-	WORD $0x4eaad773 // fsub v19.4s, v27.4s, v10.4s
-	WORD $0x6e39ddf1 // fmul v17.4s, v15.4s, v25.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x6e21dd51 // fmul v17.4s, v10.4s, v1.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x6e3addf1 // fmul v17.4s, v15.4s, v26.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x4e2cd7ac // fadd v12.4s, v29.4s, v12.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x4ebdd6ca // fsub v10.4s, v22.4s, v29.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x4ebcd70a // fsub v10.4s, v24.4s, v28.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4ebcd484 // fsub v4.4s, v4.4s, v28.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4eb8d6c4 // fsub v4.4s, v22.4s, v24.4s
-	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
-	WORD $0x4ebcd484 // fsub v4.4s, v4.4s, v28.4s
-	WORD $0x6eb6e70a // fcmgt v10.4s, v24.4s, v22.4s
-	WORD $0x6e781eca // bsl v10.16b, v22.16b, v24.16b
-	WORD $0x6ebce7af // fcmgt v15.4s, v29.4s, v28.4s
-	WORD $0x6e7d1f8f // bsl v15.16b, v28.16b, v29.16b
-	WORD $0x6eaae5f1 // fcmgt v17.4s, v15.4s, v10.4s
-	WORD $0x6e6f1d51 // bsl v17.16b, v10.16b, v15.16b
-	WORD $0x6eb8e6ca // fcmgt v10.4s, v22.4s, v24.4s
-	WORD $0x6e781eca // bsl v10.16b, v22.16b, v24.16b
-	WORD $0x6ebde78f // fcmgt v15.4s, v28.4s, v29.4s
-	WORD $0x6e7d1f8f // bsl v15.16b, v28.16b, v29.16b
-	WORD $0x6eafe553 // fcmgt v19.4s, v10.4s, v15.4s
-	WORD $0x6e6f1d53 // bsl v19.16b, v10.16b, v15.16b
-	WORD $0x4eacd64a // fsub v10.4s, v18.4s, v12.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 432(R4), F15
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 448(R4), F15
-	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6ea5e56c // fcmgt v12.4s, v11.4s, v5.4s
-	WORD $0x6e6b1cac // bsl v12.16b, v5.16b, v11.16b
-	WORD $0x6e2bdcaf // fmul v15.4s, v5.4s, v11.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 0(R4), F18
-	WORD $0x6eaae654 // fcmgt v20.4s, v18.4s, v10.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x4eaed5e2 // fsub v2.4s, v15.4s, v14.4s
+	FMOVQ F1, 1408(R1)
+	WORD $0x4eb4d741 // fsub v1.4s, v26.4s, v20.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	FMOVQ F11, 1424(R1)
+	WORD $0x4ea9d62b // fsub v11.4s, v17.4s, v9.4s
+	FMOVQ F10, 1440(R1)
+	WORD $0x4ea4d76a // fsub v10.4s, v27.4s, v4.4s
+	FMOVQ F3, 1456(R1)
+	WORD $0x6e3cdc43 // fmul v3.4s, v2.4s, v28.4s
+	FMOVQ F21, 1472(R1)
+	WORD $0x6e3cdc35 // fmul v21.4s, v1.4s, v28.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e20dd23 // fmul v3.4s, v9.4s, v0.4s
+	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e32dc43 // fmul v3.4s, v2.4s, v18.4s
+	WORD $0x6e32dc35 // fmul v21.4s, v1.4s, v18.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
+	FMOVQ 528(R1), F3
+	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
+	WORD $0x4ea38673 // add v19.4s, v19.4s, v3.4s
+	WORD $0x6eac6d0c // umin v12.4s, v8.4s, v12.4s
+	WORD $0x6eb36d08 // umin v8.4s, v8.4s, v19.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F3
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F4
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F9
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F10
+	WORD $0x4e84387e // zip1 v30.4s, v3.4s, v4.4s
+	WORD $0x4e84787f // zip2 v31.4s, v3.4s, v4.4s
+	WORD $0x4e8a3923 // zip1 v3.4s, v9.4s, v10.4s
+	WORD $0x4e8a7924 // zip2 v4.4s, v9.4s, v10.4s
+	WORD $0x4ec47bea // zip2 v10.2d, v31.2d, v4.2d
+	WORD $0x4ec43be9 // zip1 v9.2d, v31.2d, v4.2d
+	WORD $0x4ec37bc4 // zip2 v4.2d, v30.2d, v3.2d
+	WORD $0x4ec33bc3 // zip1 v3.2d, v30.2d, v3.2d
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F11
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F12
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F17
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F19
+	WORD $0x4e8c397e // zip1 v30.4s, v11.4s, v12.4s
+	WORD $0x4e8c797f // zip2 v31.4s, v11.4s, v12.4s
+	WORD $0x4e933a2b // zip1 v11.4s, v17.4s, v19.4s
+	WORD $0x4e937a2c // zip2 v12.4s, v17.4s, v19.4s
+	WORD $0x4ecc7bf3 // zip2 v19.2d, v31.2d, v12.2d
+	WORD $0x4ecc3bf1 // zip1 v17.2d, v31.2d, v12.2d
+	WORD $0x4ecb7bcc // zip2 v12.2d, v30.2d, v11.2d
+	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
+	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
+	WORD $0x4eacd575 // fsub v21.4s, v11.4s, v12.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4ea4d55b // fsub v27.4s, v10.4s, v4.4s
+	FMOVQ F1, 1488(R1)
+	WORD $0x4eacd661 // fsub v1.4s, v19.4s, v12.4s
+	FMOVQ F2, 1504(R1)
+	WORD $0x4ea8d762 // fsub v2.4s, v27.4s, v8.4s
+	FMOVQ F11, 1520(R1)
+	WORD $0x4eb5d42b // fsub v11.4s, v1.4s, v21.4s
+	FMOVQ F3, 1536(R1)
+	WORD $0x6e3cdd23 // fmul v3.4s, v9.4s, v28.4s
+	FMOVQ F20, 1552(R1)
+	WORD $0x6e3cde34 // fmul v20.4s, v17.4s, v28.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
+	WORD $0x6e20deb4 // fmul v20.4s, v21.4s, v0.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x6e32de34 // fmul v20.4s, v17.4s, v18.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	WORD $0x4e27d747 // fadd v7.4s, v26.4s, v7.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x4eafd6c1 // fsub v1.4s, v22.4s, v15.4s
+	WORD $0x4ebad7a2 // fsub v2.4s, v29.4s, v26.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	FMOVQ 1472(R1), F1
+	FMOVQ 1456(R1), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	FMOVQ 1552(R1), F3
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4eaed728 // fsub v8.4s, v25.4s, v14.4s
+	WORD $0x4ea3d449 // fsub v9.4s, v2.4s, v3.4s
+	FMOVQ 1536(R1), F10
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	FMOVQ 1520(R1), F8
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4eb9d6c8 // fsub v8.4s, v22.4s, v25.4s
+	WORD $0x4ea2d7a9 // fsub v9.4s, v29.4s, v2.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x4e29d749 // fadd v9.4s, v26.4s, v9.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6eb6e72a // fcmgt v10.4s, v25.4s, v22.4s
+	WORD $0x6ebde44b // fcmgt v11.4s, v2.4s, v29.4s
+	WORD $0x6e791eca // bsl v10.16b, v22.16b, v25.16b
+	WORD $0x6e621fab // bsl v11.16b, v29.16b, v2.16b
+	WORD $0x6eaee5f1 // fcmgt v17.4s, v15.4s, v14.4s
+	WORD $0x6ea3e753 // fcmgt v19.4s, v26.4s, v3.4s
+	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
+	WORD $0x6e7a1c73 // bsl v19.16b, v3.16b, v26.16b
+	WORD $0x6eaae634 // fcmgt v20.4s, v17.4s, v10.4s
+	WORD $0x6eabe675 // fcmgt v21.4s, v19.4s, v11.4s
+	WORD $0x6e711d54 // bsl v20.16b, v10.16b, v17.16b
+	WORD $0x6e731d75 // bsl v21.16b, v11.16b, v19.16b
+	WORD $0x6eb9e6ca // fcmgt v10.4s, v22.4s, v25.4s
+	WORD $0x6ea2e7ab // fcmgt v11.4s, v29.4s, v2.4s
+	WORD $0x6e791eca // bsl v10.16b, v22.16b, v25.16b
+	WORD $0x6e621fab // bsl v11.16b, v29.16b, v2.16b
+	WORD $0x6eafe5c2 // fcmgt v2.4s, v14.4s, v15.4s
+	WORD $0x6ebae471 // fcmgt v17.4s, v3.4s, v26.4s
+	WORD $0x6e6f1dc2 // bsl v2.16b, v14.16b, v15.16b
+	WORD $0x6e7a1c71 // bsl v17.16b, v3.16b, v26.16b
+	WORD $0x6ea2e543 // fcmgt v3.4s, v10.4s, v2.4s
+	WORD $0x6eb1e56e // fcmgt v14.4s, v11.4s, v17.4s
+	WORD $0x6e621d43 // bsl v3.16b, v10.16b, v2.16b
+	WORD $0x6e711d6e // bsl v14.16b, v11.16b, v17.16b
+	WORD $0x4eadd602 // fsub v2.4s, v16.4s, v13.4s
+	WORD $0x4ea7d42a // fsub v10.4s, v1.4s, v7.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 432(R4), F1
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 448(R4), F1
+	WORD $0x6ead842b // sub v11.4s, v1.4s, v13.4s
+	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
+	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	WORD $0x6e21dcf0 // fmul v16.4s, v7.4s, v1.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	WORD $0x6e21dcf0 // fmul v16.4s, v7.4s, v1.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 1440(R1), F1
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	FMOVQ 1424(R1), F11
+	WORD $0x6ea5e56d // fcmgt v13.4s, v11.4s, v5.4s
+	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	WORD $0x6e6b1cad // bsl v13.16b, v5.16b, v11.16b
+	WORD $0x6e21dccf // fmul v15.4s, v6.4s, v1.4s
+	WORD $0x6e2bdcb0 // fmul v16.4s, v5.4s, v11.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	FMOVQ 0(R4), F17
+	WORD $0x6ea2e633 // fcmgt v19.4s, v17.4s, v2.4s
+	WORD $0x6eaae636 // fcmgt v22.4s, v17.4s, v10.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6eb2e4b6 // fcmgt v22.4s, v5.4s, v18.4s
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x6e6c1df4 // bsl v20.16b, v15.16b, v12.16b
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eadd4c5 // fsub v5.4s, v6.4s, v13.4s
-	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x6e21ddac // fmul v12.4s, v13.4s, v1.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ 624(R4), F23
+	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x6eb1e4d7 // fcmgt v23.4s, v6.4s, v17.4s
+	WORD $0x6eb1e4b8 // fcmgt v24.4s, v5.4s, v17.4s
+	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD $0x6e6d1e16 // bsl v22.16b, v16.16b, v13.16b
+	FMOVQ 1376(R1), F5
+	FMOVQ 1408(R1), F6
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 416(R4), F6
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6eb1e4e4 // fcmgt v4.4s, v7.4s, v17.4s
-	WORD $0x6e711ce4 // bsl v4.16b, v7.16b, v17.16b
-	WORD $0x6ea4e665 // fcmgt v5.4s, v19.4s, v4.4s
-	WORD $0x6e731c85 // bsl v5.16b, v4.16b, v19.16b
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	FMOVQ 1360(R1), F7
+	FMOVQ 1392(R1), F13
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	FMOVQ 1504(R1), F15
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	FMOVQ 1488(R1), F16
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4ea5d497 // fsub v23.4s, v4.4s, v5.4s
+	WORD $0x4ea7d598 // fsub v24.4s, v12.4s, v7.4s
+	WORD $0x6e3cddf9 // fmul v25.4s, v15.4s, v28.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e20dcb9 // fmul v25.4s, v5.4s, v0.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	WORD $0x6e32dde0 // fmul v0.4s, v15.4s, v18.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	FMOVQ 416(R4), F0
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ 1344(R1), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 1328(R1), F1
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6eb4e402 // fcmgt v2.4s, v0.4s, v20.4s
+	WORD $0x6eb5e424 // fcmgt v4.4s, v1.4s, v21.4s
+	WORD $0x6e741c02 // bsl v2.16b, v0.16b, v20.16b
+	WORD $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
+	WORD $0x6ea2e460 // fcmgt v0.4s, v3.4s, v2.4s
+	WORD $0x6ea4e5c1 // fcmgt v1.4s, v14.4s, v4.4s
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x6e6e1c81 // bsl v1.16b, v4.16b, v14.16b
+	FMOVQ 1312(R1), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 1296(R1), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	MOVWU 560(R1), R6
 	CBZ R6, skip11
 	MOVWU 576(R1), R6
 	CBZ R6, skip12
-	FMOVQ 592(R1), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 624(R1), F4
-	WORD $0x0f20a45e // sxtl v30.2d, v2.2s
+	FMOVQ 1216(R1), F1
+	FMOVQ 592(R1), F3
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	FMOVQ 1200(R1), F4
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVQ 624(R1), F3
+	WORD $0x0f20a43e // sxtl v30.2d, v1.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a49f // sxtl v31.2d, v4.2s
+	WORD $0x0f20a47f // sxtl v31.2d, v3.2s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbc5 // fcvtzs v5.2d, v30.2d
-	WORD $0x4f20a45e // sxtl2 v30.2d, v2.4s
+	WORD $0x4f20a43e // sxtl2 v30.2d, v1.4s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a49f // sxtl2 v31.2d, v4.4s
+	WORD $0x4f20a47f // sxtl2 v31.2d, v3.4s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
 	WORD $0x4e9e18a5 // uzp1 v5.4s, v5.4s, v30.4s
-	FMOVQ 608(R1), F2
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	FMOVQ 640(R1), F4
-	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
+	WORD $0x0f20a49e // sxtl v30.2d, v4.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a47f // sxtl v31.2d, v3.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbc1 // fcvtzs v1.2d, v30.2d
+	WORD $0x4f20a49e // sxtl2 v30.2d, v4.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a47f // sxtl2 v31.2d, v3.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1821 // uzp1 v1.4s, v1.4s, v30.4s
+	FMOVQ 608(R1), F3
+	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	FMOVQ 640(R1), F1
+	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
+	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
+	MOVD 1040(R1), R5
+	WORD $0x6e211c21 // eor v1.16b, v1.16b, v1.16b
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<0, R5, R6
+	VLD1 (R6), V1.B[0]
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<0, R5, R6
+	VLD1 (R6), V1.B[4]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<0, R5, R6
+	VLD1 (R6), V1.B[8]
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<0, R5, R6
+	VLD1 (R6), V1.B[12]
 	MOVD 1040(R1), R5
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
-	VMOV V2.S[0], R6
+	VMOV V3.S[0], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[0]
-	VMOV V2.S[1], R6
+	VMOV V3.S[1], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[4]
-	VMOV V2.S[2], R6
+	VMOV V3.S[2], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[8]
-	VMOV V2.S[3], R6
+	VMOV V3.S[3], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[12]
 join13:
-	FMOVQ 576(R1), F2
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 576(R1), F3
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 608(R4), F4
-	WORD $0x6ea48c44 // cmeq v4.4s, v2.4s, v4.4s
-	FMOVQ 256(R4), F5
-	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
-	FMOVQ 656(R1), F5
+	WORD $0x6ea48c25 // cmeq v5.4s, v1.4s, v4.4s
+	WORD $0x6ea48c64 // cmeq v4.4s, v3.4s, v4.4s
+	FMOVQ 256(R4), F6
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
+	WORD $0x6ea68c63 // cmeq v3.4s, v3.4s, v6.4s
+	FMOVQ 656(R1), F6
 	MOVD 1024(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F6
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6e651cc7 // bsl v7.16b, v6.16b, v5.16b
-	WORD $0x6ea7e505 // fcmgt v5.4s, v8.4s, v7.4s
-	WORD $0x6e671d05 // bsl v5.16b, v8.16b, v7.16b
-	FMOVQ 672(R1), F7
-	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
-	WORD $0x4ea7d4ca // fsub v10.4s, v6.4s, v7.4s
-	FMOVQ 656(R4), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 0(R5), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	MOVD 1024(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F9
+	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
+	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	WORD $0x6e661d2a // bsl v10.16b, v9.16b, v6.16b
+	WORD $0x6ea8e446 // fcmgt v6.4s, v2.4s, v8.4s
+	WORD $0x6eaae40b // fcmgt v11.4s, v0.4s, v10.4s
+	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
+	WORD $0x6e6a1c0b // bsl v11.16b, v0.16b, v10.16b
+	FMOVQ 672(R1), F8
 	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
-	WORD $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD $0x6e6a1cc9 // bsl v9.16b, v6.16b, v10.16b
-	WORD $0x6e691ca2 // bsl v2.16b, v5.16b, v9.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6ea9e50c // fcmgt v12.4s, v8.4s, v9.4s
+	WORD $0x4ea8d4ed // fsub v13.4s, v7.4s, v8.4s
+	WORD $0x4ea8d52e // fsub v14.4s, v9.4s, v8.4s
+	FMOVQ 656(R4), F15
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6eade44e // fcmgt v14.4s, v2.4s, v13.4s
+	WORD $0x6ea8e40f // fcmgt v15.4s, v0.4s, v8.4s
+	WORD $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
+	WORD $0x6e681c0f // bsl v15.16b, v0.16b, v8.16b
+	WORD $0x6e6e1cea // bsl v10.16b, v7.16b, v14.16b
+	WORD $0x6e6f1d2c // bsl v12.16b, v9.16b, v15.16b
+	WORD $0x6e6a1cc1 // bsl v1.16b, v6.16b, v10.16b
+	WORD $0x6e6c1d63 // bsl v3.16b, v11.16b, v12.16b
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
 join14:
-	FMOVQ 544(R1), F2
-	WORD $0x6e641d02 // bsl v2.16b, v8.16b, v4.16b
+	FMOVQ 544(R1), F1
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
 	MOVWU 704(R1), R6
 	CBZ R6, skip15
-	FMOVQ 16(R1), F4
-	WORD $0x4ea46c65 // smin v5.4s, v3.4s, v4.4s
-	FMOVQ 720(R1), F7
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4ea76ca5 // smin v5.4s, v5.4s, v7.4s
-	FMOVQ 736(R1), F7
-	WORD $0x4ea76ca5 // smin v5.4s, v5.4s, v7.4s
-	FMOVQ 0(R4), F7
-	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
-	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	FMOVQ 1184(R1), F0
+	FMOVQ 16(R1), F2
+	WORD $0x4ea26c03 // smin v3.4s, v0.4s, v2.4s
+	FMOVQ 1168(R1), F4
+	WORD $0x4ea26c86 // smin v6.4s, v4.4s, v2.4s
+	FMOVQ 720(R1), F8
+	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+	WORD $0x4eaa6c63 // smin v3.4s, v3.4s, v10.4s
+	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
+	FMOVQ 736(R1), F8
+	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
+	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
+	FMOVQ 0(R4), F8
+	WORD $0x6ea88c63 // cmeq v3.4s, v3.4s, v8.4s
+	WORD $0x6ea88cc6 // cmeq v6.4s, v6.4s, v8.4s
+	WORD $0x6e651ce3 // bsl v3.16b, v7.16b, v5.16b
+	WORD $0x6e611d26 // bsl v6.16b, v9.16b, v1.16b
 join16:
-	FMOVQ 688(R1), F6
-	WORD $0x6e651c46 // bsl v6.16b, v2.16b, v5.16b
-	FMOVQ 672(R4), F2
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 752(R1), F2
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	FMOVQ 768(R1), F5
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 688(R4), F8
-	WORD $0x6ea8e449 // fcmgt v9.4s, v2.4s, v8.4s
-	WORD $0x6e681c49 // bsl v9.16b, v2.16b, v8.16b
-	FMOVQ 704(R4), F2
-	WORD $0x6ea9e448 // fcmgt v8.4s, v2.4s, v9.4s
-	WORD $0x6e621d28 // bsl v8.16b, v9.16b, v2.16b
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	FMOVQ 800(R1), F2
-	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	FMOVQ 720(R4), F2
-	WORD $0x6eb0e445 // fcmgt v5.4s, v2.4s, v16.4s
-	WORD $0x6e621e05 // bsl v5.16b, v16.16b, v2.16b
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x6ea58505 // sub v5.4s, v8.4s, v5.4s
-	FMOVQ 816(R1), F2
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	FMOVQ 784(R1), F9
-	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
+	FMOVQ 688(R1), F7
+	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
+	WORD $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
+	FMOVQ 1280(R1), F1
+	FMOVQ 672(R4), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 1264(R1), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 752(R1), F5
+	WORD $0x4ea5d469 // fsub v9.4s, v3.4s, v5.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	FMOVQ 768(R1), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 688(R4), F11
+	WORD $0x6eabe52c // fcmgt v12.4s, v9.4s, v11.4s
+	WORD $0x6eabe4ad // fcmgt v13.4s, v5.4s, v11.4s
+	WORD $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD $0x6e6b1cad // bsl v13.16b, v5.16b, v11.16b
+	FMOVQ 704(R4), F5
+	WORD $0x6eace4a9 // fcmgt v9.4s, v5.4s, v12.4s
+	WORD $0x6eade4ab // fcmgt v11.4s, v5.4s, v13.4s
+	WORD $0x6e651d89 // bsl v9.16b, v12.16b, v5.16b
+	WORD $0x6e651dab // bsl v11.16b, v13.16b, v5.16b
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	FMOVQ 800(R1), F5
+	WORD $0x4ea56529 // smax v9.4s, v9.4s, v5.4s
+	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
+	FMOVQ 1248(R1), F5
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 1232(R1), F12
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVQ 720(R4), F10
+	WORD $0x6ea5e54d // fcmgt v13.4s, v10.4s, v5.4s
+	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
+	WORD $0x6e6a1cad // bsl v13.16b, v5.16b, v10.16b
+	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x6ead852d // sub v13.4s, v9.4s, v13.4s
+	WORD $0x6eae856e // sub v14.4s, v11.4s, v14.4s
+	FMOVQ 816(R1), F5
+	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	FMOVQ 784(R1), F12
+	WORD $0x6eaa1d89 // bit v9.16b, v12.16b, v10.16b
+	WORD $0x6ea51d8b // bit v11.16b, v12.16b, v5.16b
 	MOVWU 832(R1), R6
 	CBZ R6, skip17
-	WORD $0x4ea46c64 // smin v4.4s, v3.4s, v4.4s
-	WORD $0x6ea78c84 // cmeq v4.4s, v4.4s, v7.4s
-	FMOVQ 848(R1), F7
-	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	FMOVQ 864(R1), F3
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea26c0c // smin v12.4s, v0.4s, v2.4s
+	WORD $0x4ea26c82 // smin v2.4s, v4.4s, v2.4s
+	WORD $0x6ea88d8c // cmeq v12.4s, v12.4s, v8.4s
+	WORD $0x6ea88c42 // cmeq v2.4s, v2.4s, v8.4s
+	FMOVQ 848(R1), F8
+	WORD $0x6ea88c00 // cmeq v0.4s, v0.4s, v8.4s
+	WORD $0x6ea88c84 // cmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FMOVQ 864(R1), F0
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 join18:
-	FMOVQ 832(R1), F3
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 736(R4), F3
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	WORD $0x6ea21e55 // bit v21.16b, v18.16b, v2.16b
+	FMOVQ 832(R1), F0
+	WORD $0x4e2c1c0c // and v12.16b, v0.16b, v12.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	FMOVQ 736(R4), F0
+	WORD $0x6eaa1c0d // bit v13.16b, v0.16b, v10.16b
+	WORD $0x6ea51c0e // bit v14.16b, v0.16b, v5.16b
+	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
+	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
 	CBNZ R3, overlap19
 	MOVD 1056(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F8, 0(R5)
+	FMOVQ F9, 0(R5)
 stored20:
 	CBNZ R3, overlap21
+	MOVD 1056(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F11, 16(R5)
+stored22:
+	CBNZ R3, overlap23
 	MOVD 1072(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F5, 0(R5)
-stored22:
+	FMOVQ F13, 0(R5)
+stored24:
+	CBNZ R3, overlap25
+	MOVD 1072(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F14, 16(R5)
+stored26:
 	MOVWU 880(R1), R6
-	CBZ R6, skip23
-	CBNZ R3, overlap24
+	CBZ R6, skip27
+	CBNZ R3, overlap28
 	MOVD 1088(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F21, 0(R5)
-stored25:
-skip23:
-	FMOVQ 896(R1), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ F1, 0(R5)
+stored29:
+	CBNZ R3, overlap30
+	MOVD 1088(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F6, 16(R5)
+stored31:
+skip27:
+	FMOVQ 896(R1), F0
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	MOVWU 896(R1), R6
-	CBZ R6, skip26
-	FMOVQ 0(R17), F3
-	WORD $0x6e631cc2 // bsl v2.16b, v6.16b, v3.16b
-	CBNZ R3, overlap27
-	FMOVQ F2, 0(R17)
-stored28:
-skip26:
-	ADD $16, R19
-	ADD $16, R20
-	ADD $16, R21
-	ADD $16, R22
-	ADD $16, R23
-	ADD $16, R24
-	ADD $16, R25
-	ADD $16, R26
-	ADD $16, R17
-	ADD $4, R0
+	CBZ R6, skip32
+	FMOVQ 0(R17), F0
+	WORD $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
+	FMOVQ 16(R17), F0
+	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
+	CBNZ R3, overlap33
+	FMOVQ F10, 0(R17)
+stored34:
+	CBNZ R3, overlap35
+	FMOVQ F5, 16(R17)
+stored36:
+skip32:
+	ADD $32, R19
+	ADD $32, R20
+	ADD $32, R21
+	ADD $32, R22
+	ADD $32, R23
+	ADD $32, R24
+	ADD $32, R25
+	ADD $32, R26
+	ADD $32, R17
+	ADD $8, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -2647,7 +3528,7 @@ skip26:
 	SUB R5<<2, R25
 	SUB R5<<2, R26
 	SUB R5<<2, R17
-	CMP $4, R5
+	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -2657,77 +3538,130 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	FMOVQ 128(R1), F11
-	FMOVQ 80(R1), F12
-	VMOVI $0, V13.B16
+	FMOVQ 128(R1), F14
+	VMOVI $0, V15.B16
+	FMOVQ 80(R1), F16
+	VMOVI $0, V17.B16
 	B join2
 skip3:
-	VMOVI $0, V15.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 	B join4
 skip5:
-	VMOVI $0, V17.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V8.B16
+	FMOVQ 80(R1), F13
 	B join6
 skip7:
-	FMOVQ 0(R25), F7
-	VMOVI $0, V18.B16
+	FMOVQ 0(R25), F1
+	VMOVI $0, V2.B16
+	FMOVQ 16(R25), F7
+	VMOVI $0, V10.B16
 	B join8
 skip9:
-	VMOVI $0, V20.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V28.B16
 	B join10
 skip12:
+	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
 	B join13
 skip11:
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	MOVD 1024(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F6
+	FMOVQ 0(R5), F7
+	MOVD 1024(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F9
 	B join14
 skip15:
-	FMOVQ 16(R1), F4
-	VMOVI $0, V5.B16
-	FMOVQ 0(R4), F7
+	FMOVQ 1184(R1), F0
+	FMOVQ 16(R1), F2
+	VMOVI $0, V3.B16
+	FMOVQ 1168(R1), F4
+	VMOVI $0, V6.B16
+	FMOVQ 0(R4), F8
 	B join16
 skip17:
-	VMOVI $0, V4.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V12.B16
 	B join18
 overlap19:
 	MOVD 1056(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
 	MOVD 1056(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 0(R5)
 	B stored20
 overlap21:
-	MOVD 1072(R1), R5
+	MOVD 1056(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	MOVD 1072(R1), R5
+	FMOVQ 16(R5), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	MOVD 1056(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F31, 0(R5)
+	FMOVQ F31, 16(R5)
 	B stored22
-overlap24:
+overlap23:
+	MOVD 1072(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	MOVD 1072(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F31, 0(R5)
+	B stored24
+overlap25:
+	MOVD 1072(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	MOVD 1072(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F31, 16(R5)
+	B stored26
+overlap28:
 	MOVD 1088(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
+	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
 	MOVD 1088(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 0(R5)
-	B stored25
-overlap27:
+	B stored29
+overlap30:
+	MOVD 1088(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	MOVD 1088(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F31, 16(R5)
+	B stored31
+overlap33:
 	FMOVQ 0(R17), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R17)
-	B stored28
+	B stored34
+overlap35:
+	FMOVQ 16(R17), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 16(R17)
+	B stored36
 
 TEXT ·carryAssembly(SB), 0, $320-41
 	ADD $16, RSP, R1

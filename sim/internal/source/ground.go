@@ -251,9 +251,9 @@ func (g *Ground) SampleLater(size pyramid.Size, workers *pool.Pool) (grid.Map, *
 		return g.Sample(size, workers), nil
 	}
 	m := grid.Map{Width: size.Width, Height: size.Height, CellSize: g.CellSize(size)}
-	m.Values = make([]float32, m.Width*m.Height)
-	rows := g.noiseOn(size)
-	return m, workers.Later(m.Height, func(y int) { rows.Row(m.Values[y*m.Width:][:m.Width], y) })
+	var sampling *pool.Errand
+	m.Values, sampling = g.noiseOn(size).HeightsLater(workers)
+	return m, sampling
 }
 
 func (g *Ground) noiseOn(size pyramid.Size) *noise.Grid {

@@ -12,7 +12,7 @@ import (
 const (
 	tallestTile = 1056 // rows: enough for the halo to cost little, and few enough for the threads to end together
 	// batchRows is how many rows a pass takes before the next one does, so that it finds its own in the L1 cache.
-	batchRows = 16
+	batchRows = 8
 	ringRows  = 64 // a power of two, and more than halo + batchRows
 )
 

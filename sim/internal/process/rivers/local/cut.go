@@ -73,10 +73,10 @@ func (w *window) sendSediment(here *row, x int, slope, load float32) {
 
 // cutFirst is cut when no cell has been lowered yet.
 //
-//gully:kernel
+//gully:kernel whole
 func cutFirst(w *window, x, y int) { w.sendSediment(w.row(y), x, w.row(y).slope[x], 0) }
 
-//gully:kernel
+//gully:kernel interleave=3
 func cut(w *window, x, y int) {
 	slope, load := w.surroundings(x, y)
 	w.sendSediment(w.row(y), x, slope, load)

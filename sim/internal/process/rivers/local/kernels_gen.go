@@ -138,7 +138,7 @@ func cutFirstMerge(total, part kernel.None) kernel.None {
 }
 
 func cutFirstVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, cutFirstAssembly(args, from, y, to-from, nil)
@@ -160,7 +160,7 @@ var cutKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   24,
 	},
 	Row:    cutBest,
 	Plain:  cutPlain,
@@ -184,7 +184,7 @@ func cutBest(args *window, from, to, y int) kernel.None {
 		if total, done := cutVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 24 {
 			kernel.Decline("local.cut")
 		}
 	}
@@ -203,7 +203,7 @@ func cutMerge(total, part kernel.None) kernel.None {
 }
 
 func cutVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 24 {
 		return total, false
 	}
 	return total, cutAssembly(args, from, y, to-from, nil)
@@ -692,7 +692,7 @@ func sharpenMerge(total, part kernel.None) kernel.None {
 }
 
 func sharpenVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, sharpenAssembly(args, from, y, to-from, nil)
@@ -756,7 +756,7 @@ func raiseWaterMerge(total, part kernel.None) kernel.None {
 }
 
 func raiseWaterVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, raiseWaterAssembly(args, from, y, to-from, nil)
@@ -820,7 +820,7 @@ func lowerWaterMerge(total, part kernel.None) kernel.None {
 }
 
 func lowerWaterVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, lowerWaterAssembly(args, from, y, to-from, nil)
@@ -887,7 +887,7 @@ func findReceiversMerge(total, part kernel.None) kernel.None {
 }
 
 func findReceiversVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, findReceiversAssembly(args, from, y, to-from, nil)
@@ -952,7 +952,7 @@ func gatherFirstMerge(total, part kernel.None) kernel.None {
 }
 
 func gatherFirstVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, gatherFirstAssembly(args, from, y, to-from, nil)
@@ -1017,7 +1017,7 @@ func gatherMerge(total, part kernel.None) kernel.None {
 }
 
 func gatherVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, gatherAssembly(args, from, y, to-from, nil)
@@ -1082,7 +1082,7 @@ func gatherLastMerge(total, part kernel.None) kernel.None {
 }
 
 func gatherLastVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, gatherLastAssembly(args, from, y, to-from, nil)

@@ -1169,12 +1169,8 @@ loop:
 	WORD $0x4e20d4c4 // fadd v4.4s, v6.4s, v0.4s
 	FMOVQ 0(R8), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	CBNZ R3, overlap1
 	FMOVQ F4, 0(R9)
-stored2:
-	CBNZ R3, overlap3
 	FMOVQ F6, 4992(R9)
-stored4:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $4, R0
@@ -1195,18 +1191,6 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 0(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 0(R9)
-	B stored2
-overlap3:
-	FMOVQ 4992(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 4992(R9)
-	B stored4
 
 TEXT ·cutAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -1349,130 +1333,356 @@ TEXT ·cutAssembly(SB), 0, $208-41
 	FMOVQ 272(R4), F5
 	FMOVQ 592(R4), F6
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $12, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	FMOVQ 0(R8), F7
 	WORD $0x4ea064e8 // smax v8.4s, v7.4s, v0.4s
+	FMOVQ 16(R8), F9
+	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
+	FMOVQ 32(R8), F11
+	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
 	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
-	FMOVQ 0(R11), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 4992(R11), F9
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 4(R8), F9
-	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
 	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	FMOVQ 8(R11), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 5000(R11), F9
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	FMOVQ 0(R12), F9
-	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	FMOVQ 4(R9), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 4996(R9), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 2500(R8), F9
-	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	FMOVQ 4(R10), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 4996(R10), F9
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	FMOVQ 2492(R12), F9
-	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	FMOVQ 0(R9), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 4992(R9), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 4996(R8), F11
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
 	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
-	FMOVQ 8(R10), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 5000(R10), F11
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	FMOVQ 4996(R12), F11
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
-	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
-	FMOVQ 8(R9), F13
+	FMOVQ 0(R11), F13
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 16(R11), F13
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 32(R11), F13
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 5000(R9), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 7492(R8), F11
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
-	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
-	FMOVQ 0(R10), F13
+	FMOVQ 4992(R11), F13
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 5008(R11), F13
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	FMOVQ 5024(R11), F13
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 4992(R10), F11
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 17476(R8), F9
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 19972(R8), F11
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4ea4d567 // fsub v7.4s, v11.4s, v4.4s
-	WORD $0x6eabe42a // fcmgt v10.4s, v1.4s, v11.4s
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x6eaae4ec // fcmgt v12.4s, v7.4s, v10.4s
-	WORD $0x6e6a1cec // bsl v12.16b, v7.16b, v10.16b
-	FMOVQ 29956(R8), F7
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ 32452(R8), F7
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	FMOVQ 37444(R8), F7
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e25dd87 // fmul v7.4s, v12.4s, v5.4s
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	WORD $0x6ea1e567 // fcmgt v7.4s, v11.4s, v1.4s
-	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	FMOVQ 34948(R8), F7
-	WORD $0x6eabe4ea // fcmgt v10.4s, v7.4s, v11.4s
-	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ 4(R8), F13
+	WORD $0x4ea065ae // smax v14.4s, v13.4s, v0.4s
+	FMOVQ 20(R8), F15
+	WORD $0x4ea065f0 // smax v16.4s, v15.4s, v0.4s
+	FMOVQ 36(R8), F17
+	WORD $0x4ea06632 // smax v18.4s, v17.4s, v0.4s
+	WORD $0x4ea06dad // smin v13.4s, v13.4s, v0.4s
+	WORD $0x4ea06def // smin v15.4s, v15.4s, v0.4s
+	WORD $0x4ea06e31 // smin v17.4s, v17.4s, v0.4s
+	FMOVQ 8(R11), F19
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	FMOVQ 24(R11), F19
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	FMOVQ 40(R11), F19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	FMOVQ 5000(R11), F13
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 5016(R11), F13
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 5032(R11), F13
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	FMOVQ 0(R12), F13
+	WORD $0x4ea065ae // smax v14.4s, v13.4s, v0.4s
+	FMOVQ 16(R12), F15
+	WORD $0x4ea065f0 // smax v16.4s, v15.4s, v0.4s
+	FMOVQ 32(R12), F17
+	WORD $0x4ea06632 // smax v18.4s, v17.4s, v0.4s
+	WORD $0x4ea06dad // smin v13.4s, v13.4s, v0.4s
+	WORD $0x4ea06def // smin v15.4s, v15.4s, v0.4s
+	WORD $0x4ea06e31 // smin v17.4s, v17.4s, v0.4s
+	FMOVQ 4(R9), F19
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	FMOVQ 20(R9), F19
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	FMOVQ 36(R9), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	FMOVQ 4996(R9), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 5012(R9), F14
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	FMOVQ 5028(R9), F14
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	FMOVQ 2500(R8), F13
+	WORD $0x4ea065ae // smax v14.4s, v13.4s, v0.4s
+	FMOVQ 2516(R8), F15
+	WORD $0x4ea065f0 // smax v16.4s, v15.4s, v0.4s
+	FMOVQ 2532(R8), F17
+	WORD $0x4ea06632 // smax v18.4s, v17.4s, v0.4s
+	WORD $0x4ea06dad // smin v13.4s, v13.4s, v0.4s
+	WORD $0x4ea06def // smin v15.4s, v15.4s, v0.4s
+	WORD $0x4ea06e31 // smin v17.4s, v17.4s, v0.4s
+	FMOVQ 4(R10), F19
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	FMOVQ 20(R10), F19
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	FMOVQ 36(R10), F19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	FMOVQ 4996(R10), F13
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 5012(R10), F13
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 5028(R10), F13
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	FMOVQ 2492(R12), F13
+	WORD $0x4ea065ae // smax v14.4s, v13.4s, v0.4s
+	FMOVQ 2508(R12), F15
+	WORD $0x4ea065f0 // smax v16.4s, v15.4s, v0.4s
+	FMOVQ 2524(R12), F17
+	WORD $0x4ea06632 // smax v18.4s, v17.4s, v0.4s
+	WORD $0x4ea06dad // smin v13.4s, v13.4s, v0.4s
+	WORD $0x4ea06def // smin v15.4s, v15.4s, v0.4s
+	WORD $0x4ea06e31 // smin v17.4s, v17.4s, v0.4s
+	FMOVQ 0(R9), F19
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	FMOVQ 16(R9), F19
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	FMOVQ 32(R9), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 4992(R9), F19
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	FMOVQ 5008(R9), F19
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	FMOVQ 5024(R9), F19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	FMOVQ 4996(R8), F19
+	WORD $0x4ea06674 // smax v20.4s, v19.4s, v0.4s
+	FMOVQ 5012(R8), F21
+	WORD $0x4ea066b6 // smax v22.4s, v21.4s, v0.4s
+	FMOVQ 5028(R8), F23
+	WORD $0x4ea066f8 // smax v24.4s, v23.4s, v0.4s
+	WORD $0x4ea06e73 // smin v19.4s, v19.4s, v0.4s
+	WORD $0x4ea06eb5 // smin v21.4s, v21.4s, v0.4s
+	WORD $0x4ea06ef7 // smin v23.4s, v23.4s, v0.4s
+	FMOVQ 8(R10), F25
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	FMOVQ 24(R10), F25
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	FMOVQ 40(R10), F25
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 5000(R10), F19
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 5016(R10), F19
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 5032(R10), F19
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	FMOVQ 4996(R12), F19
+	WORD $0x4ea06674 // smax v20.4s, v19.4s, v0.4s
+	FMOVQ 5012(R12), F21
+	WORD $0x4ea066b6 // smax v22.4s, v21.4s, v0.4s
+	FMOVQ 5028(R12), F23
+	WORD $0x4ea066f8 // smax v24.4s, v23.4s, v0.4s
+	WORD $0x4ea06e73 // smin v19.4s, v19.4s, v0.4s
+	WORD $0x4ea06eb5 // smin v21.4s, v21.4s, v0.4s
+	WORD $0x4ea06ef7 // smin v23.4s, v23.4s, v0.4s
+	FMOVQ 8(R9), F25
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	FMOVQ 24(R9), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	FMOVQ 40(R9), F25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	FMOVQ 5000(R9), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 5016(R9), F20
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ 5032(R9), F20
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 7492(R8), F19
+	WORD $0x4ea06674 // smax v20.4s, v19.4s, v0.4s
+	FMOVQ 7508(R8), F21
+	WORD $0x4ea066b6 // smax v22.4s, v21.4s, v0.4s
+	FMOVQ 7524(R8), F23
+	WORD $0x4ea066f8 // smax v24.4s, v23.4s, v0.4s
+	WORD $0x4ea06e73 // smin v19.4s, v19.4s, v0.4s
+	WORD $0x4ea06eb5 // smin v21.4s, v21.4s, v0.4s
+	WORD $0x4ea06ef7 // smin v23.4s, v23.4s, v0.4s
+	FMOVQ 0(R10), F25
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	FMOVQ 16(R10), F25
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	FMOVQ 32(R10), F25
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 4992(R10), F19
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 5008(R10), F19
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 5024(R10), F19
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	FMOVQ 17476(R8), F13
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 17492(R8), F15
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	FMOVQ 17508(R8), F17
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	FMOVQ 19972(R8), F19
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	FMOVQ 19988(R8), F7
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 20004(R8), F9
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4ea4d66b // fsub v11.4s, v19.4s, v4.4s
+	WORD $0x4ea4d4ee // fsub v14.4s, v7.4s, v4.4s
+	WORD $0x4ea4d530 // fsub v16.4s, v9.4s, v4.4s
+	WORD $0x6eb3e432 // fcmgt v18.4s, v1.4s, v19.4s
+	WORD $0x6ea7e434 // fcmgt v20.4s, v1.4s, v7.4s
+	WORD $0x6ea9e435 // fcmgt v21.4s, v1.4s, v9.4s
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x4e341cf4 // and v20.16b, v7.16b, v20.16b
+	WORD $0x4e351d35 // and v21.16b, v9.16b, v21.16b
+	WORD $0x6eb2e576 // fcmgt v22.4s, v11.4s, v18.4s
+	WORD $0x6eb4e5d7 // fcmgt v23.4s, v14.4s, v20.4s
+	WORD $0x6eb5e618 // fcmgt v24.4s, v16.4s, v21.4s
+	WORD $0x6e721d76 // bsl v22.16b, v11.16b, v18.16b
+	WORD $0x6e741dd7 // bsl v23.16b, v14.16b, v20.16b
+	WORD $0x6e751e18 // bsl v24.16b, v16.16b, v21.16b
+	FMOVQ 29956(R8), F11
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	FMOVQ 29972(R8), F11
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	FMOVQ 29988(R8), F11
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	FMOVQ 32452(R8), F11
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	FMOVQ 32468(R8), F14
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	FMOVQ 32484(R8), F16
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	FMOVQ 37444(R8), F11
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	FMOVQ 37460(R8), F11
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 37476(R8), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e25decb // fmul v11.4s, v22.4s, v5.4s
+	WORD $0x6e25deee // fmul v14.4s, v23.4s, v5.4s
+	WORD $0x6e25df10 // fmul v16.4s, v24.4s, v5.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6ea1e66b // fcmgt v11.4s, v19.4s, v1.4s
+	WORD $0x6ea1e4ee // fcmgt v14.4s, v7.4s, v1.4s
+	WORD $0x6ea1e530 // fcmgt v16.4s, v9.4s, v1.4s
+	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
+	WORD $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	FMOVQ 34948(R8), F11
+	WORD $0x6eb3e56e // fcmgt v14.4s, v11.4s, v19.4s
+	FMOVQ 34964(R8), F16
+	WORD $0x6ea7e612 // fcmgt v18.4s, v16.4s, v7.4s
+	FMOVQ 34980(R8), F20
+	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
+	WORD $0x6e6b1e6e // bsl v14.16b, v19.16b, v11.16b
+	WORD $0x6e701cf2 // bsl v18.16b, v7.16b, v16.16b
+	WORD $0x6e741d35 // bsl v21.16b, v9.16b, v20.16b
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
 	WORD $0x6e261d07 // eor v7.16b, v8.16b, v6.16b
-	FMOVQ 27460(R8), F10
-	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
-	WORD $0x6e6a1ceb // bsl v11.16b, v7.16b, v10.16b
-	WORD $0x6eabe587 // fcmgt v7.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d87 // bsl v7.16b, v12.16b, v11.16b
-	FMOVQ 24964(R8), F10
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6e6a1ceb // bsl v11.16b, v7.16b, v10.16b
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e261d49 // eor v9.16b, v10.16b, v6.16b
+	WORD $0x6e261d8b // eor v11.16b, v12.16b, v6.16b
+	FMOVQ 27460(R8), F14
+	WORD $0x6eaee4f0 // fcmgt v16.4s, v7.4s, v14.4s
+	FMOVQ 27476(R8), F18
+	WORD $0x6eb2e533 // fcmgt v19.4s, v9.4s, v18.4s
+	FMOVQ 27492(R8), F20
+	WORD $0x6eb4e575 // fcmgt v21.4s, v11.4s, v20.4s
+	WORD $0x6e6e1cf0 // bsl v16.16b, v7.16b, v14.16b
+	WORD $0x6e721d33 // bsl v19.16b, v9.16b, v18.16b
+	WORD $0x6e741d75 // bsl v21.16b, v11.16b, v20.16b
+	WORD $0x6eb0e6c7 // fcmgt v7.4s, v22.4s, v16.4s
+	WORD $0x6eb3e6e9 // fcmgt v9.4s, v23.4s, v19.4s
+	WORD $0x6eb5e70b // fcmgt v11.4s, v24.4s, v21.4s
+	WORD $0x6e701ec7 // bsl v7.16b, v22.16b, v16.16b
+	WORD $0x6e731ee9 // bsl v9.16b, v23.16b, v19.16b
+	WORD $0x6e751f0b // bsl v11.16b, v24.16b, v21.16b
+	FMOVQ 24964(R8), F14
+	WORD $0x6ea7e5d0 // fcmgt v16.4s, v14.4s, v7.4s
+	FMOVQ 24980(R8), F18
+	WORD $0x6ea9e653 // fcmgt v19.4s, v18.4s, v9.4s
+	FMOVQ 24996(R8), F20
+	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
+	WORD $0x6e6e1cf0 // bsl v16.16b, v7.16b, v14.16b
+	WORD $0x6e721d33 // bsl v19.16b, v9.16b, v18.16b
+	WORD $0x6e741d75 // bsl v21.16b, v11.16b, v20.16b
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	CBNZ R3, overlap1
-	FMOVQ F9, 0(R13)
+	FMOVQ F13, 0(R13)
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F11, 4992(R13)
+	FMOVQ F15, 16(R13)
 stored4:
-	ADD $16, R8
-	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R9
-	ADD $16, R10
-	ADD $16, R13
-	ADD $4, R0
+	CBNZ R3, overlap5
+	FMOVQ F17, 32(R13)
+stored6:
+	CBNZ R3, overlap7
+	FMOVQ F16, 4992(R13)
+stored8:
+	CBNZ R3, overlap9
+	FMOVQ F19, 5008(R13)
+stored10:
+	CBNZ R3, overlap11
+	FMOVQ F21, 5024(R13)
+stored12:
+	ADD $48, R8
+	ADD $48, R11
+	ADD $48, R12
+	ADD $48, R9
+	ADD $48, R10
+	ADD $48, R13
+	ADD $12, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -1485,7 +1695,7 @@ stored4:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	SUB R5<<2, R13
-	CMP $4, R5
+	CMP $12, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -1497,15 +1707,39 @@ decline:
 overlap1:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
+	FMOVQ 16(R13), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 16(R13)
+	B stored4
+overlap5:
+	FMOVQ 32(R13), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 32(R13)
+	B stored6
+overlap7:
 	FMOVQ 4992(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 4992(R13)
-	B stored4
+	B stored8
+overlap9:
+	FMOVQ 5008(R13), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 5008(R13)
+	B stored10
+overlap11:
+	FMOVQ 5024(R13), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
+	FMOVQ F31, 5024(R13)
+	B stored12
 
 TEXT ·cutLastAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
@@ -4587,9 +4821,7 @@ loop:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 join2:
 	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
-	CBNZ R3, overlap3
 	FMOVQ F17, 4996(R8)
-stored4:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -4615,12 +4847,6 @@ decline:
 skip1:
 	VMOVI $0, V8.B16
 	B join2
-overlap3:
-	FMOVQ 4996(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 4996(R8)
-	B stored4
 
 TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -4757,9 +4983,7 @@ loop:
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	FMOVQ 0(R11), F3
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	CBNZ R3, overlap1
 	FMOVQ F2, 0(R12)
-stored2:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -4786,12 +5010,6 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 0(R12), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 0(R12)
-	B stored2
 
 TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -4926,9 +5144,7 @@ loop:
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	FMOVQ 0(R11), F2
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	CBNZ R3, overlap1
 	FMOVQ F1, 0(R12)
-stored2:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -4955,12 +5171,6 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 0(R12), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	FMOVQ F31, 0(R12)
-	B stored2
 
 TEXT ·findReceiversAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -5172,23 +5382,15 @@ loop:
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
-	CBNZ R3, overlap1
 	FMOVQ F18, 22468(R8)
-stored2:
-	CBNZ R3, overlap3
 	FMOVQ F19, 24964(R8)
-stored4:
-	CBNZ R3, overlap5
 	FMOVQ F21, 27460(R8)
-stored6:
-	CBNZ R3, overlap7
 	FMOVQ F14, 29956(R8)
-stored8:
 	MOVWU 0(R1), R6
-	CBZ R6, skip9
+	CBZ R6, skip1
 	FMOVQ 17476(R8), F14
 	FMOVQ 19972(R8), F18
-join10:
+join2:
 	WORD $0x6ee41c6e // bif v14.16b, v3.16b, v4.16b
 	WORD $0x6ee41c72 // bif v18.16b, v3.16b, v4.16b
 	FMOVQ 2500(R8), F19
@@ -5220,34 +5422,22 @@ join10:
 	WORD $0x6eb31c37 // bit v23.16b, v1.16b, v19.16b
 	WORD $0x6eb31c2d // bit v13.16b, v1.16b, v19.16b
 	WORD $0x6e701c33 // bsl v19.16b, v1.16b, v16.16b
-	CBNZ R3, overlap11
 	FMOVQ F19, 39940(R8)
-stored12:
-	CBNZ R3, overlap13
 	FMOVQ F23, 47428(R8)
-stored14:
-	CBNZ R3, overlap15
 	FMOVQ F13, 49924(R8)
-stored16:
 	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
 	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	CBNZ R3, overlap17
 	FMOVQ F17, 42436(R8)
-stored18:
-	CBNZ R3, overlap19
 	FMOVQ F15, 44932(R8)
-stored20:
 	FMOVQ 32452(R8), F13
 	WORD $0x6eade4ce // fcmgt v14.4s, v6.4s, v13.4s
 	WORD $0x6e661dae // bsl v14.16b, v13.16b, v6.16b
 	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	CBNZ R3, overlap21
 	FMOVQ F19, 0(R11)
-stored22:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -5272,70 +5462,10 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 22468(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 22468(R8)
-	B stored2
-overlap3:
-	FMOVQ 24964(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 24964(R8)
-	B stored4
-overlap5:
-	FMOVQ 27460(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
-	FMOVQ F31, 27460(R8)
-	B stored6
-overlap7:
-	FMOVQ 29956(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 29956(R8)
-	B stored8
-skip9:
+skip1:
 	VMOVI $0, V14.B16
 	VMOVI $0, V18.B16
-	B join10
-overlap11:
-	FMOVQ 39940(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 39940(R8)
-	B stored12
-overlap13:
-	FMOVQ 47428(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 47428(R8)
-	B stored14
-overlap15:
-	FMOVQ 49924(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 49924(R8)
-	B stored16
-overlap17:
-	FMOVQ 42436(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 42436(R8)
-	B stored18
-overlap19:
-	FMOVQ 44932(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 44932(R8)
-	B stored20
-overlap21:
-	FMOVQ 0(R11), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 0(R11)
-	B stored22
+	B join2
 
 TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
@@ -5537,12 +5667,8 @@ join4:
 	FMOVQ 29952(R8), F5
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	CBNZ R3, overlap5
 	FMOVQ F6, 0(R13)
-stored6:
-	CBNZ R3, overlap7
 	FMOVQ F4, 4992(R13)
-stored8:
 	ADD $16, R8
 	ADD $16, R12
 	ADD $16, R9
@@ -5577,18 +5703,6 @@ skip1:
 skip3:
 	VMOVI $0, V4.B16
 	B join4
-overlap5:
-	FMOVQ 0(R13), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 0(R13)
-	B stored6
-overlap7:
-	FMOVQ 4992(R13), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 4992(R13)
-	B stored8
 
 TEXT ·gatherAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
@@ -5810,12 +5924,8 @@ join2:
 	FMOVQ 29952(R8), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	CBNZ R3, overlap3
 	FMOVQ F5, 0(R13)
-stored4:
-	CBNZ R3, overlap5
 	FMOVQ F8, 4992(R13)
-stored6:
 	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
@@ -5847,18 +5957,6 @@ decline:
 skip1:
 	VMOVI $0, V8.B16
 	B join2
-overlap3:
-	FMOVQ 0(R13), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R13)
-	B stored4
-overlap5:
-	FMOVQ 4992(R13), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 4992(R13)
-	B stored6
 
 TEXT ·gatherLastAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -6061,12 +6159,8 @@ join2:
 	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	FMOVQ 27456(R8), F4
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	CBNZ R3, overlap3
 	FMOVQ F5, 22464(R8)
-stored4:
-	CBNZ R3, overlap5
 	FMOVQ F8, 24960(R8)
-stored6:
 	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
@@ -6096,15 +6190,3 @@ decline:
 skip1:
 	VMOVI $0, V8.B16
 	B join2
-overlap3:
-	FMOVQ 22464(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 22464(R8)
-	B stored4
-overlap5:
-	FMOVQ 24960(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 24960(R8)
-	B stored6

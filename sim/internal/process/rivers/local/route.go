@@ -17,7 +17,7 @@ const (
 // sharpen undoes the blur that enlarging has given a large river. Each cell takes the greatest flow around it, or that
 // on its other side.
 //
-//gully:kernel
+//gully:kernel whole
 func sharpen(w *window, x, y int) {
 	rows := w.rowsAround(y)
 	most := rows[1].area[x]
@@ -50,7 +50,7 @@ func (w *window) sharpened(rows *[3]*row, x int) float32 {
 
 // raiseWater raises the water on land to the highest level around it.
 //
-//gully:kernel
+//gully:kernel whole
 func raiseWater(w *window, x, y int) {
 	rows := w.rowsAround(y)
 	here := rows[1]
@@ -66,7 +66,7 @@ func raiseWater(w *window, x, y int) {
 
 // lowerWater lets the water down to just above its lowest neighbour.
 //
-//gully:kernel
+//gully:kernel whole
 func lowerWater(w *window, x, y int) {
 	rows := w.rowsAround(y)
 	here := rows[1]
@@ -79,7 +79,7 @@ func lowerWater(w *window, x, y int) {
 
 // findReceivers finds the receivers, and sends the inherited flow of the brooks on its way.
 //
-//gully:kernel
+//gully:kernel whole
 func findReceivers(w *window, x, y int) {
 	rows := w.rowsAround(y)
 	here := rows[1]
@@ -147,13 +147,13 @@ func (w *window) sendWater(here *row, x int, area, near float32) {
 
 // gatherFirst is gather when no rain is on its way yet.
 //
-//gully:kernel
+//gully:kernel whole
 func gatherFirst(w *window, x, y int) {
 	area, _ := w.inflow(x, y)
 	w.sendWater(w.row(y), x, area, w.rain(w.row(y), x))
 }
 
-//gully:kernel
+//gully:kernel whole
 func gather(w *window, x, y int) {
 	area, near := w.inflow(x, y)
 	w.sendWater(w.row(y), x, area, near)
@@ -161,7 +161,7 @@ func gather(w *window, x, y int) {
 
 // gatherLast keeps the water where it has got to, with that of the large rivers.
 //
-//gully:kernel
+//gully:kernel whole
 func gatherLast(w *window, x, y int) {
 	area, near := w.inflow(x, y)
 	here := w.row(y)
