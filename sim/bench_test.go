@@ -65,7 +65,7 @@ type tally struct{ seconds, updates float64 }
 
 func (t tally) nanoseconds() float64 { return 1e9 * t.seconds / t.updates }
 
-// run adds one run on the CPU, from its first step to its last. The engine always records every layer.
+// run adds one run on the CPU, from its first step to its last. Like the yardstick, it is asked for the heights alone.
 func (t *tally) run(recipe *sim.Recipe, source *sim.Heightmap, threads int) {
 	t.runPart(recipe, source, threads, 1)
 }
@@ -73,6 +73,7 @@ func (t *tally) run(recipe *sim.Recipe, source *sim.Heightmap, threads int) {
 func (t *tally) runPart(recipe *sim.Recipe, source *sim.Heightmap, threads int, share float64) {
 	e := started(sim.Options{Backend: "cpu", Threads: threads}, recipe, source)
 	defer e.Close()
+	e.ExpectOnly()
 	start := time.Now()
 	check(e.Advance(forever, share))
 	t.seconds += time.Since(start).Seconds()
