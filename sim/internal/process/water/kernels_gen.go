@@ -203,7 +203,7 @@ var resistFaceKernel = kernel.Register(&kernel.Kernel[worker, kernel.None]{
 			{Path: "out.slid", Written: true},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   16,
 	},
 	Row:    resistFaceBest,
 	Plain:  resistFacePlain,
@@ -227,7 +227,7 @@ func resistFaceBest(args *worker, from, to, y int) kernel.None {
 		if total, done := resistFaceVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 16 {
 			kernel.Decline("water.resistFace")
 		}
 	}
@@ -246,7 +246,7 @@ func resistFaceMerge(total, part kernel.None) kernel.None {
 }
 
 func resistFaceVector(args *worker, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 16 {
 		return total, false
 	}
 	return total, resistFaceAssembly(args, from, y, to-from, nil)
@@ -531,7 +531,7 @@ var takeFreelyKernel = kernel.Register(&kernel.Kernel[worker, kernel.None]{
 			{Path: "sheet.Ground.Bedrock.At"},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   16,
 	},
 	Row:    takeFreelyBest,
 	Plain:  takeFreelyPlain,
@@ -555,7 +555,7 @@ func takeFreelyBest(args *worker, from, to, y int) kernel.None {
 		if total, done := takeFreelyVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 16 {
 			kernel.Decline("water.takeFreely")
 		}
 	}
@@ -574,7 +574,7 @@ func takeFreelyMerge(total, part kernel.None) kernel.None {
 }
 
 func takeFreelyVector(args *worker, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 16 {
 		return total, false
 	}
 	return total, takeFreelyAssembly(args, from, y, to-from, nil)

@@ -303,113 +303,198 @@ TEXT ·resistFaceAssembly(SB), 0, $304-41
 	FMOVQ 176(R1), F12
 	FMOVQ 192(R1), F13
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	PRFM (R8), PLDL1KEEP
+	PRFM (R8), PLDL1KEEP
+	PRFM (R9), PLDL1KEEP
 	PRFM (R9), PLDL1KEEP
 	FMOVQ 0(R10), F14
 	FMOVQ 0(R11), F15
 	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	FMOVQ 16(R10), F17
+	FMOVQ 16(R11), F18
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
 	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
-	WORD $0x6eb0aa3f // umaxv s31, v17.4s
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
+	WORD $0x6ea0e675 // fcmgt v21.4s, v19.4s, v0.4s
+	WORD $0x4eb51e9f // orr v31.16b, v20.16b, v21.16b
+	WORD $0x6eb0abff // umaxv s31, v31.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	FMOVQ 0(R12), F18
-	FMOVQ 0(R13), F19
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
-	WORD $0x6eb3e414 // fcmgt v20.4s, v0.4s, v19.4s
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6ea0e674 // fcmgt v20.4s, v19.4s, v0.4s
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6eafe5d3 // fcmgt v19.4s, v14.4s, v15.4s
-	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
-	WORD $0x6ea2e66e // fcmgt v14.4s, v19.4s, v2.4s
-	WORD $0x6e621e6e // bsl v14.16b, v19.16b, v2.16b
-	WORD $0x6e23ddcf // fmul v15.4s, v14.4s, v3.4s
-	WORD $0x4e21d9d3 // scvtf v19.4s, v14.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x6eb38513 // sub v19.4s, v8.4s, v19.4s
-	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	FMOVQ 0(R15), F15
-	FMOVQ 0(R16), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 0(R17), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 0(R19), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	FMOVQ 0(R14), F20
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 0(R12), F22
+	FMOVQ 0(R13), F23
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	FMOVQ 16(R12), F23
+	FMOVQ 16(R13), F24
+	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e27ded8 // fmul v24.4s, v22.4s, v7.4s
+	WORD $0x6e27def9 // fmul v25.4s, v23.4s, v7.4s
+	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
+	WORD $0x6eb9e41b // fcmgt v27.4s, v0.4s, v25.4s
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6ea0e71a // fcmgt v26.4s, v24.4s, v0.4s
+	WORD $0x6ea0e73b // fcmgt v27.4s, v25.4s, v0.4s
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x6eafe5d8 // fcmgt v24.4s, v14.4s, v15.4s
+	WORD $0x6eb2e639 // fcmgt v25.4s, v17.4s, v18.4s
+	WORD $0x6e6f1dd8 // bsl v24.16b, v14.16b, v15.16b
+	WORD $0x6e721e39 // bsl v25.16b, v17.16b, v18.16b
+	WORD $0x6ea2e70e // fcmgt v14.4s, v24.4s, v2.4s
+	WORD $0x6ea2e72f // fcmgt v15.4s, v25.4s, v2.4s
+	WORD $0x6e621f0e // bsl v14.16b, v24.16b, v2.16b
+	WORD $0x6e621f2f // bsl v15.16b, v25.16b, v2.16b
+	WORD $0x6e23ddd1 // fmul v17.4s, v14.4s, v3.4s
+	WORD $0x6e23ddf2 // fmul v18.4s, v15.4s, v3.4s
+	WORD $0x4e21d9d8 // scvtf v24.4s, v14.4s
+	WORD $0x4e21d9f9 // scvtf v25.4s, v15.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x6eb88518 // sub v24.4s, v8.4s, v24.4s
+	WORD $0x6eb98519 // sub v25.4s, v8.4s, v25.4s
+	WORD $0x6e38de3a // fmul v26.4s, v17.4s, v24.4s
+	WORD $0x6e39de5b // fmul v27.4s, v18.4s, v25.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
+	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
+	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	FMOVQ 0(R15), F17
+	FMOVQ 0(R16), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 16(R15), F18
+	FMOVQ 16(R16), F26
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ 0(R17), F26
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 16(R17), F26
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ 0(R19), F26
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 16(R19), F26
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	FMOVQ 0(R14), F26
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	FMOVQ 16(R14), F27
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x6eb0e4af // fcmgt v15.4s, v5.4s, v16.4s
-	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	WORD $0x6eafe435 // fcmgt v21.4s, v1.4s, v15.4s
-	WORD $0x6e611df5 // bsl v21.16b, v15.16b, v1.16b
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6eb0e4b1 // fcmgt v17.4s, v5.4s, v16.4s
+	WORD $0x6eb3e4b2 // fcmgt v18.4s, v5.4s, v19.4s
+	WORD $0x6e651e11 // bsl v17.16b, v16.16b, v5.16b
+	WORD $0x6e651e72 // bsl v18.16b, v19.16b, v5.16b
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x6eb1e43c // fcmgt v28.4s, v1.4s, v17.4s
+	WORD $0x6eb2e43d // fcmgt v29.4s, v1.4s, v18.4s
+	WORD $0x6e611e3c // bsl v28.16b, v17.16b, v1.16b
+	WORD $0x6e611e5d // bsl v29.16b, v18.16b, v1.16b
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x6e2cde8f // fmul v15.4s, v20.4s, v12.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e30feb5 // fdiv v21.4s, v21.4s, v16.4s
-	WORD $0x6eb5e4cf // fcmgt v15.4s, v6.4s, v21.4s
-	WORD $0x6e661eaf // bsl v15.16b, v21.16b, v6.16b
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x6e2cdf51 // fmul v17.4s, v26.4s, v12.4s
+	WORD $0x6e2cdf72 // fmul v18.4s, v27.4s, v12.4s
+	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e30ff9c // fdiv v28.4s, v28.4s, v16.4s
+	WORD $0x6e33ffbd // fdiv v29.4s, v29.4s, v19.4s
+	WORD $0x6ebce4d0 // fcmgt v16.4s, v6.4s, v28.4s
+	WORD $0x6ebde4d1 // fcmgt v17.4s, v6.4s, v29.4s
+	WORD $0x6e661f90 // bsl v16.16b, v28.16b, v6.16b
+	WORD $0x6e661fb1 // bsl v17.16b, v29.16b, v6.16b
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6e38df10 // fmul v16.4s, v24.4s, v24.4s
+	WORD $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
 join2:
-	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
+	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
+	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	CBNZ R3, overlap3
 	FMOVQ F14, 0(R20)
 stored4:
 	CBNZ R3, overlap5
-	FMOVQ F20, 0(R21)
+	FMOVQ F15, 16(R20)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F17, 0(R22)
+	FMOVQ F26, 0(R21)
 stored8:
-	ADD $16, R8
-	ADD $16, R9
-	ADD $16, R10
-	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R13
-	ADD $16, R14
-	ADD $16, R15
-	ADD $16, R16
-	ADD $16, R17
-	ADD $16, R19
-	ADD $16, R20
-	ADD $16, R21
-	ADD $16, R22
-	ADD $4, R0
+	CBNZ R3, overlap9
+	FMOVQ F27, 16(R21)
+stored10:
+	CBNZ R3, overlap11
+	FMOVQ F20, 0(R22)
+stored12:
+	CBNZ R3, overlap13
+	FMOVQ F21, 16(R22)
+stored14:
+	ADD $32, R8
+	ADD $32, R9
+	ADD $32, R10
+	ADD $32, R11
+	ADD $32, R12
+	ADD $32, R13
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R16
+	ADD $32, R17
+	ADD $32, R19
+	ADD $32, R20
+	ADD $32, R21
+	ADD $32, R22
+	ADD $8, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -430,7 +515,7 @@ stored8:
 	SUB R5<<2, R20
 	SUB R5<<2, R21
 	SUB R5<<2, R22
-	CMP $4, R5
+	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -441,8 +526,11 @@ decline:
 	RET
 skip1:
 	VMOVI $0, V14.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V20.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
 	B join2
 overlap3:
 	FMOVQ 0(R20), F31
@@ -451,17 +539,35 @@ overlap3:
 	FMOVQ F31, 0(R20)
 	B stored4
 overlap5:
-	FMOVQ 0(R21), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 0(R21)
+	FMOVQ 16(R20), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 16(R20)
 	B stored6
 overlap7:
+	FMOVQ 0(R21), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1f5f // bit v31.16b, v26.16b, v30.16b
+	FMOVQ F31, 0(R21)
+	B stored8
+overlap9:
+	FMOVQ 16(R21), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1f7f // bit v31.16b, v27.16b, v30.16b
+	FMOVQ F31, 16(R21)
+	B stored10
+overlap11:
 	FMOVQ 0(R22), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R22)
-	B stored8
+	B stored12
+overlap13:
+	FMOVQ 16(R22), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
+	FMOVQ F31, 16(R22)
+	B stored14
 
 TEXT ·runFaceAssembly(SB), 0, $288-41
 	ADD $16, RSP, R1
@@ -2075,124 +2181,210 @@ TEXT ·takeFreelyAssembly(SB), 0, $336-41
 	FMOVQ 144(R1), F5
 	FMOVQ 288(R4), F6
 	FMOVQ 688(R4), F7
-	FMOVQ 32(R1), F8
-	FMOVQ 64(R1), F9
-	FMOVQ 80(R1), F10
-	FMOVQ 96(R1), F11
-	FMOVQ 480(R4), F12
-	FMOVQ 112(R1), F13
-	FMOVQ 128(R1), F14
-	FMOVQ 160(R1), F15
-	FMOVQ 176(R1), F16
-	FMOVQ 192(R1), F17
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	PRFM (R11), PLDL1KEEP
+	PRFM (R11), PLDL1KEEP
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
 	PRFM (R12), PLDL1KEEP
+	PRFM (R12), PLDL1KEEP
 skip1:
-	FMOVQ 0(R13), F18
-	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
-	FMOVQ 0(R9), F20
-	WORD $0x6ea18e95 // cmeq v21.4s, v20.4s, v1.4s
-	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6eb0aa7f // umaxv s31, v19.4s
+	FMOVQ 0(R13), F8
+	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
+	FMOVQ 16(R13), F10
+	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
+	FMOVQ 0(R9), F12
+	WORD $0x6ea18d8d // cmeq v13.4s, v12.4s, v1.4s
+	FMOVQ 16(R9), F14
+	WORD $0x6ea18dcf // cmeq v15.4s, v14.4s, v1.4s
+	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
+	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4eab1d3f // orr v31.16b, v9.16b, v11.16b
+	WORD $0x6eb0abff // umaxv s31, v31.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip2
-	FMOVQ 4(R10), F21
-	WORD $0x6ea0e6b6 // fcmgt v22.4s, v21.4s, v0.4s
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	FMOVQ 0(R10), F22
-	WORD $0x6eb6e417 // fcmgt v23.4s, v0.4s, v22.4s
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	FMOVQ 0(R15), F22
-	WORD $0x6ea0e6d7 // fcmgt v23.4s, v22.4s, v0.4s
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 0(R14), F22
-	WORD $0x6eb6e417 // fcmgt v23.4s, v0.4s, v22.4s
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e28de56 // fmul v22.4s, v18.4s, v8.4s
-	WORD $0x6eb6e477 // fcmgt v23.4s, v3.4s, v22.4s
-	WORD $0x6e631ed7 // bsl v23.16b, v22.16b, v3.16b
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6eb2e496 // fcmgt v22.4s, v4.4s, v18.4s
-	WORD $0x6e641e56 // bsl v22.16b, v18.16b, v4.16b
-	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
-	WORD $0x6eb6e458 // fcmgt v24.4s, v2.4s, v22.4s
-	WORD $0x6e621ed8 // bsl v24.16b, v22.16b, v2.16b
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x6e32fd52 // fdiv v18.4s, v10.4s, v18.4s
-	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
-	FMOVQ 0(R16), F25
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6eb8e6f5 // fcmgt v21.4s, v23.4s, v24.4s
-	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e2edeb9 // fmul v25.4s, v21.4s, v14.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6ea0e6b7 // fcmgt v23.4s, v21.4s, v0.4s
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R17), F26
-	WORD $0x6eba873a // sub v26.4s, v25.4s, v26.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e2fde5b // fmul v27.4s, v18.4s, v15.4s
-	WORD $0x6ebae77c // fcmgt v28.4s, v27.4s, v26.4s
-	WORD $0x6e7b1f5c // bsl v28.16b, v26.16b, v27.16b
-	WORD $0x6ea0e79a // fcmgt v26.4s, v28.4s, v0.4s
-	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	WORD $0x6eb2e6ba // fcmgt v26.4s, v21.4s, v18.4s
-	WORD $0x6e751e5a // bsl v26.16b, v18.16b, v21.16b
-	WORD $0x6ebae6d2 // fcmgt v18.4s, v22.4s, v26.4s
-	WORD $0x6e761f52 // bsl v18.16b, v26.16b, v22.16b
-	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
-	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x6eb48432 // sub v18.4s, v1.4s, v20.4s
-	WORD $0x4eb266f7 // smax v23.4s, v23.4s, v18.4s
-	WORD $0x6eb18732 // sub v18.4s, v25.4s, v17.4s
-	WORD $0x6ea78652 // sub v18.4s, v18.4s, v7.4s
-	WORD $0x4ea16652 // smax v18.4s, v18.4s, v1.4s
-	WORD $0x4eb26ef7 // smin v23.4s, v23.4s, v18.4s
+	FMOVQ 4(R10), F13
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
+	FMOVQ 20(R10), F16
+	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	FMOVQ 0(R10), F15
+	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
+	FMOVQ 16(R10), F18
+	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	FMOVQ 0(R15), F15
+	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
+	FMOVQ 16(R15), F18
+	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 0(R14), F15
+	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
+	FMOVQ 16(R14), F18
+	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	FMOVQ 32(R1), F15
+	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
+	WORD $0x6eafe473 // fcmgt v19.4s, v3.4s, v15.4s
+	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
+	WORD $0x6e631df3 // bsl v19.16b, v15.16b, v3.16b
+	FMOVQ 64(R1), F15
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6ea8e48f // fcmgt v15.4s, v4.4s, v8.4s
+	WORD $0x6eaae491 // fcmgt v17.4s, v4.4s, v10.4s
+	WORD $0x6e641d0f // bsl v15.16b, v8.16b, v4.16b
+	WORD $0x6e641d51 // bsl v17.16b, v10.16b, v4.16b
+	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
+	WORD $0x6e31de2a // fmul v10.4s, v17.4s, v17.4s
+	WORD $0x6eafe454 // fcmgt v20.4s, v2.4s, v15.4s
+	WORD $0x6eb1e455 // fcmgt v21.4s, v2.4s, v17.4s
+	WORD $0x6e621df4 // bsl v20.16b, v15.16b, v2.16b
+	WORD $0x6e621e35 // bsl v21.16b, v17.16b, v2.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	FMOVQ 80(R1), F15
+	WORD $0x6e28fde8 // fdiv v8.4s, v15.4s, v8.4s
+	WORD $0x6e2afdef // fdiv v15.4s, v15.4s, v10.4s
+	FMOVQ 96(R1), F10
+	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	FMOVQ 0(R16), F22
+	FMOVQ 480(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 16(R16), F24
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x6e36fe31 // fdiv v17.4s, v17.4s, v22.4s
+	WORD $0x6e38fd4a // fdiv v10.4s, v10.4s, v24.4s
+	FMOVQ 112(R1), F22
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6eb4e64d // fcmgt v13.4s, v18.4s, v20.4s
+	WORD $0x6eb5e670 // fcmgt v16.4s, v19.4s, v21.4s
+	WORD $0x6e721e8d // bsl v13.16b, v20.16b, v18.16b
+	WORD $0x6e731eb0 // bsl v16.16b, v21.16b, v19.16b
+	WORD $0x4e21d994 // scvtf v20.4s, v12.4s
+	WORD $0x4e21d9d5 // scvtf v21.4s, v14.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	FMOVQ 128(R1), F22
+	WORD $0x6e36ddb7 // fmul v23.4s, v13.4s, v22.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb7e654 // fcmgt v20.4s, v18.4s, v23.4s
+	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
+	WORD $0x6e721ef4 // bsl v20.16b, v23.16b, v18.16b
+	WORD $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x6ea0e5b2 // fcmgt v18.4s, v13.4s, v0.4s
+	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R8), F22
+	FMOVQ 0(R17), F23
+	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R17), F25
+	WORD $0x6eb98719 // sub v25.4s, v24.4s, v25.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	FMOVQ 160(R1), F26
+	WORD $0x6e3add1b // fmul v27.4s, v8.4s, v26.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x6eb7e77c // fcmgt v28.4s, v27.4s, v23.4s
+	WORD $0x6eb9e75d // fcmgt v29.4s, v26.4s, v25.4s
+	WORD $0x6e7b1efc // bsl v28.16b, v23.16b, v27.16b
+	WORD $0x6e7a1f3d // bsl v29.16b, v25.16b, v26.16b
+	WORD $0x6ea0e797 // fcmgt v23.4s, v28.4s, v0.4s
+	WORD $0x6ea0e7b9 // fcmgt v25.4s, v29.4s, v0.4s
+	WORD $0x4e371f9c // and v28.16b, v28.16b, v23.16b
+	WORD $0x4e391fbd // and v29.16b, v29.16b, v25.16b
+	FMOVQ 176(R1), F23
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6ea8e5b7 // fcmgt v23.4s, v13.4s, v8.4s
+	WORD $0x6eafe619 // fcmgt v25.4s, v16.4s, v15.4s
+	WORD $0x6e6d1d17 // bsl v23.16b, v8.16b, v13.16b
+	WORD $0x6e701df9 // bsl v25.16b, v15.16b, v16.16b
+	WORD $0x6eb7e628 // fcmgt v8.4s, v17.4s, v23.4s
+	WORD $0x6eb9e54d // fcmgt v13.4s, v10.4s, v25.4s
+	WORD $0x6e711ee8 // bsl v8.16b, v23.16b, v17.16b
+	WORD $0x6e6a1f2d // bsl v13.16b, v25.16b, v10.16b
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	WORD $0x4e2dd4ad // fadd v13.4s, v5.4s, v13.4s
+	WORD $0x6e741d12 // bsl v18.16b, v8.16b, v20.16b
+	WORD $0x6e751db3 // bsl v19.16b, v13.16b, v21.16b
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6eac8428 // sub v8.4s, v1.4s, v12.4s
+	WORD $0x6eae842a // sub v10.4s, v1.4s, v14.4s
+	WORD $0x4ea86652 // smax v18.4s, v18.4s, v8.4s
+	WORD $0x4eaa6673 // smax v19.4s, v19.4s, v10.4s
+	FMOVQ 192(R1), F8
+	WORD $0x6ea886ca // sub v10.4s, v22.4s, v8.4s
+	WORD $0x6ea88708 // sub v8.4s, v24.4s, v8.4s
+	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
+	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
+	WORD $0x4ea1654a // smax v10.4s, v10.4s, v1.4s
+	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
+	WORD $0x4eaa6e52 // smin v18.4s, v18.4s, v10.4s
+	WORD $0x4ea86e73 // smin v19.4s, v19.4s, v8.4s
 join3:
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x6eb38739 // sub v25.4s, v25.4s, v19.4s
-	WORD $0x4eb38694 // add v20.4s, v20.4s, v19.4s
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
+	WORD $0x6ea986d6 // sub v22.4s, v22.4s, v9.4s
+	WORD $0x6eab8718 // sub v24.4s, v24.4s, v11.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	WORD $0x4eab85ce // add v14.4s, v14.4s, v11.4s
 	CBNZ R3, overlap4
-	FMOVQ F25, 0(R8)
+	FMOVQ F22, 0(R8)
 stored5:
 	CBNZ R3, overlap6
-	FMOVQ F20, 0(R9)
+	FMOVQ F24, 16(R8)
 stored7:
-	ADD $16, R11
-	ADD $16, R12
-	ADD $16, R8
-	ADD $16, R9
-	ADD $16, R13
-	ADD $16, R10
-	ADD $16, R14
-	ADD $16, R15
-	ADD $16, R16
-	ADD $16, R17
-	ADD $4, R0
+	CBNZ R3, overlap8
+	FMOVQ F12, 0(R9)
+stored9:
+	CBNZ R3, overlap10
+	FMOVQ F14, 16(R9)
+stored11:
+	ADD $32, R11
+	ADD $32, R12
+	ADD $32, R8
+	ADD $32, R9
+	ADD $32, R13
+	ADD $32, R10
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R16
+	ADD $32, R17
+	ADD $8, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -2209,7 +2401,7 @@ stored7:
 	SUB R5<<2, R15
 	SUB R5<<2, R16
 	SUB R5<<2, R17
-	CMP $4, R5
+	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -2219,21 +2411,35 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	VMOVI $0, V23.B16
-	FMOVQ 0(R8), F25
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	FMOVQ 0(R8), F22
+	FMOVQ 16(R8), F24
 	B join3
 overlap4:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored5
 overlap6:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored7
+overlap8:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored7
+	B stored9
+overlap10:
+	FMOVQ 16(R9), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 16(R9)
+	B stored11
 
 TEXT ·askFirstAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1

@@ -49,7 +49,7 @@ func (w *worker) face(x int) face {
 	return face{w.first.a + x, w.first.b + x, w.first.along, w.first.plane}
 }
 
-//gully:kernel
+//gully:kernel interleave=2
 func resistFace(w *worker, x int) {
 	f := w.face(x)
 	kernel.Prefetch(w.Heights.At, f.b+w.Stride)
@@ -129,7 +129,7 @@ func (w *worker) take(cell int, taken int32) {
 	w.Heights.At[cell], w.loads.At[cell] = w.Heights.At[cell]-taken, w.loads.At[cell]+taken
 }
 
-//gully:kernel
+//gully:kernel interleave=2
 func takeFreely(w *worker, x, y int) { w.take(w.Index(x, y), w.askCell(x, y)) }
 
 //gully:kernel
