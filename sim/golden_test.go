@@ -26,14 +26,14 @@ var goldens = map[string]uint32{
 	"version1-processes": 0xbc13fb78,
 	"version1-ladder":    0x99ebbce9,
 	"version1-masks":     0x7cd8df2e,
-	"version2-filters":   0x8c9e0174,
+	"version2-filters":   0x23fc1a85,
 	"version2-layout":    0xfbf3e33d,
 	"version2-materials": 0x86aa6cda,
 
 	"version2-layout cone.blend=min dune.blend=replace": 0x81725cc5,
 
-	"version2-filters blur.forms=both sharpen.forms=both":      0xbd0a3056,
-	"version2-filters blur.forms=valleys sharpen.forms=ridges": 0x7c3d0a86,
+	"version2-filters blur.forms=both sharpen.forms=both":      0x243ff342,
+	"version2-filters blur.forms=valleys sharpen.forms=ridges": 0xb2e95198,
 
 	"version1-processes terrain.edges=closed":                 0xc1a62236,
 	"version1-processes noise.shape=island":                   0x94d76d90,

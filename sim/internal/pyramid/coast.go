@@ -80,7 +80,7 @@ func (c *coast) keep(x, y int, height float32) float32 {
 		case source < c.shore:
 			height = source
 		default:
-			height = portable.Greatest(height, terrain.Mix(c.shore, source, beach))
+			height = portable.Greatest(height, portable.Mix(c.shore, source, beach))
 		}
 	}
 	if c.isFixed {

@@ -59,7 +59,7 @@ func enlarge(e *enlargement, x, y int) {
 	finer, worn := source-e.smooth[cell], portable.Abs(change)
 	lost := float32(finer * worn / (worn + e.slight))
 	if len(e.levelled) > 0 {
-		lost = terrain.Mix(lost, finer, e.levelled[cell])
+		lost = portable.Mix(lost, finer, e.levelled[cell])
 	}
 	e.out[cell] = e.coast.keep(x, y, source+change-lost)
 }

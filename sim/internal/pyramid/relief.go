@@ -54,7 +54,7 @@ func (r *refining) strokes(straight point) (crisp, levelled float32) {
 // finer is how far the source lies above the coarser level's, as far as that counts.
 func (r *refining) finer(fine, smoothed float32, straight point, crisp, levelled float32) float32 {
 	if len(r.levelled.At) > 0 {
-		fine = terrain.Mix(smoothed, fine, 1-levelled)
+		fine = portable.Mix(smoothed, fine, 1-levelled)
 	}
 	if len(r.detail.At) > 0 {
 		share := r.linear(&r.detail, straight)
@@ -62,7 +62,7 @@ func (r *refining) finer(fine, smoothed float32, straight point, crisp, levelled
 			share = portable.Greatest(share, crisp)
 		}
 		if share < 1 {
-			fine = terrain.Mix(smoothed, fine, share)
+			fine = portable.Mix(smoothed, fine, share)
 		}
 	}
 	return fine - smoothed
@@ -92,7 +92,7 @@ func (r *refining) set(x, y int, source section, waves [waveCount]float32) {
 	slope, wear := r.linear(&r.slope, at), r.linear(&r.wear, at)
 	steep, worn := portable.Least(slope*b.perUsual, 1), portable.Least(wear*b.perUsual, 1)
 	bumps := float32(bare * b.roughness * (portable.Least(slope, b.roughest) * steep * grain) * (1 - crisp))
-	detail := terrain.Mix(float32(bare*b.detail*finer*terrain.Mix(1, float32(steep*steep), worn)), finer, crisp)
+	detail := portable.Mix(float32(bare*b.detail*finer*portable.Mix(1, float32(steep*steep), worn)), finer, crisp)
 	ground := r.creased(&r.heights, at)
 	r.next.Set(x, y, r.coast.keep(x, y, ground.within(ground.value+bumps)+detail), sediment, wearFading*wear)
 }

@@ -19,9 +19,9 @@ func (l *layout) locate(across, down int32) point {
 
 func (l *layout) linear(p *plane, at point) float32 {
 	north := [2]float32(p.At[at.cell:])
-	upper := terrain.Mix(north[0], north[1], at.u)
+	upper := portable.Mix(north[0], north[1], at.u)
 	south := [2]float32(p.At[at.cell+l.stride():])
-	return terrain.Mix(upper, terrain.Mix(south[0], south[1], at.u), at.v)
+	return portable.Mix(upper, portable.Mix(south[0], south[1], at.u), at.v)
 }
 
 // sample is a value between cells, with the least and the greatest of the four cells around it.

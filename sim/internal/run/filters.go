@@ -2,6 +2,7 @@ package run
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
@@ -184,14 +185,12 @@ func (r *Run) removeFinish() {
 		}
 	}
 	spared := r.sparedCover()
-	rule := func(y int, heights []float64) {
-		for x, now := range heights {
-			cell := t.Index(x, y)
-			heights[x] = float64(float64(finish.under[cell]) * finish.quantum)
+	rule := func(y int, goals terrain.Goals) {
+		for x, units := range finish.under[t.Index(0, y):][:t.Columns] {
+			goals.Units[x], goals.Rises[x] = t.SplitHeight(float64(units)*finish.quantum, math.RoundToEven)
 			if spared != nil {
-				east, south := t.Position(cell)
-				share := spared[min(max(south, 0), t.Height-1)*t.Width+min(max(east, 0), t.Width-1)]
-				heights[x] += float64(float64(share) * (now - heights[x]))
+				east, south := t.Position(t.Index(x, y))
+				goals.Shares[x] -= spared[min(max(south, 0), t.Height-1)*t.Width+min(max(east, 0), t.Width-1)]
 			}
 		}
 	}

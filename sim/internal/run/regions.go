@@ -6,6 +6,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/cliff"
 	"github.com/gully/gully/sim/internal/history"
 	"github.com/gully/gully/sim/internal/param"
@@ -90,7 +91,7 @@ func (r *Run) roughness() (all []float32) {
 			all = slices.Repeat([]float32{float32(usual)}, r.terrain.Width*r.terrain.Height)
 		}
 		for i, white := range region.Object().Cover(r.levelGrid()) {
-			all[i] = terrain.Mix(all[i], float32(own), white)
+			all[i] = portable.Mix(all[i], float32(own), white)
 		}
 	}
 	return all

@@ -158,7 +158,7 @@ func bedHardness(g *terrain.Ground, ratios [2]float32, faces [2]face) (hardness 
 	}
 	if g.HasPlainRock() {
 		for i, f := range faces {
-			hardness[i] /= terrain.Mix(1, hardness[i], float32((g.Plain.At[f.a]+g.Plain.At[f.b])*0.5))
+			hardness[i] /= portable.Mix(1, hardness[i], float32((g.Plain.At[f.a]+g.Plain.At[f.b])*0.5))
 		}
 	}
 	return hardness

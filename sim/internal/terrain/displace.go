@@ -3,6 +3,8 @@ package terrain
 import (
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/portable"
 )
 
 // Displace moves what lies on the ground of a terrain in main memory sideways: each live cell gets the layers from so
@@ -76,7 +78,7 @@ func (f layerFrame) at(layer []float32, x, y int, east, south float32) float32 {
 	left, right, u := around(x, east, f.columns)
 	top, bottom, v := around(y, south, f.rows)
 	upper, lower := layer[f.first+top*f.stride:], layer[f.first+bottom*f.stride:]
-	return Mix(Mix(upper[left], upper[right], u), Mix(lower[left], lower[right], u), v)
+	return portable.Mix(portable.Mix(upper[left], upper[right], u), portable.Mix(lower[left], lower[right], u), v)
 }
 
 // Layers are a copy of all that Displace moves. They never change.

@@ -153,7 +153,7 @@ func (g *Ground) Erodibility(cell int, height int32, fall float32) float32 {
 		foot := portable.Greatest(bed-span, -farthestBed)
 		beds := portable.Clamp(g.Mean+float32((g.Excess(bed)-g.Excess(foot))*portable.Recip(span)), LeastErodibility, 1)
 		if g.HasPlainRock() {
-			beds = Mix(beds, 1, g.Plain.At[cell])
+			beds = portable.Mix(beds, 1, g.Plain.At[cell])
 		}
 		erodibility *= beds
 	}

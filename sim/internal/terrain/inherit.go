@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/internal/portable"
 )
 
 // PlaceBits is the binary digits after the point in a place on a coarser grid.
@@ -32,9 +33,6 @@ func (r Ratio) step() int32 { return int32(r >> (31 - PlaceBits)) }
 func Fraction(place int32) float32 {
 	return float32(float32(place&(1<<PlaceBits-1)) * (1.0 / (1 << PlaceBits)))
 }
-
-// Mix interpolates linearly from a to b.
-func Mix(a, b, share float32) float32 { return a + float32(share*(b-a)) }
 
 // CoarseGrid places a map from a coarser level under the live cells. Such a map has a ring of one cell around it.
 type CoarseGrid struct {
@@ -85,7 +83,7 @@ func (m *CoarseMap) At(x, y int, inRow bool) float32 {
 	cell := int((down>>PlaceBits+1)*g.coarseStride + 1 + across>>PlaceBits)
 	north, south := m.pair(cell, inRow), m.pair(cell+int(g.coarseStride), inRow)
 	v := Fraction(down)
-	return Mix(Mix(north[0], south[0], v), Mix(north[1], south[1], v), Fraction(across))
+	return portable.Mix(portable.Mix(north[0], south[0], v), portable.Mix(north[1], south[1], v), Fraction(across))
 }
 
 func (m *CoarseMap) pair(cell int, inRow bool) [2]float32 {

@@ -681,6 +681,169 @@ func lowerBedrockVector(args *surfaces, from, to, y int) (total kernel.None, don
 	return total, lowerBedrockAssembly(args, from, y, to-from, nil)
 }
 
+// takeHeightKernel runs takeHeight on the CPU or on a device.
+var takeHeightKernel = kernel.Register(&kernel.Kernel[retaking, Shifted]{
+	Description: kernel.Description{
+		Name:   "terrain.takeHeight",
+		Source: takeHeightGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"surfaces.grid.Rows",
+			"surfaces.grid.Columns",
+			"surfaces.grid.inset",
+		},
+		Arrays: []kernel.Access{
+			{Path: "next"},
+			{Path: "surfaces.heights.At", Written: true},
+			{Path: "surfaces.bedrock.At", Written: true},
+			{Path: "surfaces.accounted.At", Written: true},
+		},
+		Results: 3,
+		Lanes:   8,
+	},
+	Row:    takeHeightBest,
+	Plain:  takeHeightPlain,
+	Vector: takeHeightVector,
+	Merge:  takeHeightMerge,
+	Decode: func(counters []int64) (total Shifted) {
+		total.Gain = kernel.Sum(counters[0])
+		total.MarginGain = kernel.Sum(counters[1])
+		total.Highest = kernel.Max(counters[2])
+		return total
+	},
+})
+
+// takeHeightRow runs takeHeight on the cells from one x up to another.
+func takeHeightRow(args *retaking, from, to, y int) Shifted {
+	return takeHeightBest(args, from, to, y)
+}
+
+func takeHeightBest(args *retaking, from, to, y int) Shifted {
+	if kernel.Watched {
+		kernel.Watch("terrain.takeHeight", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := takeHeightVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.takeHeight")
+		}
+	}
+	return takeHeightPlain(args, from, to, y)
+}
+
+func takeHeightPlain(args *retaking, from, to, y int) (total Shifted) {
+	for x := from; x < to; x++ {
+		total = takeHeightMerge(total, takeHeight(args, x, y))
+	}
+	return total
+}
+
+func takeHeightMerge(total, part Shifted) Shifted {
+	total.Gain += part.Gain
+	total.MarginGain += part.MarginGain
+	total.Highest = max(total.Highest, part.Highest)
+	return total
+}
+
+func takeHeightVector(args *retaking, from, to, y int) (total Shifted, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [5][kernel.TotalLanes]uint32
+	done = takeHeightAssembly(args, from, y, to-from, &lanes[0][0])
+	total.Gain = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.MarginGain = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	total.Highest = kernel.GreatestLane(lanes[4][:])
+	return total, done
+}
+
+// reachGoalKernel runs reachGoal on the CPU or on a device.
+var reachGoalKernel = kernel.Register(&kernel.Kernel[reaching, reached]{
+	Description: kernel.Description{
+		Name:   "terrain.reachGoal",
+		Source: reachGoalGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"ground.Stride",
+			"lowest",
+			"highest",
+			"ground.LockHeights.At",
+			"ground.PerQuantum",
+			"ground.Sea",
+		},
+		Arrays: []kernel.Access{
+			{Path: "ground.Heights.At"},
+			{Path: "Goals.Units"},
+			{Path: "Goals.Rises"},
+			{Path: "Goals.Shares"},
+			{Path: "ground.LockHeights.At"},
+			{Path: "ground.Leeway.At"},
+			{Path: "ground.Bedrock.At"},
+			{Path: "out", Written: true},
+		},
+		Results: 2,
+		Lanes:   8,
+	},
+	Row:    reachGoalBest,
+	Plain:  reachGoalPlain,
+	Vector: reachGoalVector,
+	Merge:  reachGoalMerge,
+	Decode: func(counters []int64) (total reached) {
+		total.below = kernel.Max(counters[0])
+		total.above = kernel.Max(counters[1])
+		return total
+	},
+})
+
+// reachGoalRow runs reachGoal on the cells from one x up to another.
+func reachGoalRow(args *reaching, from, to, y int) reached {
+	return reachGoalBest(args, from, to, y)
+}
+
+func reachGoalBest(args *reaching, from, to, y int) reached {
+	if kernel.Watched {
+		kernel.Watch("terrain.reachGoal", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := reachGoalVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.reachGoal")
+		}
+	}
+	return reachGoalPlain(args, from, to, y)
+}
+
+func reachGoalPlain(args *reaching, from, to, y int) (total reached) {
+	for x := from; x < to; x++ {
+		total = reachGoalMerge(total, reachGoal(args, x, y))
+	}
+	return total
+}
+
+func reachGoalMerge(total, part reached) reached {
+	total.below = max(total.below, part.below)
+	total.above = max(total.above, part.above)
+	return total
+}
+
+func reachGoalVector(args *reaching, from, to, y int) (total reached, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [2][kernel.TotalLanes]uint32
+	done = reachGoalAssembly(args, from, y, to-from, &lanes[0][0])
+	total.below = kernel.GreatestLane(lanes[0][:])
+	total.above = kernel.GreatestLane(lanes[1][:])
+	return total, done
+}
+
 // followRimKernel runs followRim on the CPU or on a device.
 var followRimKernel = kernel.Register(&kernel.Kernel[rim, kernel.None]{
 	Description: kernel.Description{

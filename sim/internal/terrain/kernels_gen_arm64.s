@@ -86,11 +86,17 @@ DATA constants<>+800(SB)/8, $0xcc800000cc800000
 DATA constants<>+808(SB)/8, $0xcc800000cc800000
 DATA constants<>+816(SB)/8, $0x4c8000004c800000
 DATA constants<>+824(SB)/8, $0x4c8000004c800000
-DATA constants<>+832(SB)/8, $0xf0000000f0000000
-DATA constants<>+840(SB)/8, $0xf0000000f0000000
-DATA constants<>+848(SB)/8, $0x1000000010000000
-DATA constants<>+856(SB)/8, $0x1000000010000000
-GLOBL constants<>(SB), RODATA|NOPTR, $864
+DATA constants<>+832(SB)/8, $0xe0000000e0000000
+DATA constants<>+840(SB)/8, $0xe0000000e0000000
+DATA constants<>+848(SB)/8, $0xce000000ce000000
+DATA constants<>+856(SB)/8, $0xce000000ce000000
+DATA constants<>+864(SB)/8, $0x3f0000003f000000
+DATA constants<>+872(SB)/8, $0x3f0000003f000000
+DATA constants<>+880(SB)/8, $0xf0000000f0000000
+DATA constants<>+888(SB)/8, $0xf0000000f0000000
+DATA constants<>+896(SB)/8, $0x1000000010000000
+DATA constants<>+904(SB)/8, $0x1000000010000000
+GLOBL constants<>(SB), RODATA|NOPTR, $912
 
 TEXT ·accountAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -2686,6 +2692,524 @@ overlap1:
 	FMOVQ F31, 0(R8)
 	B stored2
 
+TEXT ·takeHeightAssembly(SB), 0, $176-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 160(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea76c21 // smin v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 48(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea51c03 // orr v3.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 80(R1)
+	MOVW 80(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 152(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 32(R13), F1
+	FMOVQ 64(R13), F2
+	FMOVQ 96(R13), F3
+	FMOVQ 128(R13), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 16(R4), F6
+	FMOVQ 832(R4), F7
+	FMOVQ 16(R1), F8
+	FMOVQ 32(R1), F9
+	FMOVQ 48(R1), F10
+	FMOVQ 784(R4), F11
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V12.S4
+	FMOVQ 64(R4), F31
+	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
+	WORD $0x4eac84ac // add v12.4s, v5.4s, v12.4s
+	FMOVQ 0(R12), F13
+	FMOVQ 0(R10), F14
+	WORD $0x6eae85af // sub v15.4s, v13.4s, v14.4s
+	FMOVQ 0(R9), F16
+	FMOVQ 0(R11), F17
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
+	CBNZ R3, overlap1
+	FMOVQ F14, 0(R10)
+stored2:
+	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
+	CBNZ R3, overlap3
+	FMOVQ F16, 0(R9)
+stored4:
+	WORD $0x4eb185f1 // add v17.4s, v15.4s, v17.4s
+	CBNZ R3, overlap5
+	FMOVQ F17, 0(R11)
+stored6:
+	WORD $0x6ea68dee // cmeq v14.4s, v15.4s, v6.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4ea76611 // smax v17.4s, v16.4s, v7.4s
+	WORD $0x6e711e0e // bsl v14.16b, v16.16b, v17.16b
+	CBNZ R3, overlap7
+	FMOVQ F14, 0(R9)
+stored8:
+	WORD $0x4ea86d8e // smin v14.4s, v12.4s, v8.4s
+	WORD $0x6eac852c // sub v12.4s, v9.4s, v12.4s
+	WORD $0x4eac6dce // smin v14.4s, v14.4s, v12.4s
+	WORD $0x4eae354e // cmgt v14.4s, v10.4s, v14.4s
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2b1dad // eor v13.16b, v13.16b, v11.16b
+	CBNZ R3, overlap9
+	FMOVQ 320(R4), F12
+stored10:
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
+	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
+	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD $0x6ead6484 // umax v4.4s, v4.4s, v13.4s
+	ADD $16, R12
+	ADD $16, R10
+	ADD $16, R9
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R12
+	SUB R5<<2, R10
+	SUB R5<<2, R9
+	SUB R5<<2, R11
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 32(R13)
+	FMOVQ F2, 64(R13)
+	FMOVQ F3, 96(R13)
+	FMOVQ F4, 128(R13)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored2
+overlap3:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored4
+overlap5:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored6
+overlap7:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored8
+overlap9:
+	FMOVQ 0(R3), F12
+	B stored10
+
+TEXT ·reachGoalAssembly(SB), 0, $208-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 496(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 536(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 540(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 224(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ 16(R4), F8
+	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
+	FMOVQ F8, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 272(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 476(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 504(R5), R6
+	VDUP R6, V10.S4
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 520(R5), R6
+	VDUP R6, V11.S4
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 96(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c2c // orr v12.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c03 // orr v3.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c03 // orr v3.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea61c03 // orr v3.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea71c20 // orr v0.16b, v1.16b, v7.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91c20 // orr v0.16b, v1.16b, v9.16b
+	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
+	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
+	WORD $0x4eaa1c20 // orr v0.16b, v1.16b, v10.16b
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x4eab1c20 // orr v0.16b, v1.16b, v11.16b
+	WORD $0x6ea1856b // sub v11.4s, v11.4s, v1.4s
+	WORD $0x4eab1c00 // orr v0.16b, v0.16b, v11.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	FMOVQ F12, 112(R1)
+	MOVW 112(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 72(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 216(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 264(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 120(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 512(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD lanes+32(FP), R5
+	MOVD R5, R17
+	FMOVQ 0(R17), F0
+	FMOVQ 32(R17), F1
+	FMOVQ 16(R4), F2
+	FMOVQ 464(R4), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 848(R4), F5
+	FMOVQ 496(R4), F6
+	FMOVQ 16(R1), F7
+	FMOVQ 32(R1), F8
+	FMOVQ 864(R4), F9
+	FMOVQ 880(R4), F10
+	FMOVQ 896(R4), F11
+	FMOVQ 48(R1), F12
+	FMOVQ 64(R1), F13
+	FMOVQ 80(R1), F14
+	FMOVQ 448(R4), F15
+	FMOVQ 784(R4), F16
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R12), F17
+	WORD $0x6eb1e4d2 // fcmgt v18.4s, v6.4s, v17.4s
+	FMOVQ 0(R10), F19
+	FMOVQ 0(R9), F20
+	WORD $0x6eb48675 // sub v21.4s, v19.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 0(R11), F22
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x6eb21e36 // bit v22.16b, v17.16b, v18.16b
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	WORD $0x4e21da51 // scvtf v17.4s, v18.4s
+	WORD $0x4eb1d4f3 // fsub v19.4s, v7.4s, v17.4s
+	WORD $0x6eb3e455 // fcmgt v21.4s, v2.4s, v19.4s
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb1d515 // fsub v21.4s, v8.4s, v17.4s
+	WORD $0x6ea2e6b7 // fcmgt v23.4s, v21.4s, v2.4s
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x6eb3e6d7 // fcmgt v23.4s, v22.4s, v19.4s
+	WORD $0x6e731ed7 // bsl v23.16b, v22.16b, v19.16b
+	WORD $0x6eb7e6b3 // fcmgt v19.4s, v21.4s, v23.4s
+	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6ea5e675 // fcmgt v21.4s, v19.4s, v5.4s
+	WORD $0x6e651e75 // bsl v21.16b, v19.16b, v5.16b
+	WORD $0x6eb5e476 // fcmgt v22.4s, v3.4s, v21.4s
+	WORD $0x6e631eb6 // bsl v22.16b, v21.16b, v3.16b
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
+	WORD $0x4eaa66d6 // smax v22.4s, v22.4s, v10.4s
+	WORD $0x4eab6ed6 // smin v22.4s, v22.4s, v11.4s
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R14), F21
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6eb5e477 // fcmgt v23.4s, v3.4s, v21.4s
+	WORD $0x6e631eb7 // bsl v23.16b, v21.16b, v3.16b
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	FMOVQ 0(R13), F21
+	WORD $0x6eb786b8 // sub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb786b5 // add v21.4s, v21.4s, v23.4s
+	WORD $0x6eb88698 // sub v24.4s, v20.4s, v24.4s
+	WORD $0x4ea46718 // smax v24.4s, v24.4s, v4.4s
+	WORD $0x6eb486b5 // sub v21.4s, v21.4s, v20.4s
+	WORD $0x4ea466b5 // smax v21.4s, v21.4s, v4.4s
+	WORD $0x6eb88698 // sub v24.4s, v20.4s, v24.4s
+	WORD $0x4eb866d8 // smax v24.4s, v22.4s, v24.4s
+	WORD $0x4eb58695 // add v21.4s, v20.4s, v21.4s
+	WORD $0x4eb56f18 // smin v24.4s, v24.4s, v21.4s
+join2:
+	WORD $0x6eac1f16 // bit v22.16b, v24.16b, v12.16b
+	WORD $0x4eae66d6 // smax v22.4s, v22.4s, v14.4s
+	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
+	WORD $0x4e22e673 // fcmeq v19.4s, v19.4s, v2.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	FMOVQ 0(R15), F19
+	WORD $0x6eaf8e73 // cmeq v19.4s, v19.4s, v15.4s
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x6eb21e96 // bit v22.16b, v20.16b, v18.16b
+	WORD $0x6e711c52 // bsl v18.16b, v2.16b, v17.16b
+	CBNZ R3, overlap3
+	FMOVQ F22, 0(R16)
+stored4:
+	WORD $0x6e301e51 // eor v17.16b, v18.16b, v16.16b
+	WORD $0x6ea2e633 // fcmgt v19.4s, v17.4s, v2.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6ea2e653 // fcmgt v19.4s, v18.4s, v2.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	CBNZ R3, overlap5
+	FMOVQ 320(R4), F19
+stored6:
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6eb16400 // umax v0.4s, v0.4s, v17.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x6eb26421 // umax v1.4s, v1.4s, v18.4s
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $16, R16
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R16
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R17)
+	FMOVQ F1, 32(R17)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	VMOVI $0, V24.B16
+	B join2
+overlap3:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored4
+overlap5:
+	FMOVQ 0(R3), F19
+	B stored6
+
 TEXT ·keepRimAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -2922,7 +3446,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
-	FMOVQ 832(R4), F7
+	FMOVQ 880(R4), F7
 	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 32(R1)
 	MOVD args+0(FP), R5
@@ -3010,7 +3534,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F6
 	FMOVQ 16(R1), F7
 	FMOVQ 32(R1), F8
-	FMOVQ 848(R4), F9
+	FMOVQ 896(R4), F9
 	FMOVQ 448(R4), F10
 	FMOVQ 48(R1), F11
 	FMOVQ 64(R1), F12

@@ -863,6 +863,164 @@ void invocation(int column, int piece) {
 }
 `
 
+const takeHeightGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = v1 - int(0x1u);
+  int v3 = word(5);
+  int v4 = v3 - int(0x1u);
+  int v5 = word(6);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v6 = x;
+    int v7 = y;
+    int v8 = v7 + int(0x1u);
+    int v9 = v8 * v0;
+    int v10 = v6 + v9;
+    int v11 = v10 + int(0x1u);
+    int v12 = read0(v11);
+    int v13 = read1(v11);
+    int v14 = v12 - v13;
+    int v15 = read2(v11);
+    int v16 = read3(v11);
+    int v17 = v13 + v14;
+    write1(v11, v17);
+    int v18 = v14 + v15;
+    write2(v11, v18);
+    int v19 = v14 + v16;
+    write3(v11, v19);
+    bool v20 = v14 == int(0x0u);
+    bool v21 = v20 != true;
+    if (v21) {
+      int v22 = read2(v11);
+      int v23 = max(v22, int(0xe0000000u));
+      write2(v11, v23);
+    }
+    int v24 = v2 - v7;
+    int v25 = min(v7, v24);
+    int v26 = min(v6, v25);
+    int v27 = v4 - v6;
+    int v28 = min(v26, v27);
+    bool v29 = v5 > v28;
+    int v30 = v29 ? v14 : int(0x0u);
+    int v31 = v14 - v30;
+    int v32 = v12 ^ int(0x80000000u);
+    total0 = addWide(total0, v31);
+    total1 = addWide(total1, v30);
+    total2.x = max(total2.x, uint(v32));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add4(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add4(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add5(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add5(1, int(total1.y));
+  if (total2.x > uint(read6(0))) max6(0, int(total2.x));
+}
+`
+
+const reachGoalGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int v3 = has4 ? word(6) : 0;
+  bool v4 = v3 > int(0x0u);
+  int v5 = word(7);
+  int v6 = word(8);
+  int v7 = v6 + int(0x1u);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v8 = 0;
+    bool v9 = false;
+    int v10 = x;
+    int v11 = y;
+    int v12 = v11 + int(0x1u);
+    int v13 = v12 * v0;
+    int v14 = v10 + v13;
+    int v15 = v14 + int(0x1u);
+    int v16 = read0(v15);
+    int v17 = read1(v10);
+    int v18 = read2(v10);
+    int v19 = read3(v10);
+    bool v20 = uintBitsToFloat(0x3f800000u) > intBitsToFloat(v19);
+    int v21 = v17 - v16;
+    precise float v22 = float(v21);
+    precise float v23 = intBitsToFloat(v18) + v22;
+    precise float v24 = intBitsToFloat(v19) * v23;
+    precise float v25 = v20 ? v24 : intBitsToFloat(v18);
+    int v26 = v20 ? v16 : v17;
+    precise float v27 = float(v26);
+    precise float v28 = intBitsToFloat(v1) - v27;
+    bool v29 = hidden(0x0u) > v28;
+    precise float v30 = v29 ? v28 : hidden(0x0u);
+    precise float v31 = intBitsToFloat(v2) - v27;
+    bool v32 = v31 > hidden(0x0u);
+    precise float v33 = v32 ? v31 : hidden(0x0u);
+    bool v34 = v25 > v30;
+    precise float v35 = v34 ? v25 : v30;
+    bool v36 = v33 > v35;
+    precise float v37 = v36 ? v35 : v33;
+    precise float v38 = v27 + v37;
+    bool v39 = v37 > uintBitsToFloat(0xce000000u);
+    precise float v40 = v39 ? v37 : uintBitsToFloat(0xce000000u);
+    bool v41 = uintBitsToFloat(0x4e000000u) > v40;
+    precise float v42 = v41 ? v40 : uintBitsToFloat(0x4e000000u);
+    precise float v43 = v42 + uintBitsToFloat(0x3f000000u);
+    precise float v44 = floor(v43);
+    int v45 = int(v44);
+    int v46 = v26 + v45;
+    int v47 = max(v46, int(0xf0000000u));
+    int v48 = min(v47, int(0x10000000u));
+    if (v4) {
+      int v49 = read4(v15);
+      int v50 = read5(v15);
+      precise float v51 = intBitsToFloat(v50) * intBitsToFloat(v5);
+      bool v52 = uintBitsToFloat(0x4e000000u) > v51;
+      precise float v53 = v52 ? v51 : uintBitsToFloat(0x4e000000u);
+      int v54 = int(v53);
+      int v55 = v49 - v54;
+      int v56 = v49 + v54;
+      int v57 = v16 - v55;
+      int v58 = max(v57, int(0x0u));
+      int v59 = v56 - v16;
+      int v60 = max(v59, int(0x0u));
+      int v61 = v16 - v58;
+      int v62 = max(v48, v61);
+      int v63 = v16 + v60;
+      v8 = min(v62, v63);
+    }
+    int v64 = v4 ? v8 : v48;
+    int v65 = max(v64, v7);
+    bool v66 = v16 == v26;
+    bool v67 = v37 == hidden(0x0u);
+    bool v68 = v66 && v67;
+    bool v69 = v68 != true;
+    if (v69) {
+      int v70 = read6(v15);
+      v9 = v70 == int(0xc0000000u);
+    }
+    bool v71 = v68 || v9;
+    int v72 = v71 ? v16 : v65;
+    precise float v73 = v71 ? hidden(0x0u) : v38;
+    write7(v15, v72);
+    int v74 = floatBitsToInt(v73) ^ int(0x80000000u);
+    bool v75 = intBitsToFloat(v74) > hidden(0x0u);
+    precise float v76 = v75 ? intBitsToFloat(v74) : hidden(0x0u);
+    bool v77 = v73 > hidden(0x0u);
+    precise float v78 = v77 ? v73 : hidden(0x0u);
+    total0.x = max(total0.x, floatBitsToUint(v76));
+    total1.x = max(total1.x, floatBitsToUint(v78));
+  }
+  if (total0.x > uint(read8(0))) max8(0, int(total0.x));
+  if (total1.x > uint(read9(0))) max9(0, int(total1.x));
+}
+`
+
 const followRimGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;

@@ -40,6 +40,14 @@ func lowerBedrockAssembly(*surfaces, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func takeHeightAssembly(*retaking, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func reachGoalAssembly(*reaching, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func keepRimAssembly(*rim, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -32,6 +32,12 @@ func recordAssembly(args *recording, from, y, count int, lanes *uint32) (done bo
 func lowerBedrockAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func takeHeightAssembly(args *retaking, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func reachGoalAssembly(args *reaching, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func keepRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

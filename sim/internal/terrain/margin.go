@@ -107,8 +107,8 @@ func (m *marginCopy) above(level, x, y int32) float32 {
 	north := [2]int32(m.coarser.heights.At[cell:])
 	south := [2]int32(m.coarser.heights.At[cell+m.coarser.grid.Stride:])
 	u := Fraction(x)
-	return Mix(Mix(float32(north[0]-level), float32(north[1]-level), u),
-		Mix(float32(south[0]-level), float32(south[1]-level), u), Fraction(y))
+	return portable.Mix(portable.Mix(float32(north[0]-level), float32(north[1]-level), u),
+		portable.Mix(float32(south[0]-level), float32(south[1]-level), u), Fraction(y))
 }
 
 // steadyRise is the rise from cell to cell along an axis that all four quarters of the map have at least. For a plane

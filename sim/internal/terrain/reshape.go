@@ -1,42 +1,60 @@
 package terrain
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/internal/portable"
 )
 
-// RowRule changes the heights of a live row, which are in metres above the datum. One thread calls it.
-type RowRule func(y int, heights []float64)
+// Goals say where the cells of a live row are to go: a share of the way to a height, and a rise above that. Both are
+// in units. The height is exact, and the rise may be more than the quantum holds.
+type Goals struct {
+	Units         []int32
+	Rises, Shares []float32
+}
+
+// RowRule changes the goals of a live row, which begin as its heights, with no rise and a share of 1. One thread calls it.
+type RowRule func(y int, goals Goals)
+
+// SplitHeight returns a height in metres above the datum as a goal, rounded to units by a function.
+func (s *State) SplitHeight(metres float64, round func(float64) float64) (units int32, rise float32) {
+	whole := round(metres / s.Quantum)
+	held := min(max(whole, -maxHeight), maxHeight)
+	return int32(held), float32(whole - held)
+}
 
 // Reshape gives the live land of a terrain in main memory the heights of a rule, as far as the lock and the sea allow.
 // Sediment keeps its depth, and the ledger counts the change as edited. Each thread calls newRule, and sees the ground
-// as it was. No material may be in transit.
+// as it was, though perhaps with a coarser quantum. No material may be in transit.
 func (t *Terrain) Reshape(newRule func() RowRule) {
 	heights := t.heightsBy(newRule)
 	t.moveRim(heights)
-	surfaces := t.hostSurfaces()
-	var gain int64
-	for y := range t.Rows {
-		for x, cell := 0, t.Index(0, y); x < t.Columns; x, cell = x+1, cell+1 {
-			rise := heights[cell] - t.Heights[cell]
-			if rise == 0 {
-				continue
-			}
-			surfaces.move(cell, rise)
-			t.Bedrock[cell] = max(t.Bedrock[cell], noSea)
-			t.ceiling = max(t.ceiling, int64(heights[cell]))
-			if t.inMargin(x, y) {
-				t.marginBaseline += int64(rise)
-			} else {
-				gain += int64(rise)
-			}
-		}
-	}
-	t.earlier.Edited += float64(float64(gain) * t.Quantum)
+	moved := takeHeightKernel.Share(t.Pool, &retaking{t.hostSurfaces(), heights}, t.Live())
+	t.ceiling = max(t.ceiling, int64(moved.Highest.Int()))
+	t.marginBaseline += int64(moved.MarginGain)
+	t.earlier.Edited += float64(float64(moved.Gain) * t.Quantum)
 	t.refreshRim()
 	t.copyBedrockToRim()
+}
+
+type retaking struct {
+	surfaces
+	next []int32
+}
+
+//gully:kernel
+func takeHeight(r *retaking, x, y int) Shifted {
+	cell := r.grid.Index(x, y)
+	height := r.next[cell]
+	rise := height - r.heights.At[cell]
+	r.move(cell, rise)
+	if rise != 0 {
+		r.bedrock.At[cell] = max(r.bedrock.At[cell], noSea)
+	}
+	inside, outside := r.grid.byMargin(x, y, rise)
+	return Shifted{kernel.Sum(inside), kernel.Sum(outside), kernel.MaxOfInt(height)}
 }
 
 // Cut is Reshape for a rule that only lowers the ground. What it takes is worn away, and leaves the map.
@@ -57,54 +75,73 @@ func (t *Terrain) heightsBy(newRule func() RowRule) []int32 {
 	}
 	heights := make([]int32, t.Len())
 	for {
-		spans := make([]grid.Range, t.Pool.Size())
-		t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
-			rule := newRule()
-			metres := make([]float64, t.Columns)
-			for y := from; y < to; y++ {
-				spans[part] = spans[part].Union(t.ruleRow(heights[t.Index(0, y):], metres, y, rule))
-			}
-		})
-		var span grid.Range
+		spans := make([]reached, t.Pool.Size())
+		t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) { spans[part] = t.ruleRows(heights, newRule(), from, to) })
+		var span reached
 		for _, part := range spans {
-			span = span.Union(part)
+			span = reachGoalKernel.Merge(span, part)
 		}
-		if t.Holds(t.Datum+span.Low, t.Datum+span.High) {
+		low := t.Datum - float64(float64(span.below.Float())*t.Quantum)
+		high := t.Datum + float64(float64(span.above.Float())*t.Quantum)
+		if t.Holds(low, high) {
 			return heights
 		}
-		t.Widen(t.Datum+span.Low, t.Datum+span.High)
+		t.Widen(low, high)
 	}
 }
 
-// ruleRow is heightsBy for one row. It returns the range of the heights that have changed, in metres above the datum.
-func (t *Terrain) ruleRow(out []int32, metres []float64, y int, rule RowRule) (span grid.Range) {
-	first := t.Index(0, y)
-	old := t.Heights[first:][:len(metres)]
-	for x, units := range old {
-		metres[x] = float64(units) * t.Quantum
+// ruleRows is heightsBy for some rows.
+func (t *Terrain) ruleRows(out []int32, rule RowRule, from, to int) (span reached) {
+	r := reaching{
+		ground: t.HostGround(), out: out,
+		Goals:  Goals{make([]int32, t.Columns), make([]float32, t.Columns), make([]float32, t.Columns)},
+		lowest: float32((-grid.MaxMetres - t.Datum) / t.Quantum), highest: float32((grid.MaxMetres - t.Datum) / t.Quantum),
 	}
-	rule(y, metres)
-	copy(out, old)
-	ground := t.HostGround()
-	for x, height := range metres {
-		was := float64(float64(old[x]) * t.Quantum)
-		if height == was || t.Bedrock[first+x] == Held {
-			continue
-		}
-		if math.Abs(height+t.Datum) > grid.MaxMetres { // a rule that is repeated could grow without end
-			height = min(max(height, min(was, -grid.MaxMetres-t.Datum)), max(was, grid.MaxMetres-t.Datum))
-		}
-		if height < span.Low || height > span.High {
-			span = span.Union(grid.Range{Low: height, High: height})
-		}
-		units := int32(min(max(int64(math.RoundToEven(height/t.Quantum)), -maxHeight), maxHeight))
-		if t.HasLock() {
-			below, above := ground.Room(first+x, old[x])
-			units = min(max(units, old[x]-below), old[x]+above)
-		}
-		out[x] = max(units, t.Sea+1)
+	ones := slices.Repeat([]float32{1}, t.Columns)
+	for y := from; y < to; y++ {
+		copy(r.Units, t.Heights[t.Index(0, y):])
+		clear(r.Rises)
+		copy(r.Shares, ones)
+		rule(y, r.Goals)
+		span = reachGoalKernel.Merge(span, reachGoalRow(&r, 0, t.Columns, y))
 	}
 	return span
+}
+
+type reaching struct {
+	Goals
+	ground          Ground
+	out             []int32
+	lowest, highest float32 // in units, as a rule that is repeated could grow without end
+}
+
+// reached is how many units below and above the datum the cells that change would like to be.
+type reached struct{ below, above kernel.Max }
+
+//gully:kernel
+func reachGoal(r *reaching, x, y int) reached {
+	g := &r.ground
+	cell := g.Index(x, y)
+	old, units, rise := g.Heights.At[cell], r.Units[x], r.Rises[x]
+	if share := r.Shares[x]; share < 1 {
+		rise = float32(share * (float32(units-old) + rise))
+		units = old
+	}
+	from := float32(units)
+	rise = portable.Clamp(rise, portable.Least(r.lowest-from, 0), portable.Greatest(r.highest-from, 0))
+	wanted := from + rise
+	height := units + int32(portable.Floor(portable.Clamp(rise, -2*maxHeight, 2*maxHeight)+0.5))
+	height = min(max(height, -maxHeight), maxHeight)
+	if g.HasLock() {
+		below, above := g.Room(cell, old)
+		height = min(max(height, old-below), old+above)
+	}
+	height = max(height, g.Sea+1)
+	if units == old && rise == 0 || g.Bedrock.At[cell] == Held {
+		height, wanted = old, 0
+	}
+	r.out[cell] = height
+	return reached{kernel.MaxOfFloat(portable.Greatest(-wanted, 0)), kernel.MaxOfFloat(portable.Greatest(wanted, 0))}
 }
 
 // moveRim takes the ground beyond an open edge along with the live cells, so that it becomes neither a dam nor a cliff.

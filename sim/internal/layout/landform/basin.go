@@ -5,7 +5,6 @@ import (
 
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // basin is a floor to which the ground around it falls. That ground keeps its own hills and valleys, ever lower.
@@ -75,7 +74,7 @@ func (b *basin) build(w *window) {
 	perDish := float32((b.inner + b.outer) / (dish * b.breadth))
 	for i, cell := range w.cells {
 		if low := lowness[i]; low > 0 {
-			share := terrain.Mix(smoothStep(low), smoothStep(float32((low-1)*perDish)), left)
+			share := portable.Mix(smoothStep(low), smoothStep(float32((low-1)*perDish)), left)
 			w.tile.level(cell, float32(b.floor), share)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Blended is what Blend has made of some heights.
@@ -164,6 +163,6 @@ func (t *tile) level(cell int, to, share float32) {
 		share *= 1 - float32(*claim*(1-covered))
 		*claim *= 1 - covered
 	}
-	*height = terrain.Mix(*height, to, share)
-	*bed = terrain.Mix(*bed, to, share)
+	*height = portable.Mix(*height, to, share)
+	*bed = portable.Mix(*bed, to, share)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // mountain is a peak or a ridge. Its skeleton runs from 1 on the crest to 0 at the foot, and says how far the ground is
@@ -269,8 +268,8 @@ func (m *mountain) build(w *window) {
 	for i, cell := range w.cells {
 		if u := portable.Least(shape[i], 1); u > -foothills {
 			flank := portable.Greatest(u, 0)
-			share := terrain.Mix((1+toe)*flank*flank/(flank+toe), smoothStep((u+foothills)/0.9), hills)
-			if ours := terrain.Mix(bed[cell], tops[i], share); ours > height[cell] {
+			share := portable.Mix((1+toe)*flank*flank/(flank+toe), smoothStep((u+foothills)/0.9), hills)
+			if ours := portable.Mix(bed[cell], tops[i], share); ours > height[cell] {
 				height[cell] = ours
 			}
 			if high := float32(1.6*u) - 0.5; high > 0 {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Picture is a stamp's heightmap, with smaller copies for where it is shrunk. Any goroutine may use it.
@@ -75,7 +74,7 @@ func halved(m grid.Map) grid.Map {
 				for y := from; y < min(from+band, m.Height); y++ {
 					row := m.Values[y*m.Width:]
 					middle := row[b] + row[c]
-					half.Values[x*half.Width+y] = terrain.Mix(row[a]+row[b]+middle, middle+(row[c]+row[d]), t) / 4
+					half.Values[x*half.Width+y] = portable.Mix(row[a]+row[b]+middle, middle+(row[c]+row[d]), t) / 4
 				}
 			}
 		}

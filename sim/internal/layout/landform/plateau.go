@@ -3,7 +3,6 @@ package landform
 import (
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // plateau is a level top above two cliffs, with a ledge between them and a concave apron of scree below.
@@ -85,7 +84,7 @@ func (m *plateau) build(w *window) {
 	for i, cell := range w.cells {
 		// The buttresses go on as ribs, and die out down the scree.
 		faded := smoothStep(-(plain[i] + wall) * perApron * 1.5)
-		scree := portable.Clamp(1+float32((terrain.Mix(buttressed[i], plain[i], faded)+wall)*perApron), 0, 1)
+		scree := portable.Clamp(1+float32((portable.Mix(buttressed[i], plain[i], faded)+wall)*perApron), 0, 1)
 		if scree == 0 {
 			continue
 		}
@@ -98,7 +97,7 @@ func (m *plateau) build(w *window) {
 		lower := smoothStep((buttressed[i]+float32(wall*(0.7+float32(0.35*ledges[i]))))/face + 0.5)
 		ramp := portable.Clamp(buttressed[i]/portable.Greatest(wall, face)+1, 0, 1)
 		cliff := float32(0.48*upper) + float32(0.34*lower) + float32(0.18*ramp)
-		share := terrain.Mix(float32(scree*scree), cliff, cliffs)
+		share := portable.Mix(float32(scree*scree), cliff, cliffs)
 		w.tile.level(cell, top+float32(swell*ledges[i]*upper), share)
 		claim[cell] = portable.Greatest(claim[cell], cliff*cliff)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // The blends, in the order of the parameter's choices.
@@ -228,7 +227,7 @@ func (s *stamp) build(w *window) {
 			case s.blend == add:
 				*ground += float32(share * metres)
 			case s.blend == replace, s.blend == higher && metres > *ground, s.blend == lower && metres < *ground:
-				*ground = terrain.Mix(*ground, metres, share)
+				*ground = portable.Mix(*ground, metres, share)
 			}
 		}
 		if s.blend == replace {

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -58,7 +59,7 @@ func cellsForRadius(values param.Values, side float64) float64 { return 2 * side
 
 func blur(in process.FilterInputs) {
 	g := newGround(in)
-	g.dull(func(float64) float64 { return 0 })
+	g.dull(func(float32) float32 { return 0 })
 	g.scaleForms(-1)
 }
 
@@ -67,28 +68,41 @@ func sharpen(in process.FilterInputs) { newGround(in).scaleForms(in.Values["amou
 // scaleForms adds gain times the forms that are smaller than the radius.
 func (g *ground) scaleForms(gain float64) {
 	radius := g.in.Values["radius"] / g.CellSize
-	forms := g.in.Values["forms"]
 	smooth := g.heights()
-	// A slope that is carried on beyond an edge could take a mean out of the ground's range.
 	span := grid.Map{Values: smooth}.Range()
 	g.blur(smooth, radius/2)
 	inland := g.inland(radius)
-	sea := float64(float64(g.Sea) * g.Quantum)
-	g.reshape(func(y int) cellRule {
-		means := g.row(smooth, y)
-		return func(x int, height float64) float64 {
-			form := float64(float32(height) - float32(within(float64(means[x]), span.Low, span.High)))
-			if forms == onlyRidges && form < 0 || forms == onlyValleys && form > 0 {
-				return height
-			}
-			rise := float64(gain * form)
-			switch {
-			case rise > 0 && inland != nil: // the coast stays, so the land behind it must not become a wall
-				rise = float64(rise * float64(inland[y*g.Columns+x]))
-			case rise < 0 && gain > 0 && inland != nil: // nor a flat at the sea's level
-				rise = max(rise, float64(0.75*(sea-height)))
-			}
-			return height + rise
+	g.Reshape(g.byShare(func(s *shaping) func(y int) {
+		f := &formScaling{
+			shaping: s, smooth: smooth, inland: inland, low: float32(span.Low), high: float32(span.High),
+			gain: float32(gain), sea: g.seaLevel(), forms: int(g.in.Values["forms"]),
 		}
-	})
+		return func(y int) { scaleFormRow(f, 0, g.Columns, y) }
+	}))
+}
+
+type formScaling struct {
+	*shaping
+	smooth, inland plane
+	low, high      float32 // a slope that is carried on beyond an edge could take a mean out of this range of the ground
+	gain, sea      float32
+	forms          int
+}
+
+//gully:kernel
+func scaleForm(f *formScaling, x, y int) {
+	at, height := y*f.Columns+x, f.metres(x, y)
+	form := height - portable.Clamp(f.smooth[at], f.low, f.high)
+	if f.forms == onlyRidges && form < 0 || f.forms == onlyValleys && form > 0 {
+		form = 0
+	}
+	rise := float32(f.gain * form)
+	if len(f.inland) > 0 {
+		if rise > 0 { // the coast stays, so the land behind it must not become a wall
+			rise = float32(rise * f.inland[at])
+		} else if f.gain > 0 { // nor a flat at the sea's level
+			rise = portable.Greatest(rise, 0.75*(f.sea-height))
+		}
+	}
+	f.raise(x, rise)
 }

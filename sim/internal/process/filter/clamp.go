@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 )
@@ -43,24 +44,45 @@ func clamp(in process.FilterInputs) {
 		low = min(metres-g.Datum, high)
 	}
 	softness := min(in.Values["softness"], float64((high-low)/2))
-	g.dull(func(height float64) float64 {
-		return 0.5 + min(height-low, high-height)/max(2*softness, g.Quantum)
+	g.dull(func(height float32) float32 {
+		return float32(0.5 + min(float64(height)-low, high-float64(height))/max(2*softness, g.Quantum))
 	})
-	g.reshape(func(int) cellRule {
+	g.Reshape(g.byShare(func(s *shaping) func(y int) {
+		c := &clamping{shaping: s, softness: float32(softness / g.Quantum)}
 		// The limits are rounded inwards, so that no height ends beyond one.
-		floor := float64(math.Ceil(low/g.Quantum) * g.Quantum)
-		ceiling := float64(math.Floor(high/g.Quantum) * g.Quantum)
-		return func(_ int, height float64) float64 {
-			return softMin(-softMin(-height, -floor, softness), ceiling, softness)
-		}
-	})
+		c.floor.units, c.floor.rise = g.SplitHeight(low, math.Ceil)
+		c.ceiling.units, c.ceiling.rise = g.SplitHeight(high, math.Floor)
+		return func(int) { clampCellRow(c, 0, g.Columns) }
+	}))
 }
 
-// softMin is the lesser of a height and a limit, or a little less where they are within softness of each other.
-func softMin(height, limit, softness float64) float64 {
-	near := softness - math.Abs(height-limit)
-	if near <= 0 {
-		return min(height, limit)
+// clamping is all in units.
+type clamping struct {
+	*shaping
+	floor, ceiling goal
+	softness       float32
+}
+
+// goal is a height as [terrain.Goals] has it.
+type goal struct {
+	units int32
+	rise  float32
+}
+
+//gully:kernel
+func clampCell(c *clamping, x int) {
+	to := c.keepWithin(c.keepWithin(goal{units: c.Units[x]}, c.floor, 1), c.ceiling, -1)
+	c.Units[x], c.Rises[x] = to.units, to.rise
+}
+
+// keepWithin brings a height to a limit that it has passed, and a little further in if it is within softness of that.
+// inwards is 1 for a floor, and -1 for a ceiling.
+func (c *clamping) keepWithin(height, limit goal, inwards float32) goal {
+	room := float32(inwards * (float32(height.units-limit.units) + (height.rise - limit.rise)))
+	if room < 0 {
+		height = limit
 	}
-	return min(height, limit) - near*near/(4*softness)
+	near := portable.Greatest(c.softness-portable.Abs(room), 0)
+	height.rise += inwards * near * near / portable.Greatest(4*c.softness, 1)
+	return height
 }

@@ -1,9 +1,8 @@
 package filter
 
 import (
-	"math"
-
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 )
@@ -39,50 +38,65 @@ func knot(number int, label string, usual float64, ground string) param.Param {
 		Help: "Where " + ground + " ends up."}
 }
 
-// spline has heights and slopes at knots that are 1 apart.
-type spline struct{ heights, slopes [knotCount]float64 }
+// spline has how far the ground rises at each knot, and how that changes from one to the next.
+type spline struct {
+	rises, slopes [knotCount]float32
+	low, perMetre float32 // these turn a height into a place among the knots
+}
 
-// newSpline takes the harmonic mean of the chords as the slope at a knot, which cannot overshoot (Fritsch and Butland).
-func newSpline(heights [knotCount]float64) *spline {
-	s := &spline{heights: heights}
-	for i := range heights {
+// newSpline takes the heights of the knots, for ground from low to high. The slope at a knot is the harmonic mean of the
+// chords, which cannot overshoot (Fritsch and Butland).
+func newSpline(heights [knotCount]float64, low, high float64) *spline {
+	spacing := float64((high - low) / (knotCount - 1))
+	s := &spline{low: float32(low), perMetre: float32(1 / spacing)}
+	for i, height := range heights {
 		before, after := max(i-1, 0), min(i, knotCount-2)
 		a, b := heights[before+1]-heights[before], heights[after+1]-heights[after]
+		var slope float64
 		if a*b > 0 {
-			s.slopes[i] = 2 * a * b / (a + b)
+			slope = 2 * a * b / (a + b)
 		}
+		s.rises[i] = float32(height - mix(low, high, float64(i)/(knotCount-1)))
+		s.slopes[i] = float32(slope - spacing)
 	}
 	return s
 }
 
-// at takes a place from 0 to the last knot's.
-func (s *spline) at(place float64) float64 {
+func (s *spline) riseAt(height float32) float32 {
+	place := portable.Clamp(float32((height-s.low)*s.perMetre), 0, knotCount-1)
 	i := min(int(place), knotCount-2)
-	t := place - float64(i)
-	chord := s.heights[i+1] - s.heights[i]
-	bend := mix(s.slopes[i]-chord, chord-s.slopes[i+1], t)
-	return s.heights[i] + float64(t*(chord+float64((1-t)*bend)))
+	t := place - float32(i)
+	rises, slopes := [2]float32(s.rises[i:]), [2]float32(s.slopes[i:])
+	chord := rises[1] - rises[0]
+	bend := portable.Mix(slopes[0]-chord, chord-slopes[1], t)
+	return rises[0] + float32(t*(chord+float32((1-t)*bend)))
 }
+
+type curving struct {
+	*shaping
+	*spline
+}
+
+//gully:kernel
+func curveCell(c *curving, x, y int) { c.raise(x, c.riseAt(c.metres(x, y))) }
 
 func curve(in process.FilterInputs) {
 	g := newGround(in)
 	low, high := in.Values["low"]-g.Datum, in.Values["high"]-g.Datum
-	span := high - low
-	if span < g.Quantum {
+	if high-low < g.Quantum {
 		return
 	}
 	var knots [knotCount]float64
 	for i, key := range knotKeys {
 		knots[i] = mix(low, high, in.Values[key])
 	}
-	s := newSpline(knots)
-	moved := func(_ int, height float64) float64 {
-		inside := within(height, low, high)
-		return s.at(float64((inside-low)/span*(knotCount-1))) + (height - inside)
-	}
-	g.dull(func(height float64) float64 {
-		step := float64(span / 256)
-		return math.Abs(moved(0, height+step)-moved(0, height)) / step
+	line := newSpline(knots, low, high)
+	step := float32((high - low) / 256)
+	g.dull(func(height float32) float32 {
+		return portable.Abs(1 + (line.riseAt(height+step)-line.riseAt(height))/step)
 	})
-	g.reshape(func(int) cellRule { return moved })
+	g.Reshape(g.byShare(func(s *shaping) func(y int) {
+		c := &curving{s, line}
+		return func(y int) { curveCellRow(c, 0, g.Columns, y) }
+	}))
 }

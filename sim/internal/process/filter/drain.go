@@ -42,11 +42,12 @@ const (
 // drainer works on the cells of the map, by their index in it. Heights are in the terrain's units.
 type drainer struct {
 	*ground
-	height []int32
-	way    []uint8
-	order  []int32 // each cell comes after the one that its way leads to
-	brim   []int32 // the level to which a cell's hollow would fill; later, the lowest that the cell can drain
-	bed    []int32 // the new heights
+	shaping shaping
+	height  []int32
+	way     []uint8
+	order   []int32 // each cell comes after the one that its way leads to
+	brim    []int32 // the level to which a cell's hollow would fill; later, the lowest that the cell can drain
+	bed     []int32 // the new heights
 	// stuck is the floor of the lowest hollow whose channel has met ground that it could not cut low enough.
 	stuck int32
 	kept  []bool // whether a cell cannot be cut
@@ -55,7 +56,7 @@ type drainer struct {
 func drain(in process.FilterInputs) {
 	g := newGround(in)
 	cells := g.Width * g.Height
-	d := &drainer{ground: g, height: make([]int32, cells), kept: make([]bool, cells)}
+	d := &drainer{ground: g, shaping: g.shaping(), height: make([]int32, cells), kept: make([]bool, cells)}
 	for y := range g.Height {
 		copy(d.height[y*g.Width:][:g.Width], g.Heights[g.Cell(0, y):])
 	}
@@ -64,12 +65,11 @@ func drain(in process.FilterInputs) {
 		d.height = d.bed
 		d.open(max(d.stuck, d.lowestOutlet()))
 	}
-	g.Cut(g.byShare(func() func(y int) cellRule {
-		return func(y int) cellRule {
-			return func(x int, height float64) float64 { // the margin follows the border
-				at := g.onMap(x, y)
-				cut := g.Heights[g.Cell(at%g.Width, at/g.Width)] - d.bed[at]
-				return height - float64(float64(cut)*g.Quantum)
+	g.Cut(g.byShare(func(s *shaping) func(y int) {
+		return func(y int) {
+			for x := range s.Units { // the margin follows the border
+				at := s.onMap(x, y)
+				s.Units[x] -= g.Heights[g.Cell(at%g.Width, at/g.Width)] - d.bed[at]
 			}
 		}
 	}))
@@ -179,8 +179,8 @@ func (d *drainer) isLake(at int) bool { return d.in.Lakes != nil && d.in.Lakes[a
 // findFloors marks the cells that are kept, and turns each brim into the lowest that a channel can be there.
 func (d *drainer) findFloors() {
 	lakes := d.lakeBrims()
-	shareAt := func(at int) float64 { return d.share(at%d.Width+d.inset, at/d.Width+d.inset) }
-	var most float64
+	shareAt := func(at int) float32 { return d.shaping.share(at%d.Width+d.inset, at/d.Width+d.inset) }
+	var most float32
 	for at := range d.height {
 		most = max(most, shareAt(at))
 	}
@@ -198,7 +198,7 @@ func (d *drainer) findFloors() {
 			d.kept[at] = d.Bedrock[cell] == terrain.Held
 			floor = max(floor, d.height[at])
 		case d.HasLock():
-			below, _ := d.masks.Room(cell, d.height[at])
+			below, _ := d.shaping.Room(cell, d.height[at])
 			floor = max(floor, d.height[at]-below)
 		}
 		if way := d.way[at]; way != leaves {

@@ -77,82 +77,6 @@ func roundLength(metres float64) float64 {
 	return best * decade / 1e4
 }
 
-// ground is a terrain as a filter sees it. Positions are those of the live cells, and heights are in metres above the
-// terrain's datum.
-type ground struct {
-	*terrain.Terrain
-	masks    terrain.Ground
-	in       process.FilterInputs
-	strength float64
-	// inset is the live position of the map's first cell, on both axes.
-	inset int
-}
-
-func newGround(in process.FilterInputs) *ground {
-	t := in.Terrain
-	return &ground{
-		Terrain: t, masks: t.HostGround(), in: in, strength: in.Values[strengthKey], inset: (t.Columns - t.Width) / 2,
-	}
-}
-
-func (g *ground) wraps() bool { return g.Edges == terrain.Wrap }
-
-// onMap is the index in a map of the cell that is nearest to a live one.
-func (g *ground) onMap(x, y int) int {
-	return min(max(y-g.inset, 0), g.Height-1)*g.Width + min(max(x-g.inset, 0), g.Width-1)
-}
-
-// share is how much of its change a cell gets.
-func (g *ground) share(x, y int) float64 {
-	share := g.strength
-	if g.Masks != nil {
-		share *= float64(g.masks.LevelsAt(g.Index(x, y)).Freedom) / terrain.White
-	}
-	if g.in.Spared != nil {
-		share *= 1 - float64(g.in.Spared[g.onMap(x, y)])
-	}
-	return float64(share)
-}
-
-// cellRule gives the height that a cell of the present row is to have.
-type cellRule func(x int, height float64) float64
-
-// byShare turns rules for cells into one for rows, which moves each cell by its share. Each thread calls newRows once,
-// and its result for each row.
-func (g *ground) byShare(newRows func() func(y int) cellRule) func() terrain.RowRule {
-	return func() terrain.RowRule {
-		ruleOf := newRows()
-		return func(y int, heights []float64) {
-			rule := ruleOf(y)
-			for x, height := range heights {
-				if share := g.share(x, y); share > 0 {
-					heights[x] = mix(height, rule(x, height), share)
-				}
-			}
-		}
-	}
-}
-
-// reshape carries out a rule that needs nothing for each thread.
-func (g *ground) reshape(ruleOf func(y int) cellRule) {
-	g.Reshape(g.byShare(func() func(y int) cellRule { return ruleOf }))
-}
-
-// dull keeps finer levels from bringing back the source's relief. kept gives the share of it that the filter leaves at
-// a height. It comes before the ground is reshaped.
-func (g *ground) dull(kept func(height float64) float64) {
-	if g.in.Detail == nil {
-		return
-	}
-	g.Pool.Rows(g.Height, g.Width, func(_, from, to int) {
-		for at := from * g.Width; at < to*g.Width; at++ {
-			x, y := at%g.Width+g.inset, at/g.Width+g.inset
-			height := float64(g.Heights[g.Index(x, y)]) * g.Quantum
-			g.in.Detail[at] *= float32(mix(1, within(kept(height), 0, 1), g.share(x, y)))
-		}
-	})
-}
-
 // Span returns the range of the heights, in metres, where a terrain's masks leave it at least half as free as anywhere.
 // The sea counts as its surface.
 func Span(t *terrain.Terrain) grid.Range {
@@ -177,20 +101,3 @@ func Span(t *terrain.Terrain) grid.Range {
 }
 
 func mix(a, b, share float64) float64 { return a + float64(share*(b-a)) }
-
-// within is quicker than min and max, which have to handle NaN.
-func within(value, low, high float64) float64 {
-	if value < low {
-		return low
-	}
-	if value > high {
-		return high
-	}
-	return value
-}
-
-// ease rises from 0 at 0 to 1 at 1, and is level at both.
-func ease(share float64) float64 {
-	share = within(share, 0, 1)
-	return float64(share * share * (3 - float64(2*share)))
-}

@@ -25,7 +25,7 @@ func (g *ground) newFractal(key uint32, metres, gain float64) (f fractal) {
 	for n := uint32(0); n < octaves && cells > finest && weight > 0; n++ {
 		seed := portable.Key(g.in.Seed, key, uint32(g.in.Values[seedParam.Key]), n)
 		wave := noise.NewWave(seed, g.Width, g.Height, cells, g.wraps()).Spaced(centre, centre, 1, 1)
-		f = append(f, octave{wave, float32(weight * ease((cells-finest)/(whole-finest)))})
+		f = append(f, octave{wave, float32(weight) * portable.Ease(float32((cells-finest)/(whole-finest)))})
 		cells = float64(cells / 2)
 		weight *= gain
 	}

@@ -13,7 +13,8 @@ func (g *ground) inland(cells float64) plane {
 		return nil
 	}
 	p := make(plane, g.Columns*g.Rows)
-	markLandKernel.Share(g.Pool, &landMarking{p, g.HostGround(), float32(cells)}, g.live())
+	marking := &landMarking{p, g.HostGround(), float32(cells)}
+	markLandKernel.Share(g.Pool, marking, g.live())
 	sweeps := 2
 	if g.wraps() { // the way from the sea may cross a seam
 		sweeps = 4
@@ -21,9 +22,7 @@ func (g *ground) inland(cells float64) plane {
 	for sweep := range sweeps {
 		g.sweepDistances(p, 1-2*(sweep%2))
 	}
-	for i, distance := range p {
-		p[i] = float32(ease(float64(distance) / cells))
-	}
+	easeDistanceKernel.Share(g.Pool, marking, g.live())
 	return p
 }
 
@@ -40,6 +39,12 @@ func markLand(l *landMarking, x, y int) {
 		distance = 0
 	}
 	l.distances[y*l.Columns+x] = distance
+}
+
+//gully:kernel
+func easeDistance(l *landMarking, x, y int) {
+	at := y*l.Columns + x
+	l.distances[at] = portable.Ease(l.distances[at] / l.far)
 }
 
 // sweepDistances carries distances over a plane, towards the south-east if way is 1, and back if it is -1.

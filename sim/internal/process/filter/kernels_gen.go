@@ -7,6 +7,290 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
+// scaleFormKernel runs scaleForm on the CPU or on a device.
+var scaleFormKernel = kernel.Register(&kernel.Kernel[formScaling, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.scaleForm",
+		Source: scaleFormGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"shaping.Ground.Columns",
+			"shaping.Ground.Stride",
+			"shaping.quantum",
+			"low",
+			"high",
+			"forms",
+			"gain",
+			"inland",
+			"sea",
+			"shaping.Ground.PerQuantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "shaping.Ground.Heights.At"},
+			{Path: "smooth"},
+			{Path: "inland"},
+			{Path: "shaping.Goals.Rises", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    scaleFormBest,
+	Plain:  scaleFormPlain,
+	Vector: scaleFormVector,
+	Merge:  scaleFormMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// scaleFormRow runs scaleForm on the cells from one x up to another.
+func scaleFormRow(args *formScaling, from, to, y int) {
+	scaleFormBest(args, from, to, y)
+}
+
+func scaleFormBest(args *formScaling, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.scaleForm", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := scaleFormVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.scaleForm")
+		}
+	}
+	return scaleFormPlain(args, from, to, y)
+}
+
+func scaleFormPlain(args *formScaling, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		scaleForm(args, x, y)
+	}
+	return total
+}
+
+func scaleFormMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func scaleFormVector(args *formScaling, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, scaleFormAssembly(args, from, y, to-from, nil)
+}
+
+// clampCellKernel runs clampCell on the CPU or on a device.
+var clampCellKernel = kernel.Register(&kernel.Kernel[clamping, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.clampCell",
+		Source: clampCellGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"floor.units",
+			"floor.rise",
+			"softness",
+			"ceiling.units",
+			"ceiling.rise",
+		},
+		Arrays: []kernel.Access{
+			{Path: "shaping.Goals.Units", Written: true},
+			{Path: "shaping.Goals.Rises", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    clampCellBest,
+	Plain:  clampCellPlain,
+	Vector: clampCellVector,
+	Merge:  clampCellMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// clampCellRow runs clampCell on the cells from one x up to another.
+func clampCellRow(args *clamping, from, to int) {
+	clampCellBest(args, from, to, 0)
+}
+
+func clampCellBest(args *clamping, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.clampCell", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := clampCellVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.clampCell")
+		}
+	}
+	return clampCellPlain(args, from, to, y)
+}
+
+func clampCellPlain(args *clamping, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		clampCell(args, x)
+	}
+	return total
+}
+
+func clampCellMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func clampCellVector(args *clamping, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, clampCellAssembly(args, from, y, to-from, nil)
+}
+
+// curveCellKernel runs curveCell on the CPU or on a device.
+var curveCellKernel = kernel.Register(&kernel.Kernel[curving, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.curveCell",
+		Source: curveCellGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"shaping.Ground.Stride",
+			"shaping.quantum",
+			"spline.low",
+			"spline.perMetre",
+			"shaping.Ground.PerQuantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "shaping.Ground.Heights.At"},
+			{Path: "spline.rises"},
+			{Path: "spline.slopes"},
+			{Path: "shaping.Goals.Rises", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    curveCellBest,
+	Plain:  curveCellPlain,
+	Vector: curveCellVector,
+	Merge:  curveCellMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// curveCellRow runs curveCell on the cells from one x up to another.
+func curveCellRow(args *curving, from, to, y int) {
+	curveCellBest(args, from, to, y)
+}
+
+func curveCellBest(args *curving, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.curveCell", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := curveCellVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.curveCell")
+		}
+	}
+	return curveCellPlain(args, from, to, y)
+}
+
+func curveCellPlain(args *curving, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		curveCell(args, x, y)
+	}
+	return total
+}
+
+func curveCellMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func curveCellVector(args *curving, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, curveCellAssembly(args, from, y, to-from, nil)
+}
+
+// findShareKernel runs findShare on the CPU or on a device.
+var findShareKernel = kernel.Register(&kernel.Kernel[shaping, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.findShare",
+		Source: findShareGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"strength",
+			"Ground.Stride",
+			"Ground.Levels.At",
+			"spared",
+			"inset",
+			"height",
+			"width",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Levels.At"},
+			{Path: "spared"},
+			{Path: "Goals.Shares", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    findShareBest,
+	Plain:  findSharePlain,
+	Vector: findShareVector,
+	Merge:  findShareMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// findShareRow runs findShare on the cells from one x up to another.
+func findShareRow(args *shaping, from, to, y int) {
+	findShareBest(args, from, to, y)
+}
+
+func findShareBest(args *shaping, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.findShare", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := findShareVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.findShare")
+		}
+	}
+	return findSharePlain(args, from, to, y)
+}
+
+func findSharePlain(args *shaping, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		findShare(args, x, y)
+	}
+	return total
+}
+
+func findShareMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func findShareVector(args *shaping, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, findShareAssembly(args, from, y, to-from, nil)
+}
+
 // markLandKernel runs markLand on the CPU or on a device.
 var markLandKernel = kernel.Register(&kernel.Kernel[landMarking, kernel.None]{
 	Description: kernel.Description{
@@ -71,6 +355,70 @@ func markLandVector(args *landMarking, from, to, y int) (total kernel.None, done
 		return total, false
 	}
 	return total, markLandAssembly(args, from, y, to-from, nil)
+}
+
+// easeDistanceKernel runs easeDistance on the CPU or on a device.
+var easeDistanceKernel = kernel.Register(&kernel.Kernel[landMarking, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.easeDistance",
+		Source: easeDistanceGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Columns",
+			"far",
+		},
+		Arrays: []kernel.Access{
+			{Path: "distances", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    easeDistanceBest,
+	Plain:  easeDistancePlain,
+	Vector: easeDistanceVector,
+	Merge:  easeDistanceMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// easeDistanceRow runs easeDistance on the cells from one x up to another.
+func easeDistanceRow(args *landMarking, from, to, y int) {
+	easeDistanceBest(args, from, to, y)
+}
+
+func easeDistanceBest(args *landMarking, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.easeDistance", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := easeDistanceVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.easeDistance")
+		}
+	}
+	return easeDistancePlain(args, from, to, y)
+}
+
+func easeDistancePlain(args *landMarking, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		easeDistance(args, x, y)
+	}
+	return total
+}
+
+func easeDistanceMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func easeDistanceVector(args *landMarking, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, easeDistanceAssembly(args, from, y, to-from, nil)
 }
 
 // spreadDistanceKernel runs spreadDistance on the CPU or on a device.
@@ -144,13 +492,13 @@ var measureHeightKernel = kernel.Register(&kernel.Kernel[measuring, kernel.None]
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
-			"Ground.Stride",
-			"quantum",
-			"Ground.Columns",
+			"shaping.Ground.Stride",
+			"shaping.quantum",
+			"shaping.Ground.Columns",
 		},
 		Arrays: []kernel.Access{
-			{Path: "Ground.Heights.At"},
-			{Path: "metres", Written: true},
+			{Path: "shaping.Ground.Heights.At"},
+			{Path: "heights", Written: true},
 		},
 		Results: 0,
 		Lanes:   8,
@@ -200,6 +548,89 @@ func measureHeightVector(args *measuring, from, to, y int) (total kernel.None, d
 		return total, false
 	}
 	return total, measureHeightAssembly(args, from, y, to-from, nil)
+}
+
+// terraceCellKernel runs terraceCell on the CPU or on a device.
+var terraceCellKernel = kernel.Register(&kernel.Kernel[terracing, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.terraceCell",
+		Source: terraceCellGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"shaping.Ground.Columns",
+			"shaping.Ground.Stride",
+			"shaping.quantum",
+			"beds.base",
+			"beds.perStep",
+			"beds.key",
+			"beds.unevenness",
+			"beds.step",
+			"sea",
+			"hasCoast",
+			"sway",
+			"beds.sharpness",
+			"beds.scree",
+			"shaping.Ground.PerQuantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "shaping.Ground.Heights.At"},
+			{Path: "means"},
+			{Path: "beds.patterns"},
+			{Path: "falls"},
+			{Path: "broadFalls"},
+			{Path: "u"},
+			{Path: "v"},
+			{Path: "shaping.Goals.Rises", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    terraceCellBest,
+	Plain:  terraceCellPlain,
+	Vector: terraceCellVector,
+	Merge:  terraceCellMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// terraceCellRow runs terraceCell on the cells from one x up to another.
+func terraceCellRow(args *terracing, from, to, y int) {
+	terraceCellBest(args, from, to, y)
+}
+
+func terraceCellBest(args *terracing, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.terraceCell", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := terraceCellVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.terraceCell")
+		}
+	}
+	return terraceCellPlain(args, from, to, y)
+}
+
+func terraceCellPlain(args *terracing, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		terraceCell(args, x, y)
+	}
+	return total
+}
+
+func terraceCellMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func terraceCellVector(args *terracing, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, terraceCellAssembly(args, from, y, to-from, nil)
 }
 
 // measureFallKernel runs measureFall on the CPU or on a device.
@@ -266,6 +697,78 @@ func measureFallVector(args *falling, from, to, y int) (total kernel.None, done 
 	return total, measureFallAssembly(args, from, y, to-from, nil)
 }
 
+// scaleOffsetKernel runs scaleOffset on the CPU or on a device.
+var scaleOffsetKernel = kernel.Register(&kernel.Kernel[offsetting, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.scaleOffset",
+		Source: scaleOffsetGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"columns",
+			"cells",
+			"inland",
+			"wraps",
+			"inset",
+			"perReach",
+			"rows",
+			"isFixed",
+		},
+		Arrays: []kernel.Access{
+			{Path: "inland"},
+			{Path: "east", Written: true},
+			{Path: "south", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    scaleOffsetBest,
+	Plain:  scaleOffsetPlain,
+	Vector: scaleOffsetVector,
+	Merge:  scaleOffsetMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// scaleOffsetRow runs scaleOffset on the cells from one x up to another.
+func scaleOffsetRow(args *offsetting, from, to, y int) {
+	scaleOffsetBest(args, from, to, y)
+}
+
+func scaleOffsetBest(args *offsetting, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.scaleOffset", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := scaleOffsetVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.scaleOffset")
+		}
+	}
+	return scaleOffsetPlain(args, from, to, y)
+}
+
+func scaleOffsetPlain(args *offsetting, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		scaleOffset(args, x, y)
+	}
+	return total
+}
+
+func scaleOffsetMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func scaleOffsetVector(args *offsetting, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, scaleOffsetAssembly(args, from, y, to-from, nil)
+}
+
 // fetchHeightKernel runs fetchHeight on the CPU or on a device.
 var fetchHeightKernel = kernel.Register(&kernel.Kernel[warping, kernel.None]{
 	Description: kernel.Description{
@@ -274,15 +777,16 @@ var fetchHeightKernel = kernel.Register(&kernel.Kernel[warping, kernel.None]{
 		Rows:   1,
 		Weight: 3,
 		Uniforms: []string{
-			"columns",
+			"shaping.Ground.Columns",
 			"wraps",
-			"rows",
+			"shaping.Ground.Rows",
+			"shaping.Ground.PerQuantum",
 		},
 		Arrays: []kernel.Access{
 			{Path: "east"},
 			{Path: "south"},
 			{Path: "heights"},
-			{Path: "rises", Written: true},
+			{Path: "shaping.Goals.Rises", Written: true},
 		},
 		Results: 0,
 		Lanes:   8,
@@ -332,4 +836,77 @@ func fetchHeightVector(args *warping, from, to, y int) (total kernel.None, done 
 		return total, false
 	}
 	return total, fetchHeightAssembly(args, from, y, to-from, nil)
+}
+
+// shareOffsetKernel runs shareOffset on the CPU or on a device.
+var shareOffsetKernel = kernel.Register(&kernel.Kernel[warping, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.shareOffset",
+		Source: shareOffsetGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"shaping.Ground.Columns",
+			"shaping.strength",
+			"shaping.Ground.Stride",
+			"shaping.Ground.Levels.At",
+			"shaping.spared",
+			"shaping.inset",
+			"shaping.height",
+			"shaping.width",
+		},
+		Arrays: []kernel.Access{
+			{Path: "shaping.Ground.Levels.At"},
+			{Path: "shaping.spared"},
+			{Path: "east", Written: true},
+			{Path: "south", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    shareOffsetBest,
+	Plain:  shareOffsetPlain,
+	Vector: shareOffsetVector,
+	Merge:  shareOffsetMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// shareOffsetRow runs shareOffset on the cells from one x up to another.
+func shareOffsetRow(args *warping, from, to, y int) {
+	shareOffsetBest(args, from, to, y)
+}
+
+func shareOffsetBest(args *warping, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.shareOffset", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := shareOffsetVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.shareOffset")
+		}
+	}
+	return shareOffsetPlain(args, from, to, y)
+}
+
+func shareOffsetPlain(args *warping, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		shareOffset(args, x, y)
+	}
+	return total
+}
+
+func shareOffsetMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func shareOffsetVector(args *warping, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, shareOffsetAssembly(args, from, y, to-from, nil)
 }

@@ -2,10 +2,12 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x0000000100000001
-DATA constants<>+8(SB)/8, $0x0000000100000001
-DATA constants<>+16(SB)/8, $0xc0000000c0000000
-DATA constants<>+24(SB)/8, $0xc0000000c0000000
+DATA constants<>+16(SB)/8, $0x0000000100000001
+DATA constants<>+24(SB)/8, $0x0000000100000001
+DATA constants<>+32(SB)/8, $0x0000000200000002
+DATA constants<>+40(SB)/8, $0x0000000200000002
+DATA constants<>+48(SB)/8, $0x3f4000003f400000
+DATA constants<>+56(SB)/8, $0x3f4000003f400000
 DATA constants<>+192(SB)/8, $0xffffffffffffffff
 DATA constants<>+200(SB)/8, $0xffffffffffffffff
 DATA constants<>+208(SB)/8, $0xffffffffffffffff
@@ -22,35 +24,810 @@ DATA constants<>+288(SB)/8, $0xffffffffffffffff
 DATA constants<>+296(SB)/8, $0xffffffffffffffff
 DATA constants<>+304(SB)/8, $0xffffffffffffffff
 DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0x3fb504f33fb504f3
-DATA constants<>+328(SB)/8, $0x3fb504f33fb504f3
-DATA constants<>+336(SB)/8, $0x3f8000003f800000
-DATA constants<>+344(SB)/8, $0x3f8000003f800000
-DATA constants<>+352(SB)/8, $0x0000000200000002
-DATA constants<>+360(SB)/8, $0x0000000200000002
-DATA constants<>+368(SB)/8, $0x4000000040000000
-DATA constants<>+376(SB)/8, $0x4000000040000000
+DATA constants<>+320(SB)/8, $0x3f8000003f800000
+DATA constants<>+328(SB)/8, $0x3f8000003f800000
+DATA constants<>+336(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+344(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+352(SB)/8, $0x4080000040800000
+DATA constants<>+360(SB)/8, $0x4080000040800000
+DATA constants<>+368(SB)/8, $0xbf800000bf800000
+DATA constants<>+376(SB)/8, $0xbf800000bf800000
 DATA constants<>+384(SB)/8, $0x0000000300000003
 DATA constants<>+392(SB)/8, $0x0000000300000003
-DATA constants<>+400(SB)/8, $0x3f0000003f000000
-DATA constants<>+408(SB)/8, $0x3f0000003f000000
-DATA constants<>+416(SB)/8, $0x0000000100000000
-DATA constants<>+424(SB)/8, $0x0000000300000002
-DATA constants<>+432(SB)/8, $0x0000000500000004
-DATA constants<>+440(SB)/8, $0x0000000700000006
-DATA constants<>+448(SB)/8, $0x0000000900000008
-DATA constants<>+456(SB)/8, $0x0000000b0000000a
-DATA constants<>+464(SB)/8, $0x0000000d0000000c
-DATA constants<>+472(SB)/8, $0x0000000f0000000e
-DATA constants<>+480(SB)/8, $0x0000001100000010
-DATA constants<>+488(SB)/8, $0x0000001300000012
-DATA constants<>+496(SB)/8, $0x0000001500000014
-DATA constants<>+504(SB)/8, $0x0000001700000016
-DATA constants<>+512(SB)/8, $0x0000001900000018
-DATA constants<>+520(SB)/8, $0x0000001b0000001a
-DATA constants<>+528(SB)/8, $0x0000001d0000001c
-DATA constants<>+536(SB)/8, $0x0000001f0000001e
-GLOBL constants<>(SB), RODATA|NOPTR, $544
+DATA constants<>+400(SB)/8, $0x000000ff000000ff
+DATA constants<>+408(SB)/8, $0x000000ff000000ff
+DATA constants<>+416(SB)/8, $0x3b8080813b808081
+DATA constants<>+424(SB)/8, $0x3b8080813b808081
+DATA constants<>+448(SB)/8, $0x0000000100000000
+DATA constants<>+456(SB)/8, $0x0000000300000002
+DATA constants<>+464(SB)/8, $0x0000000500000004
+DATA constants<>+472(SB)/8, $0x0000000700000006
+DATA constants<>+480(SB)/8, $0x0000000900000008
+DATA constants<>+488(SB)/8, $0x0000000b0000000a
+DATA constants<>+496(SB)/8, $0x0000000d0000000c
+DATA constants<>+504(SB)/8, $0x0000000f0000000e
+DATA constants<>+512(SB)/8, $0x0000001100000010
+DATA constants<>+520(SB)/8, $0x0000001300000012
+DATA constants<>+528(SB)/8, $0x0000001500000014
+DATA constants<>+536(SB)/8, $0x0000001700000016
+DATA constants<>+544(SB)/8, $0x0000001900000018
+DATA constants<>+552(SB)/8, $0x0000001b0000001a
+DATA constants<>+560(SB)/8, $0x0000001d0000001c
+DATA constants<>+568(SB)/8, $0x0000001f0000001e
+DATA constants<>+576(SB)/8, $0xc0000000c0000000
+DATA constants<>+584(SB)/8, $0xc0000000c0000000
+DATA constants<>+592(SB)/8, $0x4040000040400000
+DATA constants<>+600(SB)/8, $0x4040000040400000
+DATA constants<>+608(SB)/8, $0x3fb504f33fb504f3
+DATA constants<>+616(SB)/8, $0x3fb504f33fb504f3
+DATA constants<>+624(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+632(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+640(SB)/8, $0x3f0000003f000000
+DATA constants<>+648(SB)/8, $0x3f0000003f000000
+DATA constants<>+656(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+664(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+672(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+680(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+688(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+696(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+704(SB)/8, $0x4780000047800000
+DATA constants<>+712(SB)/8, $0x4780000047800000
+DATA constants<>+720(SB)/8, $0x3400000034000000
+DATA constants<>+728(SB)/8, $0x3400000034000000
+DATA constants<>+736(SB)/8, $0x8000000080000000
+DATA constants<>+744(SB)/8, $0x8000000080000000
+DATA constants<>+752(SB)/8, $0x0000009000000090
+DATA constants<>+760(SB)/8, $0x0000009000000090
+DATA constants<>+768(SB)/8, $0x0000011e0000011e
+DATA constants<>+776(SB)/8, $0x0000011e0000011e
+DATA constants<>+784(SB)/8, $0x3f6666663f666666
+DATA constants<>+792(SB)/8, $0x3f6666663f666666
+DATA constants<>+800(SB)/8, $0x4000000040000000
+DATA constants<>+808(SB)/8, $0x4000000040000000
+DATA constants<>+816(SB)/8, $0xbf70a3d7bf70a3d7
+DATA constants<>+824(SB)/8, $0xbf70a3d7bf70a3d7
+DATA constants<>+832(SB)/8, $0x4019999a4019999a
+DATA constants<>+840(SB)/8, $0x4019999a4019999a
+DATA constants<>+848(SB)/8, $0x3089705f3089705f
+DATA constants<>+856(SB)/8, $0x3089705f3089705f
+DATA constants<>+864(SB)/8, $0x3fc000003fc00000
+DATA constants<>+872(SB)/8, $0x3fc000003fc00000
+DATA constants<>+880(SB)/8, $0x4020000040200000
+DATA constants<>+888(SB)/8, $0x4020000040200000
+DATA constants<>+896(SB)/8, $0x3f7333333f733333
+DATA constants<>+904(SB)/8, $0x3f7333333f733333
+GLOBL constants<>(SB), RODATA|NOPTR, $912
+
+TEXT ·scaleFormAssembly(SB), 0, $304-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 408(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	FMOVQ 16(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 512(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x6ea38cc7 // cmeq v7.4s, v6.4s, v3.4s
+	FMOVQ F7, 80(R1)
+	FMOVQ 32(R4), F7
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ 0(R4), F8
+	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
+	FMOVQ F8, 128(R1)
+	FMOVQ 0(R4), F9
+	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
+	FMOVQ F6, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 68(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 160(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 404(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 176(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 192(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41c29 // orr v9.16b, v1.16b, v4.16b
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41d29 // orr v9.16b, v9.16b, v4.16b
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea51c41 // orr v1.16b, v2.16b, v5.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea71c41 // orr v1.16b, v2.16b, v7.16b
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
+	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	FMOVQ F9, 208(R1)
+	MOVW 208(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 0(R5), R5
+	MOVW 192(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 464(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 0(R4), F0
+	FMOVQ 48(R1), F1
+	FMOVQ 64(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 80(R1), F4
+	FMOVQ 96(R1), F5
+	FMOVQ 112(R1), F6
+	FMOVQ 128(R1), F7
+	FMOVQ 144(R1), F8
+	FMOVQ 48(R4), F9
+	FMOVQ 160(R1), F10
+	FMOVQ 176(R1), F11
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F12
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ 0(R9), F13
+	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
+	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD $0x6eaee44d // fcmgt v13.4s, v2.4s, v14.4s
+	WORD $0x6e621dcd // bsl v13.16b, v14.16b, v2.16b
+	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
+	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
+	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	MOVWU 128(R1), R6
+	CBZ R6, skip1
+	WORD $0x6ea0e5cd // fcmgt v13.4s, v14.4s, v0.4s
+	FMOVQ 0(R10), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6eace5d0 // fcmgt v16.4s, v14.4s, v12.4s
+	WORD $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD $0x6ee81dd0 // bif v16.16b, v14.16b, v8.16b
+	WORD $0x6e701ded // bsl v13.16b, v15.16b, v16.16b
+join2:
+	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	CBNZ R3, overlap3
+	FMOVQ F14, 0(R11)
+stored4:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	VMOVI $0, V13.B16
+	B join2
+overlap3:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored4
+
+TEXT ·clampCellAssembly(SB), 0, $224-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 448(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	FMOVQ 0(R4), F3
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
+	FMOVQ 352(R4), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 320(R4), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	FMOVQ F4, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 20(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 112(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V2.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 128(R1)
+	MOVW 128(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 440(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 464(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 64(R1), F2
+	FMOVQ 336(R4), F3
+	FMOVQ 80(R1), F4
+	FMOVQ 96(R1), F5
+	FMOVQ 112(R1), F6
+	FMOVQ 368(R4), F7
+	FMOVQ 32(R1), F8
+	FMOVQ 48(R1), F9
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F10
+	WORD $0x6ea1854b // sub v11.4s, v10.4s, v1.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6eabe40c // fcmgt v12.4s, v0.4s, v11.4s
+	WORD $0x6eac1c2a // bit v10.16b, v1.16b, v12.16b
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x6ea0e56d // fcmgt v13.4s, v11.4s, v0.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e24fd6b // fdiv v11.4s, v11.4s, v4.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x6ea5854b // sub v11.4s, v10.4s, v5.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea6d58d // fsub v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6eabe40d // fcmgt v13.4s, v0.4s, v11.4s
+	WORD $0x6ead1caa // bit v10.16b, v5.16b, v13.16b
+	WORD $0x6e6c1ccd // bsl v13.16b, v6.16b, v12.16b
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e24fd6b // fdiv v11.4s, v11.4s, v4.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	CBNZ R3, overlap1
+	FMOVQ F10, 0(R8)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F13, 0(R9)
+stored4:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+overlap3:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored4
+
+TEXT ·curveCellAssembly(SB), 0, $192-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 512(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 16(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 44(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 48(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 404(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 64(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 80(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c25 // orr v5.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	FMOVQ 384(R4), F1
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 96(R1)
+	MOVW 96(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 0(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVD $20(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 464(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 352(R4), F0
+	FMOVQ 384(R4), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	FMOVQ 320(R4), F6
+	FMOVQ 64(R1), F7
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6ea2e509 // fcmgt v9.4s, v8.4s, v2.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
+	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
+	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
+	WORD $0x4e21d90a // scvtf v10.4s, v8.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6ea16d08 // umin v8.4s, v8.4s, v1.4s
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bcb // uzp2 v11.4s, v30.4s, v31.4s
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcc // uzp1 v12.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bcd // uzp2 v13.4s, v30.4s, v31.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4ea9d4c8 // fsub v8.4s, v6.4s, v9.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	CBNZ R3, overlap1
+	FMOVQ F10, 0(R11)
+stored2:
+	ADD $16, R8
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R11
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored2
+
+TEXT ·findShareAssembly(SB), 0, $256-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 516(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ 0(R4), F5
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	FMOVQ F6, 32(R1)
+	FMOVQ 192(R4), F7
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	FMOVQ F6, 48(R1)
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea534e8 // cmgt v8.4s, v7.4s, v5.4s
+	FMOVQ F8, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 80(R1)
+	WORD $0x6ea98421 // sub v1.4s, v1.4s, v9.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 544(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 96(R1)
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 112(R1)
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 496(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 144(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
+	FMOVQ F6, 160(R1)
+	MOVW 160(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 96(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 488(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 400(R4), F0
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R1), F2
+	FMOVQ 0(R4), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 416(R4), F5
+	FMOVQ 320(R4), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 112(R1), F10
+	FMOVQ 128(R1), F11
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V12.S4
+	FMOVQ 448(R4), F31
+	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R8), F13
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+join2:
+	WORD $0x6ea41c0d // bit v13.16b, v0.16b, v4.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
+	MOVWU 64(R1), R6
+	CBZ R6, skip3
+	WORD $0x6ea8858c // sub v12.4s, v12.4s, v8.4s
+	WORD $0x4ea3658c // smax v12.4s, v12.4s, v3.4s
+	WORD $0x4eaa6d8c // smin v12.4s, v12.4s, v10.4s
+	WORD $0x4eac852c // add v12.4s, v9.4s, v12.4s
+	WORD $0x6eab6d8c // umin v12.4s, v12.4s, v11.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F14
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V14.S[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V14.S[2]
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V14.S[3]
+	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+join4:
+	WORD $0x6ea71dcd // bit v13.16b, v14.16b, v7.16b
+	CBNZ R3, overlap5
+	FMOVQ F13, 0(R10)
+stored6:
+	ADD $16, R8
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	VMOVI $0, V13.B16
+	B join2
+skip3:
+	VMOVI $0, V14.B16
+	B join4
+overlap5:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored6
 
 TEXT ·markLandAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -63,7 +840,7 @@ TEXT ·markLandAssembly(SB), 0, $144-41
 	MOVWU 464(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ F2, 0(R1)
-	FMOVQ 0(R4), F2
+	FMOVQ 16(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVWU 448(R5), R6
@@ -110,8 +887,8 @@ TEXT ·markLandAssembly(SB), 0, $144-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
+	FMOVQ 576(R4), F1
+	FMOVQ 0(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -150,6 +927,88 @@ overlap1:
 	FMOVQ F31, 0(R9)
 	B stored2
 
+TEXT ·easeDistanceAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 432(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 464(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	FMOVQ 320(R4), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 592(R4), F3
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F4
+	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	CBNZ R3, overlap1
+	FMOVQ F4, 0(R8)
+stored2:
+	ADD $16, R8
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
 TEXT ·spreadDistanceAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -170,7 +1029,7 @@ TEXT ·spreadDistanceAssembly(SB), 0, $128-41
 	FMOVQ F4, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V5.S4
-	FMOVQ 352(R4), F6
+	FMOVQ 32(R4), F6
 	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
@@ -205,8 +1064,8 @@ TEXT ·spreadDistanceAssembly(SB), 0, $128-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	FMOVQ 320(R4), F0
-	FMOVQ 336(R4), F1
+	FMOVQ 608(R4), F0
+	FMOVQ 320(R4), F1
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -263,26 +1122,26 @@ TEXT ·measureHeightAssembly(SB), 0, $144-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 0(R4), F2
+	FMOVQ 16(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 448(R5), R6
+	MOVWU 424(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 32(R5), R6
+	MOVWU 8(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	MOVD args+0(FP), R5
-	MOVWU 464(R5), R6
+	MOVWU 512(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 432(R5), R6
+	MOVWU 408(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
 	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
+	MOVWU 576(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R1)
@@ -304,12 +1163,12 @@ TEXT ·measureHeightAssembly(SB), 0, $144-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 24(R5), R5
+	MOVD 0(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
+	MOVD 568(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
@@ -352,6 +1211,536 @@ overlap1:
 	FMOVQ F31, 0(R9)
 	B stored2
 
+TEXT ·terraceCellAssembly(SB), 0, $352-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 408(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	FMOVQ 16(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 512(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 4(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 48(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 64(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 0(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 80(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 96(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 140(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 128(R1)
+	MOVD args+0(FP), R5
+	MOVBU 144(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ 0(R4), F7
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 144(R1)
+	FMOVQ 192(R4), F7
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	FMOVQ F6, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 48(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 120(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 20(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 192(R1)
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 208(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 404(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 224(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V10.S4
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 240(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41c2b // orr v11.16b, v1.16b, v4.16b
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea51c41 // orr v1.16b, v2.16b, v5.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	FMOVQ 768(R4), F1
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea61c41 // orr v1.16b, v2.16b, v6.16b
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea71c41 // orr v1.16b, v2.16b, v7.16b
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	WORD $0x4ea81c01 // orr v1.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x4ea91c01 // orr v1.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	FMOVQ F11, 256(R1)
+	MOVW 256(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 0(R5), R5
+	MOVW 240(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVD $28(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 40(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 64(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 88(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 112(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 464(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	FMOVQ 320(R4), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 656(R4), F2
+	FMOVQ 672(R4), F3
+	FMOVQ 752(R4), F4
+	FMOVQ 592(R4), F5
+	FMOVQ 640(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 688(R4), F10
+	FMOVQ 704(R4), F11
+	FMOVQ 720(R4), F12
+	FMOVQ 112(R1), F13
+	FMOVQ 128(R1), F14
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F15
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 16(R1), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	FMOVQ 624(R4), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
+	FMOVQ 48(R1), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 64(R1), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e26d653 // fadd v19.4s, v18.4s, v6.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4ea88693 // add v19.4s, v20.4s, v8.4s
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x4ea29e73 // mul v19.4s, v19.4s, v2.4s
+	WORD $0x6f310675 // ushr v21.4s, v19.4s, #15
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x4ea39e73 // mul v19.4s, v19.4s, v3.4s
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x4ea29e73 // mul v19.4s, v19.4s, v2.4s
+	WORD $0x6f310675 // ushr v21.4s, v19.4s, #15
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x4ea39e73 // mul v19.4s, v19.4s, v3.4s
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x4ea29e73 // mul v19.4s, v19.4s, v2.4s
+	WORD $0x6f310675 // ushr v21.4s, v19.4s, #15
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x4ea39e73 // mul v19.4s, v19.4s, v3.4s
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	WORD $0x6f380673 // ushr v19.4s, v19.4s, #8
+	WORD $0x6f300675 // ushr v21.4s, v19.4s, #16
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4ea78695 // add v21.4s, v20.4s, v7.4s
+	WORD $0x6ea1e676 // fcmgt v22.4s, v19.4s, v1.4s
+	WORD $0x6ea78697 // sub v23.4s, v20.4s, v7.4s
+	WORD $0x6eb61ef4 // bit v20.16b, v23.16b, v22.16b
+	WORD $0x6eb61ef5 // bit v21.16b, v23.16b, v22.16b
+	FMOVQ 368(R4), F23
+	WORD $0x6e601ef6 // bsl v22.16b, v23.16b, v0.16b
+	WORD $0x4eb58515 // add v21.4s, v8.4s, v21.4s
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
+	WORD $0x6f3106b7 // ushr v23.4s, v21.4s, #15
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x4ea39eb5 // mul v21.4s, v21.4s, v3.4s
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
+	WORD $0x6f3106b7 // ushr v23.4s, v21.4s, #15
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x4ea39eb5 // mul v21.4s, v21.4s, v3.4s
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
+	WORD $0x6f3106b7 // ushr v23.4s, v21.4s, #15
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x4ea39eb5 // mul v21.4s, v21.4s, v3.4s
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	WORD $0x6f3806b5 // ushr v21.4s, v21.4s, #8
+	WORD $0x6f3006b7 // ushr v23.4s, v21.4s, #16
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e2a1eb5 // and v21.16b, v21.16b, v10.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6eb3e6d2 // fcmgt v18.4s, v22.4s, v19.4s
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	FMOVQ 736(R4), F21
+	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x0f20a69e // sxtl v30.2d, v20.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a49f // sxtl v31.2d, v4.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd3 // fcvtzs v19.2d, v30.2d
+	WORD $0x4f20a69e // sxtl2 v30.2d, v20.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a49f // sxtl2 v31.2d, v4.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
+	WORD $0x4ea49e73 // mul v19.4s, v19.4s, v4.4s
+	WORD $0x6eb38694 // sub v20.4s, v20.4s, v19.4s
+	WORD $0x4ea48694 // add v20.4s, v20.4s, v4.4s
+	WORD $0x0f20a69e // sxtl v30.2d, v20.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a49f // sxtl v31.2d, v4.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd3 // fcvtzs v19.2d, v30.2d
+	WORD $0x4f20a69e // sxtl2 v30.2d, v20.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a49f // sxtl2 v31.2d, v4.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
+	WORD $0x4ea49e73 // mul v19.4s, v19.4s, v4.4s
+	WORD $0x6eb38694 // sub v20.4s, v20.4s, v19.4s
+	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
+	FMOVQ 768(R4), F19
+	WORD $0x6eb36e94 // umin v20.4s, v20.4s, v19.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6ea1e634 // fcmgt v20.4s, v17.4s, v1.4s
+	FMOVQ 160(R1), F23
+	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
+	WORD $0x6eb2e634 // fcmgt v20.4s, v17.4s, v18.4s
+	WORD $0x6e711e54 // bsl v20.16b, v18.16b, v17.16b
+	WORD $0x6e721e97 // bsl v23.16b, v20.16b, v18.16b
+	FMOVQ 176(R1), F17
+	FMOVQ 0(R12), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e35fef7 // fdiv v23.4s, v23.4s, v21.4s
+	FMOVQ 0(R11), F18
+	WORD $0x6e35fe52 // fdiv v18.4s, v18.4s, v21.4s
+	WORD $0x6e35fe31 // fdiv v17.4s, v17.4s, v21.4s
+	FMOVQ 0(R14), F20
+	WORD $0x6e34de78 // fmul v24.4s, v19.4s, v20.4s
+	FMOVQ 0(R13), F25
+	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6ea1e71a // fcmgt v26.4s, v24.4s, v1.4s
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
+	WORD $0x6e601f1a // bsl v26.16b, v24.16b, v0.16b
+	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e31d63a // fadd v26.4s, v17.4s, v17.4s
+	WORD $0x6ebae41b // fcmgt v27.4s, v0.4s, v26.4s
+	WORD $0x6e601f5b // bsl v27.16b, v26.16b, v0.16b
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	FMOVQ 784(R4), F26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	FMOVQ 192(R1), F26
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	FMOVQ 800(R4), F24
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	FMOVQ 816(R4), F27
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	FMOVQ 832(R4), F28
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6ebce41d // fcmgt v29.4s, v0.4s, v28.4s
+	WORD $0x6e601f9d // bsl v29.16b, v28.16b, v0.16b
+	WORD $0x6ebde77c // fcmgt v28.4s, v27.4s, v29.4s
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x6ebce41b // fcmgt v27.4s, v0.4s, v28.4s
+	WORD $0x6e601f9b // bsl v27.16b, v28.16b, v0.16b
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4ebbd413 // fsub v19.4s, v0.4s, v27.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e31fe94 // fdiv v20.4s, v20.4s, v17.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d6f1 // fsub v17.4s, v23.4s, v19.4s
+	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
+	WORD $0x6ea1e634 // fcmgt v20.4s, v17.4s, v1.4s
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x6eb1e414 // fcmgt v20.4s, v0.4s, v17.4s
+	WORD $0x6e601e34 // bsl v20.16b, v17.16b, v0.16b
+	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e3bfefb // fdiv v27.4s, v23.4s, v27.4s
+	WORD $0x6ebbe413 // fcmgt v19.4s, v0.4s, v27.4s
+	WORD $0x6e601f73 // bsl v19.16b, v27.16b, v0.16b
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x6eb3e414 // fcmgt v20.4s, v0.4s, v19.4s
+	WORD $0x6e601e74 // bsl v20.16b, v19.16b, v0.16b
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	FMOVQ 208(R1), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 848(R4), F19
+	WORD $0x6eb3e654 // fcmgt v20.4s, v18.4s, v19.4s
+	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
+	WORD $0x6e34fc14 // fdiv v20.4s, v0.4s, v20.4s
+	FMOVQ 864(R4), F18
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	FMOVQ 880(R4), F18
+	WORD $0x6e32fe94 // fdiv v20.4s, v20.4s, v18.4s
+	WORD $0x6ea1e692 // fcmgt v18.4s, v20.4s, v1.4s
+	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
+	WORD $0x6eb4e412 // fcmgt v18.4s, v0.4s, v20.4s
+	WORD $0x6e601e92 // bsl v18.16b, v20.16b, v0.16b
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	FMOVQ 896(R4), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6eafe710 // fcmgt v16.4s, v24.4s, v15.4s
+	WORD $0x6e6f1f10 // bsl v16.16b, v24.16b, v15.16b
+	FMOVQ 144(R1), F15
+	WORD $0x6e701f0f // bsl v15.16b, v24.16b, v16.16b
+	FMOVQ 224(R1), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	CBNZ R3, overlap1
+	FMOVQ F15, 0(R15)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored2
+
 TEXT ·measureFallAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -375,7 +1764,7 @@ TEXT ·measureFallAssembly(SB), 0, $128-41
 	FMOVQ F5, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V6.S4
-	FMOVQ 352(R4), F7
+	FMOVQ 32(R4), F7
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
 	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
@@ -420,7 +1809,7 @@ TEXT ·measureFallAssembly(SB), 0, $128-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 368(R4), F0
+	FMOVQ 800(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -471,7 +1860,216 @@ overlap1:
 	FMOVQ F31, 0(R11)
 	B stored2
 
-TEXT ·fetchHeightAssembly(SB), 0, $240-41
+TEXT ·scaleOffsetAssembly(SB), 0, $256-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c23 // mul v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ 0(R4), F5
+	WORD $0x4ea53486 // cmgt v6.4s, v4.4s, v5.4s
+	FMOVQ F6, 32(R1)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 48(R1)
+	MOVD args+0(FP), R5
+	MOVBU 104(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 64(R1)
+	FMOVQ 16(R4), F7
+	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 76(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
+	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea96c21 // smin v1.4s, v1.4s, v9.4s
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 0(R4), F1
+	WORD $0x6ea1e501 // fcmgt v1.4s, v8.4s, v1.4s
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	FMOVQ 320(R4), F1
+	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
+	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	FMOVQ 592(R4), F8
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	FMOVQ F3, 128(R1)
+	MOVD args+0(FP), R5
+	MOVBU 105(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V2.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41c05 // orr v5.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	FMOVQ F6, 160(R1)
+	MOVW 160(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 320(R4), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 128(R1), F2
+	FMOVQ 144(R1), F3
+	FMOVQ 0(R1), F4
+	FMOVQ 32(R1), F5
+	FMOVQ 0(R4), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 112(R1), F10
+	FMOVQ 592(R4), F11
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V12.S4
+	FMOVQ 448(R4), F31
+	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
+	WORD $0x4eac848c // add v12.4s, v4.4s, v12.4s
+	MOVWU 32(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R10), F13
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+join2:
+	WORD $0x6ee51c2d // bif v13.16b, v1.16b, v5.16b
+	MOVWU 64(R1), R6
+	CBZ R6, skip3
+	WORD $0x6eac850e // sub v14.4s, v8.4s, v12.4s
+	WORD $0x4eae6d8c // smin v12.4s, v12.4s, v14.4s
+	WORD $0x6ea9858c // sub v12.4s, v12.4s, v9.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6ea6e58e // fcmgt v14.4s, v12.4s, v6.4s
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	WORD $0x6eace40e // fcmgt v14.4s, v0.4s, v12.4s
+	WORD $0x6e601d8e // bsl v14.16b, v12.16b, v0.16b
+	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+join4:
+	WORD $0x6ee71c0c // bif v12.16b, v0.16b, v7.16b
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x6ee31dcc // bif v12.16b, v14.16b, v3.16b
+	WORD $0x6ea31c4e // bit v14.16b, v2.16b, v3.16b
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	FMOVQ 0(R8), F15
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	CBNZ R3, overlap5
+	FMOVQ F12, 0(R8)
+stored6:
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 0(R9), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	CBNZ R3, overlap7
+	FMOVQ F13, 0(R9)
+stored8:
+	ADD $16, R10
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R10
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	VMOVI $0, V13.B16
+	B join2
+skip3:
+	VMOVI $0, V12.B16
+	B join4
+overlap5:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored6
+overlap7:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored8
+
+TEXT ·fetchHeightAssembly(SB), 0, $256-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -481,34 +2079,36 @@ TEXT ·fetchHeightAssembly(SB), 0, $240-41
 	VDUP R6, V1.S4
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVD 0(R5), R5
+	MOVWU 408(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ F2, 32(R1)
 	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 40(R5), R6
 	VDUP R6, V3.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 80(R5), R6
+	MOVWU 64(R5), R6
 	VDUP R6, V4.S4
 	MOVD args+0(FP), R5
-	MOVBU 112(R5), R6
+	MOVBU 80(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ 32(R4), F6
+	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
 	FMOVQ 192(R4), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	FMOVQ F5, 64(R1)
-	FMOVQ 0(R4), F5
+	FMOVQ 16(R4), F5
 	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 80(R1)
 	MOVD args+0(FP), R5
-	MOVWU 32(R5), R6
+	MOVWU 16(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVD 0(R5), R5
+	MOVWU 416(R5), R6
 	VDUP R6, V6.S4
 	FMOVQ F6, 96(R1)
 	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
@@ -516,7 +2116,13 @@ TEXT ·fetchHeightAssembly(SB), 0, $240-41
 	WORD $0x6ea58445 // sub v5.4s, v2.4s, v5.4s
 	FMOVQ F5, 128(R1)
 	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
+	MOVD 0(R5), R5
+	MOVWU 404(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 144(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 472(R5), R6
 	VDUP R6, V6.S4
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
@@ -541,54 +2147,55 @@ TEXT ·fetchHeightAssembly(SB), 0, $240-41
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
 	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
-	FMOVQ F8, 144(R1)
-	MOVW 144(R1), R5
+	FMOVQ F8, 160(R1)
+	MOVW 160(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 24(R5), R5
-	MOVW 32(R4), R6
+	MOVD 8(R5), R5
+	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 32(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 72(R5), R5
+	MOVD 56(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 24(R5), R5
+	MOVD 8(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
+	MOVD 464(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 32(R1), F0
 	FMOVQ 96(R1), F1
-	FMOVQ 32(R4), F2
+	FMOVQ 0(R4), F2
 	FMOVQ 128(R1), F3
-	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F4
 	FMOVQ 192(R4), F5
 	FMOVQ 64(R1), F6
 	FMOVQ 80(R1), F7
 	FMOVQ 112(R1), F8
-	FMOVQ 352(R4), F9
+	FMOVQ 32(R4), F9
 	FMOVQ 384(R4), F10
-	FMOVQ 400(R4), F11
+	FMOVQ 640(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V12.S4
-	FMOVQ 416(R4), F31
+	FMOVQ 448(R4), F31
 	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
 	FMOVQ 0(R1), F13
 	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
@@ -900,7 +2507,7 @@ join10:
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 336(R4), F26
+	FMOVQ 320(R4), F26
 	WORD $0x4eacd75b // fsub v27.4s, v26.4s, v12.4s
 	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
@@ -1329,7 +2936,7 @@ join16:
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 336(R4), F18
+	FMOVQ 320(R4), F18
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
@@ -1354,6 +2961,8 @@ join16:
 	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
 	FMOVQ 0(R11), F12
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	FMOVQ 144(R1), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	CBNZ R3, overlap17
 	FMOVQ F13, 0(R12)
 stored18:
@@ -1411,3 +3020,228 @@ overlap17:
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R12)
 	B stored18
+
+TEXT ·shareOffsetAssembly(SB), 0, $272-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 408(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 516(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ F3, 16(R1)
+	FMOVQ 16(R4), F3
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca7 // cmeq v7.4s, v5.4s, v6.4s
+	FMOVQ F7, 32(R1)
+	FMOVQ 192(R4), F8
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ F7, 48(R1)
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea63509 // cmgt v9.4s, v8.4s, v6.4s
+	FMOVQ F9, 64(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 80(R1)
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea66421 // smax v1.4s, v1.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea66c21 // smin v1.4s, v1.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 544(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 96(R1)
+	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 112(R1)
+	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
+	FMOVQ F8, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 160(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
+	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+	WORD $0x4ea51cc6 // orr v6.16b, v6.16b, v5.16b
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
+	FMOVQ F7, 176(R1)
+	MOVW 176(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 96(R5), R5
+	MOVW 160(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 520(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 400(R4), F0
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R1), F2
+	FMOVQ 0(R4), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 416(R4), F5
+	FMOVQ 320(R4), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 112(R1), F10
+	FMOVQ 128(R1), F11
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V12.S4
+	FMOVQ 448(R4), F31
+	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R10), F13
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+join2:
+	WORD $0x6ea41c0d // bit v13.16b, v0.16b, v4.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
+	MOVWU 64(R1), R6
+	CBZ R6, skip3
+	WORD $0x6ea8858c // sub v12.4s, v12.4s, v8.4s
+	WORD $0x4ea3658c // smax v12.4s, v12.4s, v3.4s
+	WORD $0x4eaa6d8c // smin v12.4s, v12.4s, v10.4s
+	WORD $0x4eac852c // add v12.4s, v9.4s, v12.4s
+	WORD $0x6eab6d8c // umin v12.4s, v12.4s, v11.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVS (R6), F14
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V14.S[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V14.S[2]
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V14.S[3]
+	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+join4:
+	WORD $0x6ea71dcd // bit v13.16b, v14.16b, v7.16b
+	FMOVQ 0(R8), F12
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	CBNZ R3, overlap5
+	FMOVQ F12, 0(R8)
+stored6:
+	FMOVQ 0(R9), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	CBNZ R3, overlap7
+	FMOVQ F13, 0(R9)
+stored8:
+	ADD $16, R10
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R10
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	VMOVI $0, V13.B16
+	B join2
+skip3:
+	VMOVI $0, V14.B16
+	B join4
+overlap5:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored6
+overlap7:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored8

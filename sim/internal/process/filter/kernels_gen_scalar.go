@@ -4,7 +4,27 @@
 
 package filter
 
+func scaleFormAssembly(*formScaling, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func clampCellAssembly(*clamping, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func curveCellAssembly(*curving, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func findShareAssembly(*shaping, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func markLandAssembly(*landMarking, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func easeDistanceAssembly(*landMarking, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
@@ -16,10 +36,22 @@ func measureHeightAssembly(*measuring, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func terraceCellAssembly(*terracing, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func measureFallAssembly(*falling, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func scaleOffsetAssembly(*offsetting, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func fetchHeightAssembly(*warping, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func shareOffsetAssembly(*warping, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

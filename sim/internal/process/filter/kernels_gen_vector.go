@@ -5,7 +5,22 @@
 package filter
 
 //go:noescape
+func scaleFormAssembly(args *formScaling, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func clampCellAssembly(args *clamping, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func curveCellAssembly(args *curving, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func findShareAssembly(args *shaping, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func markLandAssembly(args *landMarking, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func easeDistanceAssembly(args *landMarking, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func spreadDistanceAssembly(args *spreading, from, y, count int, lanes *uint32) (done bool)
@@ -14,7 +29,16 @@ func spreadDistanceAssembly(args *spreading, from, y, count int, lanes *uint32) 
 func measureHeightAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func terraceCellAssembly(args *terracing, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func measureFallAssembly(args *falling, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func scaleOffsetAssembly(args *offsetting, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func fetchHeightAssembly(args *warping, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func shareOffsetAssembly(args *warping, from, y, count int, lanes *uint32) (done bool)

@@ -16,21 +16,18 @@ func (g *ground) live() image.Rectangle { return image.Rect(0, 0, g.Columns, g.R
 func (g *ground) row(p plane, y int) []float32 { return p[y*g.Columns:][:g.Columns] }
 
 func (g *ground) heights() plane {
-	m := &measuring{make(plane, g.Columns*g.Rows), g.HostGround(), float32(g.Quantum)}
+	m := &measuring{g.shaping(), make(plane, g.Columns*g.Rows)}
 	measureHeightKernel.Share(g.Pool, m, g.live())
-	return m.metres
+	return m.heights
 }
 
 type measuring struct {
-	metres plane
-	terrain.Ground
-	quantum float32
+	shaping
+	heights plane
 }
 
 //gully:kernel
-func measureHeight(m *measuring, x, y int) {
-	m.metres[y*m.Columns+x] = float32(m.Heights.At[m.Index(x, y)]) * m.quantum
-}
+func measureHeight(m *measuring, x, y int) { m.heights[y*m.Columns+x] = m.metres(x, y) }
 
 // boxPasses of a box filter come near enough to a Gaussian to be round.
 const boxPasses = 3

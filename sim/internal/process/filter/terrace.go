@@ -44,132 +44,62 @@ var Terrace = declare(process.Process{
 	},
 }, 90)
 
-const (
-	// thinnestRiser is its share of the slope at full sharpness.
-	thinnestRiser = 0.06
-	// riserCells is the least width of a riser, below which it would show the grid.
-	riserCells = 2.4
-	// grainShare of the finest relief lies over the steps. The rest frays their edges.
-	grainShare = 0.8
-	// Beds fade out between these widths on the ground, in cells.
-	faintBed, clearBed = 1.5, 4
-)
-
-// beds are the steps of a terrace.
-type beds struct {
-	key                      uint32
-	base, step               float64 // metres; bed 0 begins near base
-	sharpness, uneven, scree float64
-}
-
-// bed is the ground between two treads.
-type bed struct {
-	bottom, top float64
-	// cos and sin mix two kinds of noise, so that each bed has a pattern of its own.
-	cos, sin float64
-}
-
-// random is from -1 to 1.
-func (b *beds) random(number float64, use uint32) float64 {
-	return float64(float64(portable.Key(b.key, uint32(int64(number)), use))/(1<<31)) - 1
-}
-
-// tread is the height at which a bed begins.
-func (b *beds) tread(number float64) float64 {
-	const furthest = 0.42 // steps, so that no bed vanishes
-	return b.base + float64(b.step*(number+float64(furthest*b.uneven*b.random(number, 0))))
-}
-
-func (b *beds) at(height float64) bed {
-	number := math.Floor((height - b.base) / b.step)
-	if height < b.tread(number) {
-		number--
-	} else if height >= b.tread(number+1) {
-		number++
-	}
-	const goldenAngle = 137.5 // degrees, which keeps the patterns of neighbouring beds apart
-	sin, cos := portable.SinCos(math.Mod(number*goldenAngle, 360))
-	return bed{b.tread(number), b.tread(number + 1), cos, sin}
-}
-
-// spot is what a cell's step depends on.
-type spot struct {
-	height float64 // without the grain
-	grain  float64 // metres: the relief that is too fine for an edge to follow
-	fall   float64 // metres from cell to cell
-	sway   float64 // metres up or down the slope, by which an edge can stray there
-	u, v   float64 // noise
-}
-
-// profile gives the terraced height of a cell in a bed.
-func (b *beds) profile(in bed, at spot) float64 {
-	thickness := in.top - in.bottom
-	up := (at.height - in.bottom) / thickness
-	perCell := at.fall / thickness
-	stray := float64(at.u*in.cos) + float64(at.v*in.sin)
-	weakness := ease(float64(at.v*in.cos)-float64(at.u*in.sin)) * min(2*at.sway/thickness, 1)
-	sharpness := float64(b.sharpness * (1 - float64(0.9*weakness)))
-
-	width := within(mix(1, thinnestRiser, float64(sharpness*(2-sharpness))), min(riserCells*perCell, 1), 1)
-	stray = float64(stray * 3 * at.sway / thickness)
-	foot := float64((1 - width) * (0.5 + float64(0.5*stray/math.Sqrt(1+float64(stray*stray)))))
-	wall := ease((up - foot) / width)
-	toLip := within(up/(foot+width), 0, 1)
-	scree := ease(toLip * toLip)
-	stepped := mix(wall, scree, b.scree)
-
-	clear := ease((1/max(perCell, 1e-9) - faintBed) / (clearBed - faintBed))
-	flatness := float64(sharpness * (2 - sharpness))
-	rise := float64((stepped-up)*thickness) - float64(at.grain*sharpness)
-	return at.height + at.grain + float64(clear*flatness*rise)
-}
+// grainShare of the finest relief lies over the steps. The rest frays their edges.
+const grainShare = 0.8
 
 func terrace(in process.FilterInputs) {
 	const bedKey, firstKey, secondKey, gain = 0xbed, 0x7e44, 0x7e45, 0.45
 	g := newGround(in)
 	values := in.Values
-	b := &beds{
-		key:  portable.Key(in.Seed, bedKey, uint32(values[seedParam.Key])),
-		base: values["offset"] - g.Datum, step: values["step"],
-		sharpness: values["sharpness"], uneven: values["uneven"], scree: values["scree"],
-	}
 	size := min(values["size"], g.Side()) / g.CellSize
-	smooth := g.heights()
-	g.blur(smooth, size/12)
-	broadFalls := g.falls(smooth, size/12)
-	smooth = g.heights()
-	g.blur(smooth, min(b.step/6/g.CellSize, size/12))
-	falls := g.falls(smooth, 1)
-	sway := float64(values["wander"] * size / 8)
+	shared := terracing{
+		beds:  newBeds(portable.Key(in.Seed, bedKey, uint32(values[seedParam.Key])), values, g.Datum),
+		sway:  float32(values["wander"] * size / 8),
+		means: g.heights(), hasCoast: g.HasCoast(),
+	}
+	g.blur(shared.means, size/12)
+	shared.broadFalls = g.falls(shared.means, size/12)
+	shared.means = g.heights()
+	g.blur(shared.means, min(values["step"]/6/g.CellSize, size/12))
+	shared.falls = g.falls(shared.means, 1)
 	first, second := g.newFractal(firstKey, values["size"], gain), g.newFractal(secondKey, values["size"], gain)
-	sea := float64(float64(g.Sea) * g.Quantum)
-	hasCoast := g.HasCoast()
-	g.dull(func(float64) float64 { return 1 - b.sharpness })
-	g.Reshape(g.byShare(func() func(y int) cellRule {
-		u, v, scratch := make([]float32, g.Columns), make([]float32, g.Columns), make([]float32, g.Columns)
-		var last bed // neighbours are mostly in the same one
-		return func(y int) cellRule {
-			first.row(u, scratch, y)
-			second.row(v, scratch, y)
-			mean, fall, broadFall := g.row(smooth, y), g.row(falls, y), g.row(broadFalls, y)
-			return func(x int, height float64) float64 {
-				grain := float64(grainShare * float64(float32(height)-mean[x]))
-				at := spot{height: height - grain, grain: grain, fall: float64(fall[x]),
-					sway: sway * float64(broadFall[x]), u: float64(u[x]), v: float64(v[x])}
-				if at.height < last.bottom || at.height >= last.top {
-					last = b.at(at.height)
-				}
-				if !hasCoast {
-					return b.profile(last, at)
-				}
-				in := last
-				if in.bottom < sea && at.height > sea { // the lowest bed begins at the shore
-					in.bottom = sea
-				}
-				return max(b.profile(in, at), mix(sea, height, 0.05))
-			}
+	g.dull(func(float32) float32 { return 1 - shared.sharpness })
+	g.Reshape(g.byShare(func(s *shaping) func(y int) {
+		t := shared
+		t.shaping, t.sea = s, g.seaLevel()
+		t.u, t.v = make([]float32, g.Columns), make([]float32, g.Columns)
+		scratch := make([]float32, g.Columns)
+		return func(y int) {
+			first.row(t.u, scratch, y)
+			second.row(t.v, scratch, y)
+			terraceCellRow(&t, 0, g.Columns, y)
 		}
 	}))
+}
+
+type terracing struct {
+	*shaping
+	*beds
+	means, falls, broadFalls plane
+	u, v                     []float32 // a row of noise
+	sway                     float32   // cells
+	sea                      float32
+	hasCoast                 bool
+}
+
+//gully:kernel
+func terraceCell(t *terracing, x, y int) {
+	cell, height := y*t.Columns+x, t.metres(x, y)
+	grain := float32(grainShare * (height - t.means[cell]))
+	in := t.bedAt(height - grain)
+	if depth := height - grain - t.sea; t.hasCoast && depth > 0 { // the lowest bed begins at the shore
+		in.below = portable.Least(in.below, depth)
+	}
+	rise := t.rise(in, spot{grain, t.falls[cell], float32(t.sway * t.broadFalls[cell]), t.u[x], t.v[x]})
+	if t.hasCoast {
+		rise = portable.Greatest(rise, 0.95*(t.sea-height))
+	}
+	t.raise(x, rise)
 }
 
 // falls returns how many metres some heights fall from cell to cell, blurred by a deviation in cells.

@@ -34,26 +34,15 @@ var Warp = declare(process.Process{
 func warp(in process.FilterInputs) {
 	g := newGround(in)
 	east, south := g.offsets()
-	shared := warping{
-		heights: g.heights(), east: east, south: south, columns: g.Columns, rows: g.Rows, wraps: g.wraps(),
-	}
-	g.Reshape(g.byShare(func() func(y int) cellRule {
+	shared := warping{heights: g.heights(), east: east, south: south, wraps: g.wraps()}
+	g.Reshape(g.byShare(func(s *shaping) func(y int) {
 		w := shared
-		w.rises = make([]float32, g.Columns)
-		return func(y int) cellRule {
-			fetchHeightRow(&w, 0, g.Columns, y)
-			return func(x int, height float64) float64 { return height + float64(w.rises[x]) }
-		}
+		w.shaping = s
+		return func(y int) { fetchHeightRow(&w, 0, g.Columns, y) }
 	}))
-	g.Pool.Rows(g.Rows, g.Columns, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			for x := range g.Columns {
-				share := float32(g.share(x, y))
-				east[y*g.Columns+x] *= share
-				south[y*g.Columns+x] *= share
-			}
-		}
-	})
+	s := g.shaping()
+	shared.shaping = &s
+	shareOffsetKernel.Share(g.Pool, &shared, g.live())
 	g.Displace(east, south)
 }
 
@@ -69,51 +58,59 @@ func (g *ground) offsets() (east, south plane) {
 	values := g.in.Values
 	cells := min(values["amount"], g.Side()) / g.CellSize
 	reach := max(fading*cells, 1)
-	inland := g.inland(reach)
-	// fade is by the distance from the map's two edges across an axis.
-	fade := func(at, count int) float64 {
-		if g.wraps() {
-			return 1
-		}
-		return ease(float64(min(at-g.inset, count-1-at+g.inset)) / reach)
-	}
-	acrossFades := make([]float64, g.Columns)
-	for x := range acrossFades {
-		acrossFades[x] = fade(x, g.Width)
-	}
 	east, south = make(plane, g.Columns*g.Rows), make(plane, g.Columns*g.Rows)
 	gain := roughest * values["roughness"]
 	eastNoise, southNoise := g.newFractal(eastKey, values["size"], gain), g.newFractal(southKey, values["size"], gain)
+	o := &offsetting{
+		east: east, south: south, inland: g.inland(reach), cells: float32(cells), perReach: float32(1 / reach),
+		columns: g.Columns, rows: g.Rows, inset: g.inset, wraps: g.wraps(), isFixed: g.Edges == terrain.Fixed,
+	}
 	g.Pool.Rows(g.Rows, g.Columns, func(_, from, to int) {
 		scratch := make([]float32, g.Columns)
 		for y := from; y < to; y++ {
-			eastRow, southRow := g.row(east, y), g.row(south, y)
-			eastNoise.row(eastRow, scratch, y)
-			southNoise.row(southRow, scratch, y)
-			downFade := fade(y, g.Height)
-			for x := range eastRow {
-				length := cells
-				if inland != nil {
-					length *= float64(inland[y*g.Columns+x])
-				}
-				across, down := acrossFades[x], downFade
-				if g.Edges == terrain.Fixed { // whose border does not slide along itself either
-					across *= down
-					down = across
-				}
-				eastRow[x] *= float32(length * across)
-				southRow[x] *= float32(length * down)
-			}
+			eastNoise.row(g.row(east, y), scratch, y)
+			southNoise.row(g.row(south, y), scratch, y)
+			scaleOffsetRow(o, 0, g.Columns, y)
 		}
 	})
 	return east, south
 }
 
+// offsetting turns two planes of noise into offsets of about some cells.
+type offsetting struct {
+	east, south, inland  plane
+	cells, perReach      float32
+	columns, rows, inset int
+	wraps, isFixed       bool
+}
+
+// fade is by the distance from the map's two edges, across an axis with that many live cells.
+func (o *offsetting) fade(at, live int) float32 {
+	if o.wraps {
+		return 1
+	}
+	return portable.Ease(float32(float32(min(at, live-1-at)-o.inset) * o.perReach))
+}
+
+//gully:kernel
+func scaleOffset(o *offsetting, x, y int) {
+	at, length := y*o.columns+x, o.cells
+	if len(o.inland) > 0 {
+		length *= o.inland[at]
+	}
+	across, down := o.fade(x, o.columns), o.fade(y, o.rows)
+	if o.isFixed { // such a border does not slide along itself either
+		across *= down
+		down = across
+	}
+	o.east[at] *= length * across
+	o.south[at] *= length * down
+}
+
 // warping is the ground before it is warped, with the offsets.
 type warping struct {
-	rises                []float32 // of one row
+	*shaping
 	heights, east, south plane
-	columns, rows        int
 	wraps                bool
 }
 
@@ -121,18 +118,27 @@ type warping struct {
 //
 //gully:kernel
 func fetchHeight(w *warping, x, y int) {
-	at := y*w.columns + x
+	at := y*w.Columns + x
 	across, down := portable.Floor(w.east[at]), portable.Floor(w.south[at])
 	var columns [4]int
 	for i := range columns {
-		columns[i] = along(x+int(across)+i-1, w.columns, w.wraps)
+		columns[i] = along(x+int(across)+i-1, w.Columns, w.wraps)
 	}
 	var rows [4]float32
 	for i := range rows {
-		row := w.heights[along(y+int(down)+i-1, w.rows, w.wraps)*w.columns:]
+		row := w.heights[along(y+int(down)+i-1, w.Rows, w.wraps)*w.Columns:]
 		rows[i] = catmullRom(row[columns[0]], row[columns[1]], row[columns[2]], row[columns[3]], w.east[at]-across)
 	}
-	w.rises[x] = catmullRom(rows[0], rows[1], rows[2], rows[3], w.south[at]-down) - w.heights[at]
+	w.raise(x, catmullRom(rows[0], rows[1], rows[2], rows[3], w.south[at]-down)-w.heights[at])
+}
+
+// shareOffset leaves the part of an offset by which a cell's layers move.
+//
+//gully:kernel
+func shareOffset(w *warping, x, y int) {
+	at, share := y*w.Columns+x, w.share(x, y)
+	w.east[at] *= share
+	w.south[at] *= share
 }
 
 // catmullRom interpolates between b and c. It stays within the four values, so a cliff gets no lip.
