@@ -42,32 +42,32 @@ DATA constants<>+432(SB)/8, $0x3f8000003f800000
 DATA constants<>+440(SB)/8, $0x3f8000003f800000
 DATA constants<>+448(SB)/8, $0x3f0000003f000000
 DATA constants<>+456(SB)/8, $0x3f0000003f000000
-DATA constants<>+464(SB)/8, $0x0000000100000001
-DATA constants<>+472(SB)/8, $0x0000000100000001
-DATA constants<>+480(SB)/8, $0xbc400a47bc400a47
-DATA constants<>+488(SB)/8, $0xbc400a47bc400a47
-DATA constants<>+496(SB)/8, $0x3d57ab023d57ab02
-DATA constants<>+504(SB)/8, $0x3d57ab023d57ab02
-DATA constants<>+512(SB)/8, $0x3dee745b3dee745b
-DATA constants<>+520(SB)/8, $0x3dee745b3dee745b
-DATA constants<>+528(SB)/8, $0x3e4630423e463042
-DATA constants<>+536(SB)/8, $0x3e4630423e463042
-DATA constants<>+544(SB)/8, $0x3eaa4da03eaa4da0
-DATA constants<>+552(SB)/8, $0x3eaa4da03eaa4da0
-DATA constants<>+560(SB)/8, $0x3f7ffe823f7ffe82
-DATA constants<>+568(SB)/8, $0x3f7ffe823f7ffe82
-DATA constants<>+576(SB)/8, $0x4234000042340000
-DATA constants<>+584(SB)/8, $0x4234000042340000
-DATA constants<>+592(SB)/8, $0x42652ee142652ee1
-DATA constants<>+600(SB)/8, $0x42652ee142652ee1
-DATA constants<>+608(SB)/8, $0x447fc000447fc000
-DATA constants<>+616(SB)/8, $0x447fc000447fc000
-DATA constants<>+624(SB)/8, $0x0000000300000003
-DATA constants<>+632(SB)/8, $0x0000000300000003
-DATA constants<>+640(SB)/8, $0x00000bff00000bff
-DATA constants<>+648(SB)/8, $0x00000bff00000bff
-DATA constants<>+656(SB)/8, $0x0000000200000002
-DATA constants<>+664(SB)/8, $0x0000000200000002
+DATA constants<>+464(SB)/8, $0xbc400a47bc400a47
+DATA constants<>+472(SB)/8, $0xbc400a47bc400a47
+DATA constants<>+480(SB)/8, $0x3d57ab023d57ab02
+DATA constants<>+488(SB)/8, $0x3d57ab023d57ab02
+DATA constants<>+496(SB)/8, $0x3dee745b3dee745b
+DATA constants<>+504(SB)/8, $0x3dee745b3dee745b
+DATA constants<>+512(SB)/8, $0x3e4630423e463042
+DATA constants<>+520(SB)/8, $0x3e4630423e463042
+DATA constants<>+528(SB)/8, $0x3eaa4da03eaa4da0
+DATA constants<>+536(SB)/8, $0x3eaa4da03eaa4da0
+DATA constants<>+544(SB)/8, $0x3f7ffe823f7ffe82
+DATA constants<>+552(SB)/8, $0x3f7ffe823f7ffe82
+DATA constants<>+560(SB)/8, $0x4234000042340000
+DATA constants<>+568(SB)/8, $0x4234000042340000
+DATA constants<>+576(SB)/8, $0x42652ee142652ee1
+DATA constants<>+584(SB)/8, $0x42652ee142652ee1
+DATA constants<>+592(SB)/8, $0x447fc000447fc000
+DATA constants<>+600(SB)/8, $0x447fc000447fc000
+DATA constants<>+608(SB)/8, $0x0000000300000003
+DATA constants<>+616(SB)/8, $0x0000000300000003
+DATA constants<>+624(SB)/8, $0x0000000200000002
+DATA constants<>+632(SB)/8, $0x0000000200000002
+DATA constants<>+640(SB)/8, $0x00000bfe00000bfe
+DATA constants<>+648(SB)/8, $0x00000bfe00000bfe
+DATA constants<>+656(SB)/8, $0x00000bff00000bff
+DATA constants<>+664(SB)/8, $0x00000bff00000bff
 DATA constants<>+672(SB)/8, $0x3f4ccccd3f4ccccd
 DATA constants<>+680(SB)/8, $0x3f4ccccd3f4ccccd
 DATA constants<>+688(SB)/8, $0x3e8000003e800000
@@ -578,25 +578,25 @@ TEXT ·shadeQuantityAssembly(SB), 0, $320-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 200(R5), R5
-	MOVD $0(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
 	MOVD 240(R5), R5
 	MOVD $0(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R9
+	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 72(R5), R5
 	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 200(R5), R5
+	MOVD $0(R5), R5
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
@@ -629,24 +629,24 @@ TEXT ·shadeQuantityAssembly(SB), 0, $320-41
 	FMOVQ 16(R4), F2
 	FMOVQ 432(R4), F3
 	FMOVQ 432(R4), F4
-	FMOVQ 640(R4), F5
-	FMOVQ 768(R4), F6
-	FMOVQ 16(R4), F7
-	FMOVQ 176(R1), F8
-	FMOVQ 704(R4), F9
-	FMOVQ 16(R1), F10
-	FMOVQ 464(R4), F11
-	FMOVQ 480(R4), F12
-	FMOVQ 496(R4), F13
-	FMOVQ 512(R4), F14
-	FMOVQ 528(R4), F15
-	FMOVQ 544(R4), F16
-	FMOVQ 560(R4), F17
-	FMOVQ 576(R4), F18
-	FMOVQ 592(R4), F19
-	FMOVQ 48(R1), F20
-	FMOVQ 64(R1), F21
-	FMOVQ 608(R4), F22
+	FMOVQ 768(R4), F5
+	FMOVQ 16(R4), F6
+	FMOVQ 176(R1), F7
+	FMOVQ 704(R4), F8
+	FMOVQ 16(R1), F9
+	FMOVQ 464(R4), F10
+	FMOVQ 480(R4), F11
+	FMOVQ 496(R4), F12
+	FMOVQ 512(R4), F13
+	FMOVQ 528(R4), F14
+	FMOVQ 544(R4), F15
+	FMOVQ 560(R4), F16
+	FMOVQ 576(R4), F17
+	FMOVQ 48(R1), F18
+	FMOVQ 64(R1), F19
+	FMOVQ 592(R4), F20
+	FMOVQ 608(R4), F21
+	FMOVQ 624(R4), F22
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -658,9 +658,9 @@ loop:
 join2:
 	MOVWU 32(R1), R6
 	CBZ R6, skip3
-	FMOVQ 0(R10), F24
+	FMOVQ 0(R9), F24
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	FMOVQ 0(R11), F25
+	FMOVQ 0(R10), F25
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
@@ -668,72 +668,59 @@ join2:
 	WORD $0x4e23d71a // fadd v26.4s, v24.4s, v3.4s
 	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
 	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
-	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
+	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
+	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
+	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x4e27e718 // fcmeq v24.4s, v24.4s, v7.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e26e718 // fcmeq v24.4s, v24.4s, v6.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x6e791cf8 // bsl v24.16b, v7.16b, v25.16b
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e791cd8 // bsl v24.16b, v6.16b, v25.16b
 join4:
-	WORD $0x6eaa1ef8 // bit v24.16b, v23.16b, v10.16b
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6ea91ef8 // bit v24.16b, v23.16b, v9.16b
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
 	WORD $0x4ea26718 // smax v24.4s, v24.4s, v2.4s
 	WORD $0x4ea46f18 // smin v24.4s, v24.4s, v4.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	FMOVQ 624(R4), F23
-	WORD $0x4eb79f18 // mul v24.4s, v24.4s, v23.4s
-	WORD $0x6ea56f17 // umin v23.4s, v24.4s, v5.4s
+	WORD $0x4eb59f18 // mul v24.4s, v24.4s, v21.4s
+	FMOVQ 640(R4), F23
+	WORD $0x6eb76f17 // umin v23.4s, v24.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F25
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
 	VMOV V23.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V25.S[1]
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
 	VMOV V23.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V25.S[2]
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
 	VMOV V23.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V25.S[3]
-	WORD $0x4eab8717 // add v23.4s, v24.4s, v11.4s
-	WORD $0x6ea56ef7 // umin v23.4s, v23.4s, v5.4s
-	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F26
-	VMOV V23.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V23.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V23.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V26.S[3]
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb68718 // add v24.4s, v24.4s, v22.4s
 	FMOVQ 656(R4), F23
-	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
-	WORD $0x6ea56f18 // umin v24.4s, v24.4s, v5.4s
+	WORD $0x6eb76f18 // umin v24.4s, v24.4s, v23.4s
 	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F23
+	FMOVS (R11)(R6.SXTW<<2), F23
 	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 80(R1), F24
 	FMOVQ 0(R13), F27
@@ -744,30 +731,30 @@ join4:
 	WORD $0x6eb81f7a // bit v26.16b, v27.16b, v24.16b
 	FMOVQ 128(R1), F27
 	WORD $0x6e771f78 // bsl v24.16b, v27.16b, v23.16b
-	FMOVQ 0(R10), F23
+	FMOVQ 0(R9), F23
 	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
-	FMOVQ 0(R11), F28
+	FMOVQ 0(R10), F28
 	WORD $0x6e3cdf9d // fmul v29.4s, v28.4s, v28.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	FMOVQ 192(R1), F29
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
 	FMOVQ 144(R1), F27
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4ebbd51b // fsub v27.4s, v8.4s, v27.4s
+	WORD $0x4ebbd4fb // fsub v27.4s, v7.4s, v27.4s
 	FMOVQ 160(R1), F23
 	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
 	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
 	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
 	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
 	WORD $0x6e3dff7b // fdiv v27.4s, v27.4s, v29.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
 	FMOVQ 672(R4), F23
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
 	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
 	WORD $0x6ea1e777 // fcmgt v23.4s, v27.4s, v1.4s
 	WORD $0x6e611f77 // bsl v23.16b, v27.16b, v1.16b
-	WORD $0x6eb7e53b // fcmgt v27.4s, v9.4s, v23.4s
-	WORD $0x6e691efb // bsl v27.16b, v23.16b, v9.16b
+	WORD $0x6eb7e51b // fcmgt v27.4s, v8.4s, v23.4s
+	WORD $0x6e681efb // bsl v27.16b, v23.16b, v8.16b
 	FMOVS 0(R14), F23
 	WORD $0x2f08a6f7 // uxtl v23.8h, v23.8b
 	WORD $0x2f10a6f7 // uxtl v23.4s, v23.4h
@@ -789,62 +776,56 @@ join4:
 	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
 	WORD $0x4ea26739 // smax v25.4s, v25.4s, v2.4s
 	WORD $0x4ea46f39 // smin v25.4s, v25.4s, v4.4s
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
 	WORD $0x4ea06f39 // smin v25.4s, v25.4s, v0.4s
 	WORD $0x6ea06f39 // umin v25.4s, v25.4s, v0.4s
-	WORD $0x6e371ef7 // eor v23.16b, v23.16b, v23.16b
 	VMOV V25.S[0], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V23.B[0]
+	WORD $0x3c66c917 // ldr b23, [x8, w6, sxtw]
 	VMOV V25.S[1], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V23.B[4]
 	VMOV V25.S[2], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V23.B[8]
 	VMOV V25.S[3], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V23.B[12]
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
 	WORD $0x4ea2675a // smax v26.4s, v26.4s, v2.4s
 	WORD $0x4ea46f5a // smin v26.4s, v26.4s, v4.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
 	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
 	WORD $0x4ea06f5a // smin v26.4s, v26.4s, v0.4s
 	WORD $0x6ea06f5a // umin v26.4s, v26.4s, v0.4s
-	WORD $0x6e391f39 // eor v25.16b, v25.16b, v25.16b
 	VMOV V26.S[0], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V25.B[0]
+	WORD $0x3c66c919 // ldr b25, [x8, w6, sxtw]
 	VMOV V26.S[1], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V25.B[4]
 	VMOV V26.S[2], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V25.B[8]
 	VMOV V26.S[3], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V25.B[12]
 	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
 	WORD $0x4ea26718 // smax v24.4s, v24.4s, v2.4s
 	WORD $0x4ea46f18 // smin v24.4s, v24.4s, v4.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ea06f18 // smin v24.4s, v24.4s, v0.4s
 	WORD $0x6ea06f18 // umin v24.4s, v24.4s, v0.4s
-	WORD $0x6e3a1f5a // eor v26.16b, v26.16b, v26.16b
 	VMOV V24.S[0], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V26.B[0]
+	WORD $0x3c66c91a // ldr b26, [x8, w6, sxtw]
 	VMOV V24.S[1], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V26.B[4]
 	VMOV V24.S[2], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V26.B[8]
 	VMOV V24.S[3], R6
-	ADD R6.SXTW<<0, R9, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V26.B[12]
 	WORD $0x4f285739 // shl v25.4s, v25.4s, #8
 	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
@@ -856,8 +837,8 @@ join4:
 	FMOVQ F23, 0(R16)
 stored6:
 	ADD $16, R12
+	ADD $16, R9
 	ADD $16, R10
-	ADD $16, R11
 	ADD $16, R13
 	ADD $4, R14
 	ADD $16, R15
@@ -870,8 +851,8 @@ stored6:
 	MOVD $224(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
+	SUB R5<<2, R9
 	SUB R5<<2, R10
-	SUB R5<<2, R11
 	SUB R5<<2, R13
 	SUB R5<<0, R14
 	SUB R5<<2, R15
@@ -1003,7 +984,7 @@ overlap1:
 	FMOVQ F31, 0(R9)
 	B stored2
 
-TEXT ·shadeLandscapeAssembly(SB), 0, $576-41
+TEXT ·shadeLandscapeAssembly(SB), 0, $640-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1350,495 +1331,469 @@ TEXT ·shadeLandscapeAssembly(SB), 0, $576-41
 	FMOVQ 16(R4), F2
 	FMOVQ 432(R4), F3
 	FMOVQ 688(R4), F4
-	FMOVQ 640(R4), F5
+	FMOVQ 784(R4), F5
+	FMOVQ 352(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 112(R1), F10
+	FMOVQ 256(R1), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R13), F6
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 0(R14), F8
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 64(R1), F9
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 16(R1), F10
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 48(R1), F6
-	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
-	FMOVQ 32(R1), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
-	FMOVQ 0(R15), F8
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	FMOVQ 0(R16), F8
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	FMOVQ 0(R17), F11
-	FMOVQ 864(R4), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4ea2654b // smax v11.4s, v10.4s, v2.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	FMOVS 0(R19), F12
-	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 880(R4), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 912(R4), F14
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	FMOVQ 896(R4), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	FMOVQ 80(R1), F14
-	WORD $0x6e2bddcf // fmul v15.4s, v14.4s, v11.4s
-	FMOVQ 96(R1), F16
-	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
-	FMOVQ 112(R1), F18
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	FMOVQ 944(R4), F19
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	FMOVQ 928(R4), F20
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 128(R1), F10
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	FMOVQ 144(R1), F20
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	FMOVQ 160(R1), F21
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 960(R4), F9
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 176(R1), F9
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	FMOVQ 192(R1), F10
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 208(R1), F20
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ 0(R10), F8
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	FMOVQ 0(R11), F9
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	FMOVQ 0(R12), F10
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 0(R13), F12
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	FMOVQ 0(R14), F14
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 64(R1), F15
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	FMOVQ 16(R1), F16
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
+	FMOVQ 32(R1), F12
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e2ffe10 // fdiv v16.4s, v16.4s, v15.4s
+	FMOVQ 0(R15), F12
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	FMOVQ 0(R16), F12
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	FMOVQ 0(R17), F15
+	FMOVQ 864(R4), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4ea2660f // smax v15.4s, v16.4s, v2.4s
+	WORD $0x4ea36def // smin v15.4s, v15.4s, v3.4s
+	FMOVS 0(R19), F17
+	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
+	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 880(R4), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	FMOVQ 912(R4), F19
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	FMOVQ 896(R4), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
+	WORD $0x6e2fdd34 // fmul v20.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	FMOVQ 944(R4), F21
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	FMOVQ 928(R4), F22
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	FMOVQ 128(R1), F16
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	FMOVQ 144(R1), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	FMOVQ 160(R1), F23
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ 960(R4), F14
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 176(R1), F14
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 192(R1), F16
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	FMOVQ 208(R1), F22
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 0(R10), F12
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 0(R11), F14
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
 	MOVWU 240(R1), R6
 	CBZ R6, skip1
-	FMOVS 0(R20), F20
-	WORD $0x2f08a694 // uxtl v20.8h, v20.8b
-	WORD $0x2f10a694 // uxtl v20.4s, v20.4h
-	WORD $0x4ea23695 // cmgt v21.4s, v20.4s, v2.4s
-	WORD $0x6eb0aabf // umaxv s31, v21.4s
+	FMOVS 0(R20), F22
+	WORD $0x2f08a6d6 // uxtl v22.8h, v22.8b
+	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
+	WORD $0x4ea236d7 // cmgt v23.4s, v22.4s, v2.4s
+	WORD $0x6eb0aaff // umaxv s31, v23.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip2
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	FMOVQ 976(R4), F13
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x6e27fe94 // fdiv v20.4s, v20.4s, v7.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	FMOVQ 976(R4), F18
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e2dfed6 // fdiv v22.4s, v22.4s, v13.4s
 join3:
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
+	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
 join4:
-	FMOVQ 224(R1), F7
-	WORD $0x6e751c27 // bsl v7.16b, v1.16b, v21.16b
-	WORD $0x6ea1e4ed // fcmgt v13.4s, v7.4s, v1.4s
-	WORD $0x6eb0a9bf // umaxv s31, v13.4s
+	FMOVQ 224(R1), F13
+	WORD $0x6e771c2d // bsl v13.16b, v1.16b, v23.16b
+	WORD $0x6ea1e5b2 // fcmgt v18.4s, v13.4s, v1.4s
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip5
-	FMOVQ 368(R4), F20
-	WORD $0x6e34dd95 // fmul v21.4s, v12.4s, v20.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x6e35ddd6 // fmul v22.4s, v14.4s, v21.4s
-	WORD $0x6e35de17 // fmul v23.4s, v16.4s, v21.4s
-	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
-	FMOVQ 304(R1), F24
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 320(R1), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 336(R1), F26
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ 256(R1), F27
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
-	FMOVQ 272(R1), F28
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	FMOVQ 288(R1), F29
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 368(R4), F22
+	WORD $0x6e36de37 // fmul v23.4s, v17.4s, v22.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x4e37d637 // fadd v23.4s, v17.4s, v23.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
+	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
+	WORD $0x6e37dd39 // fmul v25.4s, v9.4s, v23.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	FMOVQ 304(R1), F26
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 320(R1), F27
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 336(R1), F28
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	FMOVQ 272(R1), F29
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	FMOVQ 288(R1), F28
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
+	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	WORD $0x4e39d699 // fadd v25.4s, v20.4s, v25.4s
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
 join6:
-	WORD $0x6ead1ecf // bit v15.16b, v22.16b, v13.16b
-	WORD $0x6ead1ef1 // bit v17.16b, v23.16b, v13.16b
-	WORD $0x6e6b1ead // bsl v13.16b, v21.16b, v11.16b
+	WORD $0x6eb21f13 // bit v19.16b, v24.16b, v18.16b
+	WORD $0x6eb21f34 // bit v20.16b, v25.16b, v18.16b
+	WORD $0x6e6f1ef2 // bsl v18.16b, v23.16b, v15.16b
 	MOVWU 352(R1), R6
 	CBZ R6, skip7
-	FMOVQ 0(R21), F11
-	WORD $0x6ea1e575 // fcmgt v21.4s, v11.4s, v1.4s
-	WORD $0x6eb0aabf // umaxv s31, v21.4s
+	FMOVQ 0(R21), F15
+	WORD $0x6ea1e5f7 // fcmgt v23.4s, v15.4s, v1.4s
+	WORD $0x6eb0aaff // umaxv s31, v23.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip8
-	FMOVQ 0(R22), F22
-	FMOVQ 368(R1), F23
-	WORD $0x6eb7e6d6 // fcmgt v22.4s, v22.4s, v23.4s
-	FMOVQ 0(R24), F23
-	WORD $0x6ea1e6eb // fcmgt v11.4s, v23.4s, v1.4s
-	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
-	FMOVQ 0(R4), F11
-	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
-	WORD $0x4e2b1eab // and v11.16b, v21.16b, v11.16b
-	FMOVQ 384(R1), F26
-	WORD $0x6ebae6f9 // fcmgt v25.4s, v23.4s, v26.4s
-	WORD $0x6e7a1ef9 // bsl v25.16b, v23.16b, v26.16b
-	WORD $0x4e361eba // and v26.16b, v21.16b, v22.16b
-	WORD $0x6eb61ef9 // bit v25.16b, v23.16b, v22.16b
-	FMOVQ 400(R1), F23
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	WORD $0x6e37ff39 // fdiv v25.4s, v25.4s, v23.4s
-	WORD $0x6eb0ab5f // umaxv s31, v26.4s
+	FMOVQ 0(R22), F24
+	FMOVQ 368(R1), F25
+	WORD $0x6eb9e718 // fcmgt v24.4s, v24.4s, v25.4s
+	FMOVQ 0(R24), F25
+	WORD $0x6ea1e72f // fcmgt v15.4s, v25.4s, v1.4s
+	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
+	FMOVQ 0(R4), F15
+	WORD $0x6e2f1f0f // eor v15.16b, v24.16b, v15.16b
+	WORD $0x4e2f1eef // and v15.16b, v23.16b, v15.16b
+	FMOVQ 384(R1), F27
+	WORD $0x6ebbe73a // fcmgt v26.4s, v25.4s, v27.4s
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	WORD $0x4e381efb // and v27.16b, v23.16b, v24.16b
+	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
+	FMOVQ 400(R1), F25
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x6e39ff5a // fdiv v26.4s, v26.4s, v25.4s
+	WORD $0x6eb0ab7f // umaxv s31, v27.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip9
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
-	WORD $0x4ea36e73 // smin v19.4s, v19.4s, v3.4s
-	FMOVQ 608(R4), F23
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	FMOVQ 624(R4), F26
-	WORD $0x4eba9e73 // mul v19.4s, v19.4s, v26.4s
-	WORD $0x6ea56e78 // umin v24.4s, v19.4s, v5.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F18
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V18.S[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V18.S[2]
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V18.S[3]
-	FMOVQ 464(R4), F24
-	WORD $0x4eb88670 // add v16.4s, v19.4s, v24.4s
-	WORD $0x6ea56e10 // umin v16.4s, v16.4s, v5.4s
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea266b5 // smax v21.4s, v21.4s, v2.4s
+	WORD $0x4ea36eb5 // smin v21.4s, v21.4s, v3.4s
+	FMOVQ 592(R4), F25
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	FMOVQ 608(R4), F27
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	FMOVQ 640(R4), F22
+	WORD $0x6eb66eb0 // umin v16.4s, v21.4s, v22.4s
 	VMOV V16.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F14
+	FMOVD (R6), F30
 	VMOV V16.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V14.S[1]
+	VLD1 (R6), V30.D[1]
 	VMOV V16.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V14.S[2]
+	FMOVD (R6), F31
 	VMOV V16.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V14.S[3]
-	FMOVQ 656(R4), F16
-	WORD $0x4eb08673 // add v19.4s, v19.4s, v16.4s
-	WORD $0x6ea56e73 // umin v19.4s, v19.4s, v5.4s
-	VMOV V19.S[0], R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bcc // uzp2 v12.4s, v30.4s, v31.4s
+	FMOVQ 624(R4), F16
+	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
+	FMOVQ F23, 560(R1)
+	FMOVQ 656(R4), F23
+	WORD $0x6eb76eb5 // umin v21.4s, v21.4s, v23.4s
+	FMOVQ F13, 576(R1)
+	VMOV V21.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F13
+	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F6
-	VMOV V19.S[1], R6
+	VLD1 (R6), V13.S[1]
+	VMOV V21.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V6.S[1]
-	VMOV V19.S[2], R6
+	VLD1 (R6), V13.S[2]
+	VMOV V21.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V6.S[2]
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V6.S[3]
-	FMOVQ 992(R4), F19
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x6eb3e414 // fcmgt v20.4s, v0.4s, v19.4s
-	WORD $0x6e601e74 // bsl v20.16b, v19.16b, v0.16b
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	FMOVQ 1008(R4), F10
-	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	VLD1 (R6), V13.S[3]
+	FMOVQ 992(R4), F21
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	FMOVQ F18, 592(R1)
+	WORD $0x6ea1e6b2 // fcmgt v18.4s, v21.4s, v1.4s
+	WORD $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
+	WORD $0x6eb5e412 // fcmgt v18.4s, v0.4s, v21.4s
+	WORD $0x6e601eb2 // bsl v18.16b, v21.16b, v0.16b
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	FMOVQ F20, 608(R1)
+	FMOVQ 1008(R4), F20
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
+	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 join10:
-	WORD $0x6eb0a97f // umaxv s31, v11.4s
+	WORD $0x6eb0a9ff // umaxv s31, v15.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip11
-	FMOVQ 1024(R4), F6
-	WORD $0x6e26df2e // fmul v14.4s, v25.4s, v6.4s
-	WORD $0x4ea265ce // smax v14.4s, v14.4s, v2.4s
-	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4eba9dce // mul v14.4s, v14.4s, v26.4s
-	WORD $0x6ea56dd2 // umin v18.4s, v14.4s, v5.4s
-	VMOV V18.S[0], R6
+	FMOVQ 1024(R4), F12
+	WORD $0x6e2cdf4d // fmul v13.4s, v26.4s, v12.4s
+	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ebb9dad // mul v13.4s, v13.4s, v27.4s
+	WORD $0x6eb66db6 // umin v22.4s, v13.4s, v22.4s
+	VMOV V22.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F19
-	VMOV V18.S[1], R6
+	FMOVD (R6), F30
+	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V19.S[1]
-	VMOV V18.S[2], R6
+	VLD1 (R6), V30.D[1]
+	VMOV V22.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V19.S[2]
-	VMOV V18.S[3], R6
+	FMOVD (R6), F31
+	VMOV V22.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V19.S[3]
-	WORD $0x4eb885d8 // add v24.4s, v14.4s, v24.4s
-	WORD $0x6ea56f18 // umin v24.4s, v24.4s, v5.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F18
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V18.S[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V18.S[2]
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V18.S[3]
-	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	WORD $0x6ea56dce // umin v14.4s, v14.4s, v5.4s
-	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F16
-	VMOV V14.S[1], R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
+	WORD $0x6eb76dad // umin v13.4s, v13.4s, v23.4s
+	VMOV V13.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F16
+	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[1]
-	VMOV V14.S[2], R6
+	VMOV V13.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[2]
-	VMOV V14.S[3], R6
+	VMOV V13.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[3]
-	FMOVQ 1040(R4), F14
-	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	FMOVQ 0(R23), F20
+	FMOVQ 1040(R4), F13
+	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	FMOVQ 0(R23), F22
 	FMOVQ 1056(R4), F23
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	FMOVQ 1072(R4), F6
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6eb7e5c6 // fcmgt v6.4s, v14.4s, v23.4s
-	WORD $0x6e771dc6 // bsl v6.16b, v14.16b, v23.16b
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
-	WORD $0x6eb0a97f // umaxv s31, v11.4s
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	FMOVQ 1072(R4), F12
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6eb7e5ac // fcmgt v12.4s, v13.4s, v23.4s
+	WORD $0x6e771dac // bsl v12.16b, v13.16b, v23.16b
+	WORD $0x6ea1e58c // fcmgt v12.4s, v12.4s, v1.4s
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x6eb0a9ff // umaxv s31, v15.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip12
-	FMOVQ 1088(R4), F11
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ 720(R4), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 0(R12), F11
-	FMOVQ 672(R4), F24
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6ea1e5d8 // fcmgt v24.4s, v14.4s, v1.4s
-	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
-	WORD $0x6eaee418 // fcmgt v24.4s, v0.4s, v14.4s
-	WORD $0x6e601dd8 // bsl v24.16b, v14.16b, v0.16b
-	WORD $0x6e38df0e // fmul v14.4s, v24.4s, v24.4s
-	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	FMOVQ 448(R4), F24
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x6ea1e6eb // fcmgt v11.4s, v23.4s, v1.4s
-	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
-	WORD $0x6eb7e40b // fcmgt v11.4s, v0.4s, v23.4s
-	WORD $0x6e601eeb // bsl v11.16b, v23.16b, v0.16b
-	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	FMOVQ 464(R1), F10
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	FMOVQ 416(R1), F11
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 432(R1), F11
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 448(R1), F11
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	FMOVQ 0(R10), F15
+	FMOVQ 1088(R4), F25
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ 0(R11), F25
+	FMOVQ 720(R4), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	FMOVQ 0(R12), F26
+	FMOVQ 672(R4), F27
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6ea1e5bb // fcmgt v27.4s, v13.4s, v1.4s
+	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	WORD $0x6eade41b // fcmgt v27.4s, v0.4s, v13.4s
+	WORD $0x6e601dbb // bsl v27.16b, v13.16b, v0.16b
+	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
+	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
+	WORD $0x4ebbd69b // fsub v27.4s, v20.4s, v27.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	FMOVQ 448(R4), F27
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x6ea1e6fa // fcmgt v26.4s, v23.4s, v1.4s
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x6eb7e41a // fcmgt v26.4s, v0.4s, v23.4s
+	WORD $0x6e601efa // bsl v26.16b, v23.16b, v0.16b
+	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	FMOVQ 464(R1), F20
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	FMOVQ 416(R1), F23
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ 432(R1), F23
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	FMOVQ 448(R1), F23
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 join13:
-	WORD $0x6ea61d13 // bit v19.16b, v8.16b, v6.16b
-	WORD $0x6ea61d32 // bit v18.16b, v9.16b, v6.16b
-	WORD $0x6e701dc6 // bsl v6.16b, v14.16b, v16.16b
-	FMOVQ 1104(R4), F8
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6eac1df2 // bit v18.16b, v15.16b, v12.16b
+	WORD $0x6eac1f35 // bit v21.16b, v25.16b, v12.16b
+	WORD $0x6e701dac // bsl v12.16b, v13.16b, v16.16b
+	FMOVQ 1104(R4), F13
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
 join14:
-	WORD $0x6eb61f73 // bit v19.16b, v27.16b, v22.16b
-	WORD $0x6eb61f92 // bit v18.16b, v28.16b, v22.16b
-	WORD $0x6e661fb6 // bsl v22.16b, v29.16b, v6.16b
-	FMOVQ 368(R4), F6
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	FMOVQ 48(R1), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	FMOVQ 80(R1), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 96(R1), F9
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	FMOVQ 112(R1), F10
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 304(R1), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 320(R1), F8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 336(R1), F9
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	FMOVQ 0(R21), F6
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
-	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
+	WORD $0x6eb81fb5 // bit v21.16b, v29.16b, v24.16b
+	WORD $0x6e6c1f98 // bsl v24.16b, v28.16b, v12.16b
+	FMOVQ 368(R4), F12
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x6e31dd0c // fmul v12.4s, v8.4s, v17.4s
+	WORD $0x6e31dd2d // fmul v13.4s, v9.4s, v17.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	FMOVQ 304(R1), F14
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	FMOVQ 320(R1), F12
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 336(R1), F13
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	FMOVQ 0(R21), F12
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	FMOVQ 608(R1), F13
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	FMOVQ 592(R1), F14
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e38d5d8 // fadd v24.4s, v14.4s, v24.4s
+	FMOVQ 576(R1), F15
+	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
+	WORD $0x6e6c1df0 // bsl v16.16b, v15.16b, v12.16b
 join15:
-	WORD $0x6ef51df3 // bif v19.16b, v15.16b, v21.16b
-	WORD $0x6ef51e32 // bif v18.16b, v17.16b, v21.16b
-	WORD $0x6ef51db6 // bif v22.16b, v13.16b, v21.16b
-	WORD $0x6e671d15 // bsl v21.16b, v8.16b, v7.16b
+	FMOVQ 560(R1), F12
+	WORD $0x6eec1e72 // bif v18.16b, v19.16b, v12.16b
+	WORD $0x6eec1db5 // bif v21.16b, v13.16b, v12.16b
+	WORD $0x6eec1dd8 // bif v24.16b, v14.16b, v12.16b
+	WORD $0x6e6f1e0c // bsl v12.16b, v16.16b, v15.16b
 join16:
-	FMOVQ 352(R1), F6
-	WORD $0x6ea61e6f // bit v15.16b, v19.16b, v6.16b
-	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
-	WORD $0x6ea61ecd // bit v13.16b, v22.16b, v6.16b
-	WORD $0x6e671ea6 // bsl v6.16b, v21.16b, v7.16b
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4ea265ef // smax v15.4s, v15.4s, v2.4s
-	WORD $0x4ea36def // smin v15.4s, v15.4s, v3.4s
-	FMOVQ 768(R4), F7
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	FMOVQ 784(R4), F8
-	WORD $0x4ea86def // smin v15.4s, v15.4s, v8.4s
-	WORD $0x6ea86def // umin v15.4s, v15.4s, v8.4s
-	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
-	VMOV V15.S[0], R6
+	WORD $0x6ea61e53 // bit v19.16b, v18.16b, v6.16b
+	WORD $0x6ea61ead // bit v13.16b, v21.16b, v6.16b
+	WORD $0x6ea61f0e // bit v14.16b, v24.16b, v6.16b
+	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
+	WORD $0x4ea36e73 // smin v19.4s, v19.4s, v3.4s
+	FMOVQ 768(R4), F12
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea56e73 // smin v19.4s, v19.4s, v5.4s
+	WORD $0x6ea56e73 // umin v19.4s, v19.4s, v5.4s
+	VMOV V19.S[0], R6
+	WORD $0x3c66c930 // ldr b16, [x9, w6, sxtw]
+	VMOV V19.S[1], R6
 	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V9.B[0]
-	VMOV V15.S[1], R6
+	VLD1 (R6), V16.B[4]
+	VMOV V19.S[2], R6
 	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V9.B[4]
-	VMOV V15.S[2], R6
+	VLD1 (R6), V16.B[8]
+	VMOV V19.S[3], R6
 	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V9.B[8]
-	VMOV V15.S[3], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V9.B[12]
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
-	WORD $0x4ea36e31 // smin v17.4s, v17.4s, v3.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x4ea86e31 // smin v17.4s, v17.4s, v8.4s
-	WORD $0x6ea86e31 // umin v17.4s, v17.4s, v8.4s
-	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
-	VMOV V17.S[0], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V10.B[0]
-	VMOV V17.S[1], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V10.B[4]
-	VMOV V17.S[2], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V10.B[8]
-	VMOV V17.S[3], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V10.B[12]
+	VLD1 (R6), V16.B[12]
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
 	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea86dad // smin v13.4s, v13.4s, v8.4s
-	WORD $0x6ea86dad // umin v13.4s, v13.4s, v8.4s
-	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x4ea56dad // smin v13.4s, v13.4s, v5.4s
+	WORD $0x6ea56dad // umin v13.4s, v13.4s, v5.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V7.B[0]
+	WORD $0x3c66c931 // ldr b17, [x9, w6, sxtw]
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V7.B[4]
+	VLD1 (R6), V17.B[4]
 	VMOV V13.S[2], R6
 	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V7.B[8]
+	VLD1 (R6), V17.B[8]
 	VMOV V13.S[3], R6
 	ADD R6.SXTW<<0, R9, R6
-	VLD1 (R6), V7.B[12]
-	FMOVQ 416(R4), F8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	FMOVQ 32(R4), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4f28554a // shl v10.4s, v10.4s, #8
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
-	WORD $0x4f3854c6 // shl v6.4s, v6.4s, #24
-	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
+	VLD1 (R6), V17.B[12]
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4ea265ce // smax v14.4s, v14.4s, v2.4s
+	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea56dce // smin v14.4s, v14.4s, v5.4s
+	WORD $0x6ea56dce // umin v14.4s, v14.4s, v5.4s
+	VMOV V14.S[0], R6
+	WORD $0x3c66c92c // ldr b12, [x9, w6, sxtw]
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<0, R9, R6
+	VLD1 (R6), V12.B[4]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<0, R9, R6
+	VLD1 (R6), V12.B[8]
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<0, R9, R6
+	VLD1 (R6), V12.B[12]
+	FMOVQ 416(R4), F13
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 32(R4), F13
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x4f285631 // shl v17.4s, v17.4s, #8
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x4eac1e10 // orr v16.16b, v16.16b, v12.16b
+	WORD $0x4f3855ef // shl v15.4s, v15.4s, #24
+	WORD $0x4eaf1e10 // orr v16.16b, v16.16b, v15.16b
 	CBNZ R3, overlap17
-	FMOVQ F9, 0(R25)
+	FMOVQ F16, 0(R25)
 stored18:
 	ADD $16, R10
 	ADD $16, R11
@@ -1887,59 +1842,75 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	VMOVI $0, V20.B16
+	VMOVI $0, V22.B16
 	B join3
 skip1:
-	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
 	B join4
 skip5:
-	FMOVQ 368(R4), F20
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
+	FMOVQ 368(R4), F22
 	VMOVI $0, V23.B16
-	FMOVQ 304(R1), F24
-	FMOVQ 320(R1), F25
-	FMOVQ 336(R1), F26
-	FMOVQ 256(R1), F27
-	FMOVQ 272(R1), F28
-	FMOVQ 288(R1), F29
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	FMOVQ 304(R1), F26
+	FMOVQ 320(R1), F27
+	FMOVQ 288(R1), F28
+	FMOVQ 272(R1), F29
 	B join6
 skip9:
-	FMOVQ 1008(R4), F10
-	FMOVQ 656(R4), F16
-	FMOVQ 608(R4), F23
-	FMOVQ 464(R4), F24
-	FMOVQ 624(R4), F26
-	VMOVI $0, V27.B16
+	FMOVQ F13, 576(R1)
+	FMOVQ F18, 592(R1)
+	FMOVQ F20, 608(R1)
+	FMOVQ F23, 560(R1)
+	VMOVI $0, V14.B16
+	FMOVQ 624(R4), F16
+	FMOVQ 1008(R4), F20
+	FMOVQ 640(R4), F22
+	FMOVQ 656(R4), F23
+	FMOVQ 592(R4), F25
+	FMOVQ 608(R4), F27
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
 	B join10
 skip12:
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V25.B16
 	B join13
 skip11:
-	VMOVI $0, V6.B16
+	VMOVI $0, V12.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V21.B16
 	B join14
 skip8:
-	VMOVI $0, V8.B16
+	FMOVQ F13, 576(R1)
+	FMOVQ F18, 592(R1)
+	FMOVQ F20, 608(R1)
+	FMOVQ F23, 560(R1)
+	FMOVQ 608(R1), F13
+	FMOVQ 592(R1), F14
+	FMOVQ 576(R1), F15
+	VMOVI $0, V16.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V24.B16
 	B join15
 skip7:
+	FMOVQ F13, 576(R1)
+	FMOVQ F18, 592(R1)
+	FMOVQ F20, 608(R1)
+	VMOVI $0, V12.B16
+	FMOVQ 608(R1), F13
+	FMOVQ 592(R1), F14
+	FMOVQ 576(R1), F15
 	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
+	VMOVI $0, V24.B16
 	B join16
 overlap17:
 	FMOVQ 0(R25), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R25)
 	B stored18
 
@@ -2122,22 +2093,22 @@ TEXT ·shadePlainAssembly(SB), 0, $464-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 488(R5), R5
+	MOVD 360(R5), R5
 	MOVD $0(R5), R5
 	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 272(R5), R5
+	MOVD 488(R5), R5
 	MOVD $0(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 360(R5), R5
+	MOVD 272(R5), R5
 	MOVD $0(R5), R5
 	MOVW 16(R4), R6
-	ADD R6<<0, R5, R5
+	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
@@ -2186,16 +2157,16 @@ TEXT ·shadePlainAssembly(SB), 0, $464-41
 	MOVD R5, R20
 	FMOVQ 16(R4), F0
 	FMOVQ 432(R4), F1
-	FMOVQ 640(R4), F2
-	FMOVQ 784(R4), F3
-	FMOVQ 256(R1), F4
-	FMOVQ 688(R4), F5
-	FMOVQ 768(R4), F6
-	FMOVQ 464(R4), F7
-	FMOVQ 16(R4), F8
+	FMOVQ 784(R4), F2
+	FMOVQ 256(R1), F3
+	FMOVQ 688(R4), F4
+	FMOVQ 768(R4), F5
+	FMOVQ 16(R4), F6
+	FMOVQ 592(R4), F7
+	FMOVQ 432(R4), F8
 	FMOVQ 608(R4), F9
-	FMOVQ 432(R4), F10
-	FMOVQ 624(R4), F11
+	FMOVQ 624(R4), F10
+	FMOVQ 640(R4), F11
 	FMOVQ 656(R4), F12
 	FMOVQ 80(R1), F13
 	FMOVQ 112(R1), F14
@@ -2213,49 +2184,36 @@ loop:
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	WORD $0x4ea06652 // smax v18.4s, v18.4s, v0.4s
 	WORD $0x4ea16e52 // smin v18.4s, v18.4s, v1.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	WORD $0x4eab9e52 // mul v18.4s, v18.4s, v11.4s
-	WORD $0x6ea26e53 // umin v19.4s, v18.4s, v2.4s
+	WORD $0x4ea99e52 // mul v18.4s, v18.4s, v9.4s
+	WORD $0x6eab6e53 // umin v19.4s, v18.4s, v11.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
 	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V20.S[1]
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
 	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V20.S[2]
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
 	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V20.S[3]
-	WORD $0x4ea78653 // add v19.4s, v18.4s, v7.4s
-	WORD $0x6ea26e73 // umin v19.4s, v19.4s, v2.4s
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F21
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[3]
-	WORD $0x4eac8652 // add v18.4s, v18.4s, v12.4s
-	WORD $0x6ea26e52 // umin v18.4s, v18.4s, v2.4s
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eaa8652 // add v18.4s, v18.4s, v10.4s
+	WORD $0x6eac6e52 // umin v18.4s, v18.4s, v12.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V18.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V18.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[3]
 	FMOVQ 0(R12), F18
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
@@ -2270,7 +2228,7 @@ loop:
 	FMOVQ 64(R1), F18
 	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
 	WORD $0x6e38fed6 // fdiv v22.4s, v22.4s, v24.4s
 	FMOVQ 0(R14), F18
@@ -2278,7 +2236,7 @@ loop:
 	FMOVQ 0(R15), F24
 	FMOVQ 864(R4), F25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	WORD $0x4eb8d518 // fsub v24.4s, v8.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
 	WORD $0x4ea066d8 // smax v24.4s, v22.4s, v0.4s
 	WORD $0x4ea16f18 // smin v24.4s, v24.4s, v1.4s
@@ -2329,14 +2287,14 @@ loop:
 	MOVWU 256(R1), R6
 	CBZ R6, skip1
 	FMOVQ 0(R17), F18
-	WORD $0x6ea8e656 // fcmgt v22.4s, v18.4s, v8.4s
+	WORD $0x6ea6e656 // fcmgt v22.4s, v18.4s, v6.4s
 	WORD $0x6eb0aadf // umaxv s31, v22.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip2
 	FMOVQ 272(R1), F23
 	WORD $0x6eb7e631 // fcmgt v17.4s, v17.4s, v23.4s
 	FMOVQ 0(R19), F23
-	WORD $0x6ea8e6f8 // fcmgt v24.4s, v23.4s, v8.4s
+	WORD $0x6ea6e6f8 // fcmgt v24.4s, v23.4s, v6.4s
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 	FMOVQ 288(R1), F24
 	WORD $0x6eb8e6fa // fcmgt v26.4s, v23.4s, v24.4s
@@ -2349,53 +2307,40 @@ loop:
 	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
 	WORD $0x4ea06631 // smax v17.4s, v17.4s, v0.4s
 	WORD $0x4ea16e31 // smin v17.4s, v17.4s, v1.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x4eab9e31 // mul v17.4s, v17.4s, v11.4s
-	WORD $0x6ea26e37 // umin v23.4s, v17.4s, v2.4s
+	WORD $0x4ea99e31 // mul v17.4s, v17.4s, v9.4s
+	WORD $0x6eab6e37 // umin v23.4s, v17.4s, v11.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F24
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
 	VMOV V23.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V24.S[1]
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
 	VMOV V23.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V24.S[2]
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
 	VMOV V23.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V24.S[3]
-	WORD $0x4ea78637 // add v23.4s, v17.4s, v7.4s
-	WORD $0x6ea26ef7 // umin v23.4s, v23.4s, v2.4s
-	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F26
-	VMOV V23.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V23.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V23.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V26.S[3]
-	WORD $0x4eac8631 // add v17.4s, v17.4s, v12.4s
-	WORD $0x6ea26e31 // umin v17.4s, v17.4s, v2.4s
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eaa8631 // add v17.4s, v17.4s, v10.4s
+	WORD $0x6eac6e31 // umin v17.4s, v17.4s, v12.4s
 	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F23
+	FMOVS (R10)(R6.SXTW<<2), F23
 	VMOV V17.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V17.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V17.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 368(R4), F17
 	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
 	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
 	WORD $0x6e39ddd1 // fmul v17.4s, v14.4s, v25.4s
 	WORD $0x6e39ddfb // fmul v27.4s, v15.4s, v25.4s
@@ -2423,69 +2368,63 @@ join3:
 	WORD $0x6ef61eba // bif v26.16b, v21.16b, v22.16b
 	WORD $0x6e731ef6 // bsl v22.16b, v23.16b, v19.16b
 join4:
-	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
-	WORD $0x6ea41f14 // bit v20.16b, v24.16b, v4.16b
-	WORD $0x6ea41f55 // bit v21.16b, v26.16b, v4.16b
-	WORD $0x6ea41ed3 // bit v19.16b, v22.16b, v4.16b
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
+	WORD $0x6ea31f14 // bit v20.16b, v24.16b, v3.16b
+	WORD $0x6ea31f55 // bit v21.16b, v26.16b, v3.16b
+	WORD $0x6ea31ed3 // bit v19.16b, v22.16b, v3.16b
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 	WORD $0x4ea06694 // smax v20.4s, v20.4s, v0.4s
 	WORD $0x4ea16e94 // smin v20.4s, v20.4s, v1.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea36e94 // smin v20.4s, v20.4s, v3.4s
-	WORD $0x6ea36e94 // umin v20.4s, v20.4s, v3.4s
-	WORD $0x6e311e31 // eor v17.16b, v17.16b, v17.16b
+	WORD $0x4ea26e94 // smin v20.4s, v20.4s, v2.4s
+	WORD $0x6ea26e94 // umin v20.4s, v20.4s, v2.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V17.B[0]
+	WORD $0x3c66c911 // ldr b17, [x8, w6, sxtw]
 	VMOV V20.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V17.B[4]
 	VMOV V20.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V17.B[8]
 	VMOV V20.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V17.B[12]
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
 	WORD $0x4ea066b5 // smax v21.4s, v21.4s, v0.4s
 	WORD $0x4ea16eb5 // smin v21.4s, v21.4s, v1.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x4ea36eb5 // smin v21.4s, v21.4s, v3.4s
-	WORD $0x6ea36eb5 // umin v21.4s, v21.4s, v3.4s
-	WORD $0x6e341e94 // eor v20.16b, v20.16b, v20.16b
+	WORD $0x4ea26eb5 // smin v21.4s, v21.4s, v2.4s
+	WORD $0x6ea26eb5 // umin v21.4s, v21.4s, v2.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V20.B[0]
+	WORD $0x3c66c914 // ldr b20, [x8, w6, sxtw]
 	VMOV V21.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V20.B[4]
 	VMOV V21.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V20.B[8]
 	VMOV V21.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V20.B[12]
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4ea06673 // smax v19.4s, v19.4s, v0.4s
 	WORD $0x4ea16e73 // smin v19.4s, v19.4s, v1.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea36e73 // smin v19.4s, v19.4s, v3.4s
-	WORD $0x6ea36e73 // umin v19.4s, v19.4s, v3.4s
-	WORD $0x6e351eb5 // eor v21.16b, v21.16b, v21.16b
+	WORD $0x4ea26e73 // smin v19.4s, v19.4s, v2.4s
+	WORD $0x6ea26e73 // umin v19.4s, v19.4s, v2.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V21.B[0]
+	WORD $0x3c66c915 // ldr b21, [x8, w6, sxtw]
 	VMOV V19.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V21.B[4]
 	VMOV V19.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V21.B[8]
 	VMOV V19.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V21.B[12]
 	FMOVQ 416(R4), F19
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -2565,7 +2504,7 @@ TEXT ·sampleTexelsAssembly(SB), 0, $160-41
 	MOVD args+0(FP), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 656(R4), F3
+	FMOVQ 624(R4), F3
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5

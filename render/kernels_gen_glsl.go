@@ -100,17 +100,17 @@ void invocation(int column, int piece) {
     precise float v26 = v24 + intBitsToFloat(v2);
     precise float v27 = v24 + intBitsToFloat(v3);
     bool v28 = v25 > hidden(0x0u);
-    precise float v29 = v28 ? v25 : hidden(0x0u);
+    precise float v29 = mix(hidden(0x0u), v25, v28);
     bool v30 = uintBitsToFloat(0x437f0000u) > v29;
-    precise float v31 = v30 ? v29 : uintBitsToFloat(0x437f0000u);
+    precise float v31 = mix(uintBitsToFloat(0x437f0000u), v29, v30);
     bool v32 = v26 > hidden(0x0u);
-    precise float v33 = v32 ? v26 : hidden(0x0u);
+    precise float v33 = mix(hidden(0x0u), v26, v32);
     bool v34 = uintBitsToFloat(0x437f0000u) > v33;
-    precise float v35 = v34 ? v33 : uintBitsToFloat(0x437f0000u);
+    precise float v35 = mix(uintBitsToFloat(0x437f0000u), v33, v34);
     bool v36 = v27 > hidden(0x0u);
-    precise float v37 = v36 ? v27 : hidden(0x0u);
+    precise float v37 = mix(hidden(0x0u), v27, v36);
     bool v38 = uintBitsToFloat(0x437f0000u) > v37;
-    precise float v39 = v38 ? v37 : uintBitsToFloat(0x437f0000u);
+    precise float v39 = mix(uintBitsToFloat(0x437f0000u), v37, v38);
     int v40 = max(v8, int(0x0u));
     int v41 = min(v40, int(0x3f800000u));
     int v42 = v4 + v5;
@@ -198,9 +198,9 @@ void invocation(int column, int piece) {
     precise float v40 = v27 * v38;
     precise float v41 = v40 * uintBitsToFloat(0x42652ee1u);
     precise float v42 = v41 + uintBitsToFloat(0x42340000u);
-    v17 = v39 ? hidden(0x0u) : v42;
+    v17 = mix(v42, hidden(0x0u), v39);
   }
-  precise float v43 = v1 ? intBitsToFloat(v16) : v17;
+  precise float v43 = mix(v17, intBitsToFloat(v16), v1);
   precise float v44 = v43 - intBitsToFloat(v3);
   precise float v45 = v44 * intBitsToFloat(v4);
   int v46 = max(floatBitsToInt(v45), int(0x0u));
@@ -235,9 +235,9 @@ void invocation(int column, int piece) {
   precise float v75 = v74 * uintBitsToFloat(0x3f4ccccdu);
   precise float v76 = v75 + uintBitsToFloat(0x3f800000u);
   bool v77 = v76 > uintBitsToFloat(0x3e800000u);
-  precise float v78 = v77 ? v76 : uintBitsToFloat(0x3e800000u);
+  precise float v78 = mix(uintBitsToFloat(0x3e800000u), v76, v77);
   bool v79 = uintBitsToFloat(0x3f99999au) > v78;
-  precise float v80 = v79 ? v78 : uintBitsToFloat(0x3f99999au);
+  precise float v80 = mix(uintBitsToFloat(0x3f99999au), v78, v79);
   int v81 = ((read5(v18 >> 2) >> ((v18 & 3) * 8)) & 255);
   precise float v82 = float(v81);
   precise float v83 = v82 * uintBitsToFloat(0x3a1a33cdu);
@@ -301,9 +301,9 @@ void invocation(int column, int piece) {
   precise float v14 = v12 * v13;
   precise float v15 = v11 + v14;
   bool v16 = v15 > intBitsToFloat(v0);
-  precise float v17 = v16 ? v15 : intBitsToFloat(v0);
+  precise float v17 = mix(intBitsToFloat(v0), v15, v16);
   bool v18 = intBitsToFloat(v1) > v17;
-  precise float v19 = v18 ? v17 : intBitsToFloat(v1);
+  precise float v19 = mix(intBitsToFloat(v1), v17, v18);
   write1(v2, floatBitsToInt(v19));
 }
 `
@@ -433,9 +433,9 @@ void invocation(int column, int piece) {
       precise float v116 = v115 + uintBitsToFloat(0x3f800000u);
       v32 = quotient(v114, v116);
     }
-    v33 = v112 ? v32 : hidden(0x0u);
+    v33 = mix(hidden(0x0u), v32, v112);
   }
-  precise float v117 = v14 ? hidden(0x0u) : v33;
+  precise float v117 = mix(v33, hidden(0x0u), v14);
   bool v118 = v117 > hidden(0x0u);
   if (v118) {
     precise float v119 = v83 * uintBitsToFloat(0x3f0ccccdu);
@@ -460,9 +460,9 @@ void invocation(int column, int piece) {
     precise float v136 = v117 * v135;
     v36 = v110 + v136;
   }
-  precise float v137 = v118 ? v34 : v108;
-  precise float v138 = v118 ? v35 : v109;
-  precise float v139 = v118 ? v36 : v110;
+  precise float v137 = mix(v108, v34, v118);
+  precise float v138 = mix(v109, v35, v118);
+  precise float v139 = mix(v110, v36, v118);
   if (v23) {
     int v140 = read10(v54);
     bool v141 = intBitsToFloat(v140) > hidden(0x0u);
@@ -472,11 +472,11 @@ void invocation(int column, int piece) {
       int v144 = read13(v54);
       bool v145 = intBitsToFloat(v142) > intBitsToFloat(v24);
       bool v146 = intBitsToFloat(v144) > hidden(0x0u);
-      precise float v147 = v146 ? intBitsToFloat(v144) : hidden(0x0u);
+      precise float v147 = mix(hidden(0x0u), intBitsToFloat(v144), v146);
       bool v148 = v145 != true;
       bool v149 = v147 > intBitsToFloat(v25);
-      precise float v150 = v149 ? v147 : intBitsToFloat(v25);
-      precise float v151 = v145 ? v147 : v150;
+      precise float v150 = mix(intBitsToFloat(v25), v147, v149);
+      precise float v151 = mix(v150, v147, v145);
       precise float v152 = v151 + intBitsToFloat(v26);
       precise float v153 = quotient(v151, v152);
       if (v145) {
@@ -495,9 +495,9 @@ void invocation(int column, int piece) {
         precise float v166 = v153 * uintBitsToFloat(0x3fc00000u);
         precise float v167 = v166 + uintBitsToFloat(0x3e800000u);
         bool v168 = v167 > hidden(0x0u);
-        precise float v169 = v168 ? v167 : hidden(0x0u);
+        precise float v169 = mix(hidden(0x0u), v167, v168);
         bool v170 = uintBitsToFloat(0x3f800000u) > v169;
-        precise float v171 = v170 ? v169 : uintBitsToFloat(0x3f800000u);
+        precise float v171 = mix(uintBitsToFloat(0x3f800000u), v169, v170);
         precise float v172 = v171 * v171;
         precise float v173 = v171 + v171;
         precise float v174 = uintBitsToFloat(0x40400000u) - v173;
@@ -531,16 +531,16 @@ void invocation(int column, int piece) {
         precise float v197 = v153 * uintBitsToFloat(0x41900000u);
         precise float v198 = v196 - v197;
         bool v199 = v194 > v198;
-        precise float v200 = v199 ? v194 : v198;
+        precise float v200 = mix(v198, v194, v199);
         bool v201 = v200 > hidden(0x0u);
         if (v201) {
           precise float v202 = intBitsToFloat(v55) * uintBitsToFloat(0x3f19999au);
           precise float v203 = intBitsToFloat(v56) * uintBitsToFloat(0x3f59999au);
           precise float v204 = intBitsToFloat(v57) * uintBitsToFloat(0x3f4ccccdu);
           bool v205 = v194 > hidden(0x0u);
-          precise float v206 = v205 ? v194 : hidden(0x0u);
+          precise float v206 = mix(hidden(0x0u), v194, v205);
           bool v207 = uintBitsToFloat(0x3f800000u) > v206;
-          precise float v208 = v207 ? v206 : uintBitsToFloat(0x3f800000u);
+          precise float v208 = mix(uintBitsToFloat(0x3f800000u), v206, v207);
           precise float v209 = v208 * v208;
           precise float v210 = v208 + v208;
           precise float v211 = uintBitsToFloat(0x40400000u) - v210;
@@ -556,9 +556,9 @@ void invocation(int column, int piece) {
           precise float v221 = v213 * v220;
           precise float v222 = intBitsToFloat(v192) + v221;
           bool v223 = v198 > hidden(0x0u);
-          precise float v224 = v223 ? v198 : hidden(0x0u);
+          precise float v224 = mix(hidden(0x0u), v198, v223);
           bool v225 = uintBitsToFloat(0x3f800000u) > v224;
-          precise float v226 = v225 ? v224 : uintBitsToFloat(0x3f800000u);
+          precise float v226 = mix(uintBitsToFloat(0x3f800000u), v224, v225);
           precise float v227 = v226 * v226;
           precise float v228 = v226 + v226;
           precise float v229 = uintBitsToFloat(0x40400000u) - v228;
@@ -574,18 +574,18 @@ void invocation(int column, int piece) {
           precise float v237 = v231 * v236;
           v42 = v222 + v237;
         }
-        precise float v238 = v201 ? v40 : intBitsToFloat(v188);
-        precise float v239 = v201 ? v41 : intBitsToFloat(v190);
-        precise float v240 = v201 ? v42 : intBitsToFloat(v192);
+        precise float v238 = mix(intBitsToFloat(v188), v40, v201);
+        precise float v239 = mix(intBitsToFloat(v190), v41, v201);
+        precise float v240 = mix(intBitsToFloat(v192), v42, v201);
         precise float v241 = intBitsToFloat(v143) * uintBitsToFloat(0x3da3d70au);
         precise float v242 = v241 + uintBitsToFloat(0x3f800000u);
         v43 = v238 * v242;
         v44 = v239 * v242;
         v45 = v240 * v242;
       }
-      precise float v243 = v145 ? v37 : v43;
-      precise float v244 = v145 ? v38 : v44;
-      precise float v245 = v145 ? v39 : v45;
+      precise float v243 = mix(v43, v37, v145);
+      precise float v244 = mix(v44, v38, v145);
+      precise float v245 = mix(v45, v39, v145);
       precise float v246 = v83 * uintBitsToFloat(0x3f0ccccdu);
       precise float v247 = v246 + uintBitsToFloat(0x3e800000u);
       precise float v248 = intBitsToFloat(v2) * v247;
@@ -608,17 +608,17 @@ void invocation(int column, int piece) {
       precise float v263 = intBitsToFloat(v140) * v262;
       v48 = v139 + v263;
       bool v264 = v117 > intBitsToFloat(v140);
-      v49 = v264 ? v117 : intBitsToFloat(v140);
+      v49 = mix(intBitsToFloat(v140), v117, v264);
     }
-    v50 = v141 ? v46 : v137;
-    v51 = v141 ? v47 : v138;
-    v52 = v141 ? v48 : v139;
-    v53 = v141 ? v49 : v117;
+    v50 = mix(v137, v46, v141);
+    v51 = mix(v138, v47, v141);
+    v52 = mix(v139, v48, v141);
+    v53 = mix(v117, v49, v141);
   }
-  precise float v265 = v23 ? v50 : v137;
-  precise float v266 = v23 ? v51 : v138;
-  precise float v267 = v23 ? v52 : v139;
-  precise float v268 = v23 ? v53 : v117;
+  precise float v265 = mix(v137, v50, v23);
+  precise float v266 = mix(v138, v51, v23);
+  precise float v267 = mix(v139, v52, v23);
+  precise float v268 = mix(v117, v53, v23);
   precise float v269 = v265 * uintBitsToFloat(0x3e800000u);
   int v270 = max(floatBitsToInt(v269), int(0x0u));
   int v271 = min(v270, int(0x3f800000u));
@@ -759,10 +759,10 @@ void invocation(int column, int piece) {
       int v96 = read8(v30);
       bool v97 = intBitsToFloat(v31) > intBitsToFloat(v17);
       bool v98 = intBitsToFloat(v96) > hidden(0x0u);
-      precise float v99 = v98 ? intBitsToFloat(v96) : hidden(0x0u);
+      precise float v99 = mix(hidden(0x0u), intBitsToFloat(v96), v98);
       bool v100 = v99 > intBitsToFloat(v18);
-      precise float v101 = v100 ? v99 : intBitsToFloat(v18);
-      precise float v102 = v97 ? v99 : v101;
+      precise float v101 = mix(intBitsToFloat(v18), v99, v100);
+      precise float v102 = mix(v101, v99, v97);
       precise float v103 = v102 + intBitsToFloat(v19);
       precise float v104 = quotient(v102, v103);
       precise float v105 = v104 * uintBitsToFloat(0x3f8ccccdu);
@@ -798,14 +798,14 @@ void invocation(int column, int piece) {
       precise float v133 = intBitsToFloat(v23) * v132;
       v26 = v94 + v133;
     }
-    v27 = v95 ? v24 : v92;
-    v28 = v95 ? v25 : v93;
-    v29 = v95 ? v26 : v94;
+    v27 = mix(v92, v24, v95);
+    v28 = mix(v93, v25, v95);
+    v29 = mix(v94, v26, v95);
   }
-  precise float v134 = v16 ? intBitsToFloat(v23) : hidden(0x0u);
-  precise float v135 = v16 ? v27 : v92;
-  precise float v136 = v16 ? v28 : v93;
-  precise float v137 = v16 ? v29 : v94;
+  precise float v134 = mix(hidden(0x0u), intBitsToFloat(v23), v16);
+  precise float v135 = mix(v92, v27, v16);
+  precise float v136 = mix(v93, v28, v16);
+  precise float v137 = mix(v94, v29, v16);
   precise float v138 = v135 * uintBitsToFloat(0x3e800000u);
   int v139 = max(floatBitsToInt(v138), int(0x0u));
   int v140 = min(v139, int(0x3f800000u));

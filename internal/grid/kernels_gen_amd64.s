@@ -435,10 +435,8 @@ TEXT ·extremesOfAssembly(SB), 0, $224-41
 	MOVLQSX 0(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, DI
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R8
-	VMOVUPS 0(R8), Y0
-	VMOVUPS 32(R8), Y1
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
 	VMOVUPS constants<>+0(SB), Y2
 	VMOVUPS constants<>+320(SB), Y3
 	VMOVUPS constants<>+384(SB), Y4
@@ -480,8 +478,8 @@ stored2:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	VMOVUPS Y0, 0(R8)
-	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y0, 0(DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

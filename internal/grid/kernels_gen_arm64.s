@@ -463,10 +463,8 @@ TEXT ·extremesOfAssembly(SB), 0, $112-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	MOVD lanes+32(FP), R5
-	MOVD R5, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 32(R10), F1
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 304(R4), F3
 	FMOVQ 336(R4), F4
@@ -506,8 +504,8 @@ stored2:
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R10)
-	FMOVQ F1, 32(R10)
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

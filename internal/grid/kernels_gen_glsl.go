@@ -31,28 +31,28 @@ void invocation(int column, int piece) {
     precise float v21 = intBitsToFloat(v2) * v20;
     v13 = intBitsToFloat(v18) + v21;
   }
-  precise float v22 = v1 ? v13 : intBitsToFloat(v18);
+  precise float v22 = mix(intBitsToFloat(v18), v13, v1);
   if (v5) {
     int v23 = read2(v17);
     precise float v24 = intBitsToFloat(v23) - intBitsToFloat(v3);
     precise float v25 = intBitsToFloat(v6) * v24;
     v14 = v22 + v25;
   }
-  precise float v26 = v5 ? v14 : v22;
+  precise float v26 = mix(v22, v14, v5);
   if (v8) {
     int v27 = read3(v17);
     precise float v28 = intBitsToFloat(v27) - intBitsToFloat(v3);
     precise float v29 = intBitsToFloat(v9) * v28;
     v15 = v26 + v29;
   }
-  precise float v30 = v8 ? v15 : v26;
+  precise float v30 = mix(v26, v15, v8);
   if (v11) {
     int v31 = read4(v17);
     precise float v32 = intBitsToFloat(v31) - intBitsToFloat(v3);
     precise float v33 = intBitsToFloat(v12) * v32;
     v16 = v30 + v33;
   }
-  precise float v34 = v11 ? v16 : v30;
+  precise float v34 = mix(v30, v16, v11);
   write0(v17, floatBitsToInt(v34));
 }
 `
@@ -85,9 +85,9 @@ void invocation(int column, int piece) {
   precise float v21 = v18 + v20;
   precise float v22 = v21 + intBitsToFloat(v1);
   bool v23 = intBitsToFloat(v1) > v22;
-  precise float v24 = v23 ? intBitsToFloat(v1) : v22;
+  precise float v24 = mix(v22, intBitsToFloat(v1), v23);
   bool v25 = v24 > intBitsToFloat(v0);
-  precise float v26 = v25 ? intBitsToFloat(v0) : v24;
+  precise float v26 = mix(v24, intBitsToFloat(v0), v25);
   write6(v2, floatBitsToInt(v26));
 }
 `

@@ -201,6 +201,9 @@ func (p *program) load(a *array, index *step, count int) (units []*step) {
 	}
 	at, isAffine := p.affineOf(index)
 	isStream := isAffine && (at.slope == 0 || at.slope == 1)
+	if count == 3 && !isStream { // a pair loads together
+		return append(p.load(a, index, 2), p.load(a, p.apply(add, index, p.whole(2)), 1)...)
+	}
 	for i := range count {
 		s := shape{writes: p.writes}
 		switch next := p.apply(add, index, p.whole(i)); {
@@ -337,9 +340,10 @@ type result struct {
 // accumulate keeps the results in rows of lanes, which interleaved vectors share. A sum takes two rows: its low 32 bits,
 // and the sum of all but the low 16 bits of its terms.
 func (p *program) accumulate() {
-	totals, fresh := p.streamOf(nil, nil, false), p.insert(shape{op: freshLanes}, false)
+	p.totals = p.streamOf(nil, nil, false)
+	fresh := p.insert(shape{op: freshLanes}, false)
 	update := func(o *op, value *step) {
-		p.insert(shape{op: o, stream: totals, offset: p.totalRows * widestVector, args: [3]*step{value}}, false)
+		p.insert(shape{op: o, stream: p.totals, offset: p.totalRows * widestVector, args: [3]*step{value}}, false)
 		p.totalRows++
 	}
 	for _, r := range p.results {

@@ -248,7 +248,7 @@ func (a *assembler) readInPlace() {
 // pinTotals loads that many rows of the results' lanes.
 func (a *assembler) pinTotals(p *program, count int) {
 	for row := range count {
-		home := address{inStream, p.streamOf(nil, nil, false), 4 * widestVector * row}
+		home := address{inStream, p.totals, 4 * widestVector * row}
 		total := &vector{register: -1, home: home, uniform: true, born: -1}
 		a.fetch(total, 0, nil)
 		total.pinned = true

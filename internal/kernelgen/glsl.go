@@ -200,6 +200,12 @@ func (g *shader) pattern(s *step) string {
 		}
 		return g.word(s.array.path)
 	case choose:
+		// Mesa keeps the sign of a zero only through a mix of floats. It would turn the ? : of Greatest into a max.
+		if s.kind == floatKind {
+			return "mix({f1}, {f2}, {b0})"
+		} else if s.args[1].is(1<<31) || s.args[2].is(1<<31) {
+			return "floatBitsToInt(mix({f1}, {f2}, {b0}))"
+		}
 		return fmt.Sprintf("{b0} ? {%c2} : {%[1]c1}", "ifb"[s.kind])
 	case lookUp:
 		var entries []string

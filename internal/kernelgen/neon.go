@@ -3,6 +3,7 @@ package kernelgen
 import (
 	"fmt"
 	"math/bits"
+	"strconv"
 )
 
 // neon keeps the counter in R0, the frame in R1, the last round's counter in R2, the overlap's mask in R3 and the
@@ -340,10 +341,17 @@ func (m neon) prefetchLanes(s *stream, indices operand) {
 
 func (m neon) gather(s *stream, indices int, to []int) {
 	base := m.pointer(s)
-	if s.unit() == 1 {
-		m.do(xor.neon, to[0], to[0], to[0])
-	}
 	for lane := range 4 {
+		if lane == 0 && len(to) == 1 { // this load clears the other lanes, and can add the index itself
+			m.emit("VMOV V%d.S[0], R6", indices)
+			if s.unit() == 1 {
+				number, _ := strconv.Atoi(base[1:]) // as in R8
+				m.word(0x3c60c800, "ldr b%d, [x%d, w%d, sxtw]", to[0], number, 6)
+			} else {
+				m.emit("FMOVS (%s)(R6.SXTW<<2), F%d", base, to[0])
+			}
+			continue
+		}
 		m.pointAtLane(s, base, indices, lane)
 		switch {
 		case s.unit() == 1:
@@ -354,8 +362,6 @@ func (m neon) gather(s *stream, indices int, to []int) {
 			m.emit("FMOVD (R6), F%d", 30+lane/2)
 		case len(to) == 2:
 			m.emit("VLD1 (R6), V%d.D[1]", 30+lane/2)
-		case lane == 0:
-			m.emit("FMOVS (R6), F%d", to[0])
 		default:
 			m.emit("VLD1 (R6), V%d.S[%d]", to[0], lane)
 		}

@@ -31,7 +31,8 @@ var grammar = map[rune][2][]string{
 		"s.ramp[3]", "s.pairs[cell][1]", "zero", "negativeZero()", "float32(x)"}, {
 		"(F + F)", "(F - F)", "(-(F))", "float32(tame(F) * tame(F))", "(tame(F) / apart(F))", "float32(I >> 8)",
 		"float32(float32(U) * 0x1p-20)", "float32(C)", "portable.Least(F, F)", "portable.Greatest(F, F)", "portable.Floor(F)",
-		"portable.Sqrt(portable.Abs(F))", "s.floats[I&511]", "s.ramp[I&15]", "table[I&7]", "[3]float32{F, f#, 2}[I&1]",
+		"portable.Greatest(-(F), 0)", "portable.Sqrt(portable.Abs(F))",
+		"s.floats[I&511]", "s.ramp[I&15]", "table[I&7]", "[3]float32{F, f#, 2}[I&1]",
 		"sumOf([4]float32(s.floats[I&511:]))", "difference(s.pairs[I&511])", "either(B, F, F)",
 	}},
 	'I': {{"i#", "i#", "i#", "s.count", "s.ints[cell+1]", "s.ints[cell-s.stride]", "s.outInts[cell]", "int32(x)", "int32(y)",

@@ -72,7 +72,8 @@ type program struct {
 	streams   []*stream
 	declines  *step // negative if a row cannot run in vectors
 	results   []result
-	totalRows int // of the results' lanes
+	totals    *stream // of the results' lanes
+	totalRows int     // in that stream
 
 	unchecked, wholeVectors bool // as its kernel says
 

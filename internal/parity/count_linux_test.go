@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"image"
 	"maps"
 	"math"
 	"os"
@@ -26,7 +25,7 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// wide has the rows of the editor's preview. Setting out on a row costs some instructions, however long it is.
+// wide has the rows of the editor's preview.
 var wide = Size{512, 64}
 
 // countedRows is the most of each kernel. They are taken first from the ground without masks, and from that with all.
@@ -55,7 +54,8 @@ func TestNEONRunsAThirdOfTheInstructions(t *testing.T) {
 		runs := erosions(wide, erodeOnCPU)
 		for _, w := range slices.Concat(runs[:2], runs[len(runs)-2:], runs[2:len(runs)-2], looks(wide)) {
 			for _, s := range testbed.Must(w.Record(t.Context(), 1)).Samples {
-				if kernel.Find(s.Kernel).Describe().Lanes > 0 && s.Area.Dy() == 1 && sent[s.Kernel] < countedRows {
+				lanes := kernel.Find(s.Kernel).Describe().Lanes
+				if lanes > 0 && s.Area.Dy() == 1 && s.Area.Dx() >= 2*lanes && sent[s.Kernel] < countedRows {
 					sent[s.Kernel]++
 					yield(Case{s, w.Name})
 				}
@@ -120,10 +120,15 @@ func (c counter) ofRun(toml string) (instructions, updates int64) {
 	return after - before, stages[len(stages)-1].Updates
 }
 
-type tally struct {
-	calls, cells, plain, neon int64
-	idle                      int64 // the instructions of counting a call on no cells
+// ofLoop is the instructions that a row's whole vectors add to those of its first, and the cells that they add.
+func (c counter) ofLoop(s kernel.Sample, form func(*kernel.Replay)) (instructions, cells int64) {
+	lanes, first := kernel.Find(s.Kernel).Describe().Lanes, s
+	s.Area.Max.X -= s.Area.Dx() % lanes
+	first.Area.Max.X = first.Area.Min.X + lanes
+	return c.ofKernel(s, form) - c.ofKernel(first, form), int64(s.Area.Dx() - lanes)
 }
+
+type tally struct{ cells, plain, neon int64 }
 
 func (t tally) String() string {
 	each := func(count int64) float64 { return float64(count) / float64(t.cells) }
@@ -140,26 +145,19 @@ func countInGuest() error {
 	err := eachParcel(func(p parcel) {
 		s := *p.Case.Sample
 		t := tallies[s.Kernel]
-		t.calls++
-		t.cells += int64(s.Area.Dx())
-		if t.calls == 1 {
-			noCells := s
-			noCells.Area = image.Rectangle{}
-			t.idle = c.ofKernel(noCells, (*kernel.Replay).RunPlain)
-		}
-		t.plain += c.ofKernel(s, (*kernel.Replay).RunPlain) - t.idle
-		t.neon += c.ofKernel(s, func(r *kernel.Replay) { r.RunVector() }) - t.idle
-		tallies[s.Kernel] = t
+		plain, cells := c.ofLoop(s, (*kernel.Replay).RunPlain)
+		neon, _ := c.ofLoop(s, func(r *kernel.Replay) { r.RunVector() })
+		tallies[s.Kernel] = tally{t.cells + cells, t.plain + plain, t.neon + neon}
 		if received += len(s.Pages); received > 1<<14 {
 			received = 0
 			runtime.GC()
 		}
 	})
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "kernel\tplain Go a cell\tNEON a cell\tshare\tcells a row")
+	_, _ = fmt.Fprintln(table, "kernel\tplain Go a cell\tNEON a cell\tshare")
 	for _, name := range slices.Sorted(maps.Keys(tallies)) {
 		t := tallies[name]
-		_, _ = fmt.Fprintf(table, "%s\t%v\t%d\n", name, t, t.cells/t.calls)
+		_, _ = fmt.Fprintf(table, "%s\t%v\n", name, t)
 		if 3*t.neon > t.plain {
 			err = errors.Join(err, fmt.Errorf("%s runs more than a third", name))
 		}

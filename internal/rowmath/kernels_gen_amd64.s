@@ -565,9 +565,7 @@ TEXT ·magnitudeAssembly(SB), 0, $224-41
 	MOVQ AX, DX
 	MOVQ lanes+32(FP), AX
 	MOVQ AX, DI
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R8
-	VMOVUPS 0(R8), Y0
+	VMOVUPS 0(DI), Y0
 	VMOVUPS constants<>+416(SB), Y1
 	MOVQ count+24(FP), AX
 	SUBQ $16, AX
@@ -600,7 +598,7 @@ stored4:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
-	VMOVUPS Y0, 0(R8)
+	VMOVUPS Y0, 0(DI)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -562,9 +562,7 @@ TEXT ·magnitudeAssembly(SB), 0, $112-41
 	MOVD R5, R8
 	MOVD lanes+32(FP), R5
 	MOVD R5, R9
-	MOVD lanes+32(FP), R5
-	MOVD R5, R10
-	FMOVQ 0(R10), F0
+	FMOVQ 0(R9), F0
 	FMOVQ 336(R4), F1
 	MOVD count+24(FP), R2
 	SUB $8, R2
@@ -596,7 +594,7 @@ stored4:
 	SUB R5<<2, R8
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R10)
+	FMOVQ F0, 0(R9)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -59,9 +59,9 @@ void invocation(int column, int piece) {
   int v3 = x;
   int v4 = read0(v3);
   bool v5 = intBitsToFloat(v4) > hidden(0x0u);
-  precise float v6 = v5 ? intBitsToFloat(v4) : hidden(0x0u);
+  precise float v6 = mix(hidden(0x0u), intBitsToFloat(v4), v5);
   bool v7 = v2 > v6;
-  precise float v8 = v7 ? v6 : v2;
+  precise float v8 = mix(v2, v6, v7);
   int v9 = int(v8);
   int v10 = read1(v9);
   int v11 = v9 + int(0x1u);
@@ -85,9 +85,9 @@ void invocation(int column, int piece) {
   int v3 = x;
   int v4 = read0(v3);
   bool v5 = intBitsToFloat(v4) > hidden(0x0u);
-  precise float v6 = v5 ? intBitsToFloat(v4) : hidden(0x0u);
+  precise float v6 = mix(hidden(0x0u), intBitsToFloat(v4), v5);
   bool v7 = v2 > v6;
-  precise float v8 = v7 ? v6 : v2;
+  precise float v8 = mix(v2, v6, v7);
   int v9 = int(v8);
   int v10 = read1(v9);
   int v11 = v9 + int(0x1u);
@@ -244,9 +244,9 @@ void invocation(int column, int piece) {
   precise float v4 = intBitsToFloat(v3) - intBitsToFloat(v0);
   precise float v5 = v4 * intBitsToFloat(v1);
   bool v6 = v5 > hidden(0x0u);
-  precise float v7 = v6 ? v5 : hidden(0x0u);
+  precise float v7 = mix(hidden(0x0u), v5, v6);
   bool v8 = uintBitsToFloat(0x3f800000u) > v7;
-  precise float v9 = v8 ? v7 : uintBitsToFloat(0x3f800000u);
+  precise float v9 = mix(uintBitsToFloat(0x3f800000u), v7, v8);
   precise float v10 = v9 * v9;
   precise float v11 = v9 + v9;
   precise float v12 = uintBitsToFloat(0x40400000u) - v11;

@@ -20,54 +20,52 @@ DATA constants<>+128(SB)/8, $0x447fc000447fc000
 DATA constants<>+136(SB)/8, $0x447fc000447fc000
 DATA constants<>+144(SB)/8, $0x0000000300000003
 DATA constants<>+152(SB)/8, $0x0000000300000003
-DATA constants<>+160(SB)/8, $0x00000bff00000bff
-DATA constants<>+168(SB)/8, $0x00000bff00000bff
-DATA constants<>+176(SB)/8, $0x0000000200000002
-DATA constants<>+184(SB)/8, $0x0000000200000002
-DATA constants<>+192(SB)/8, $0x3e8000003e800000
-DATA constants<>+200(SB)/8, $0x3e8000003e800000
-DATA constants<>+208(SB)/8, $0x3fc000003fc00000
-DATA constants<>+216(SB)/8, $0x3fc000003fc00000
-DATA constants<>+224(SB)/8, $0x4040000040400000
-DATA constants<>+232(SB)/8, $0x4040000040400000
-DATA constants<>+240(SB)/8, $0x3f8ccccd3f8ccccd
-DATA constants<>+248(SB)/8, $0x3f8ccccd3f8ccccd
-DATA constants<>+256(SB)/8, $0x40e0000040e00000
-DATA constants<>+264(SB)/8, $0x40e0000040e00000
-DATA constants<>+272(SB)/8, $0x4190000041900000
-DATA constants<>+280(SB)/8, $0x4190000041900000
-DATA constants<>+288(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+296(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+304(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+312(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+320(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+328(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+336(SB)/8, $0x3f0000003f000000
-DATA constants<>+344(SB)/8, $0x3f0000003f000000
-DATA constants<>+352(SB)/8, $0x457ff000457ff000
-DATA constants<>+360(SB)/8, $0x457ff000457ff000
-DATA constants<>+368(SB)/8, $0x00000fff00000fff
-DATA constants<>+376(SB)/8, $0x00000fff00000fff
-DATA constants<>+384(SB)/8, $0x0000000100000000
-DATA constants<>+392(SB)/8, $0x0000000300000002
-DATA constants<>+400(SB)/8, $0x0000000500000004
-DATA constants<>+408(SB)/8, $0x0000000700000006
-DATA constants<>+416(SB)/8, $0x0000000900000008
-DATA constants<>+424(SB)/8, $0x0000000b0000000a
-DATA constants<>+432(SB)/8, $0x0000000d0000000c
-DATA constants<>+440(SB)/8, $0x0000000f0000000e
-DATA constants<>+448(SB)/8, $0x0000001100000010
-DATA constants<>+456(SB)/8, $0x0000001300000012
-DATA constants<>+464(SB)/8, $0x0000001500000014
-DATA constants<>+472(SB)/8, $0x0000001700000016
-DATA constants<>+480(SB)/8, $0x0000001900000018
-DATA constants<>+488(SB)/8, $0x0000001b0000001a
-DATA constants<>+496(SB)/8, $0x0000001d0000001c
-DATA constants<>+504(SB)/8, $0x0000001f0000001e
-DATA constants<>+640(SB)/8, $0xffffffffffffffff
-DATA constants<>+648(SB)/8, $0xffffffffffffffff
-DATA constants<>+656(SB)/8, $0xffffffffffffffff
-DATA constants<>+664(SB)/8, $0xffffffffffffffff
+DATA constants<>+160(SB)/8, $0x0000000200000002
+DATA constants<>+168(SB)/8, $0x0000000200000002
+DATA constants<>+176(SB)/8, $0x00000bfe00000bfe
+DATA constants<>+184(SB)/8, $0x00000bfe00000bfe
+DATA constants<>+192(SB)/8, $0x00000bff00000bff
+DATA constants<>+200(SB)/8, $0x00000bff00000bff
+DATA constants<>+208(SB)/8, $0x3e8000003e800000
+DATA constants<>+216(SB)/8, $0x3e8000003e800000
+DATA constants<>+224(SB)/8, $0x3fc000003fc00000
+DATA constants<>+232(SB)/8, $0x3fc000003fc00000
+DATA constants<>+240(SB)/8, $0x4040000040400000
+DATA constants<>+248(SB)/8, $0x4040000040400000
+DATA constants<>+256(SB)/8, $0x3f8ccccd3f8ccccd
+DATA constants<>+264(SB)/8, $0x3f8ccccd3f8ccccd
+DATA constants<>+272(SB)/8, $0x40e0000040e00000
+DATA constants<>+280(SB)/8, $0x40e0000040e00000
+DATA constants<>+288(SB)/8, $0x4190000041900000
+DATA constants<>+296(SB)/8, $0x4190000041900000
+DATA constants<>+304(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+312(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+320(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+328(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+336(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+344(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+352(SB)/8, $0x3f0000003f000000
+DATA constants<>+360(SB)/8, $0x3f0000003f000000
+DATA constants<>+368(SB)/8, $0x457ff000457ff000
+DATA constants<>+376(SB)/8, $0x457ff000457ff000
+DATA constants<>+384(SB)/8, $0x00000fff00000fff
+DATA constants<>+392(SB)/8, $0x00000fff00000fff
+DATA constants<>+416(SB)/8, $0x0000000100000000
+DATA constants<>+424(SB)/8, $0x0000000300000002
+DATA constants<>+432(SB)/8, $0x0000000500000004
+DATA constants<>+440(SB)/8, $0x0000000700000006
+DATA constants<>+448(SB)/8, $0x0000000900000008
+DATA constants<>+456(SB)/8, $0x0000000b0000000a
+DATA constants<>+464(SB)/8, $0x0000000d0000000c
+DATA constants<>+472(SB)/8, $0x0000000f0000000e
+DATA constants<>+480(SB)/8, $0x0000001100000010
+DATA constants<>+488(SB)/8, $0x0000001300000012
+DATA constants<>+496(SB)/8, $0x0000001500000014
+DATA constants<>+504(SB)/8, $0x0000001700000016
+DATA constants<>+512(SB)/8, $0x0000001900000018
+DATA constants<>+520(SB)/8, $0x0000001b0000001a
+DATA constants<>+528(SB)/8, $0x0000001d0000001c
+DATA constants<>+536(SB)/8, $0x0000001f0000001e
 DATA constants<>+672(SB)/8, $0xffffffffffffffff
 DATA constants<>+680(SB)/8, $0xffffffffffffffff
 DATA constants<>+688(SB)/8, $0xffffffffffffffff
@@ -80,9 +78,13 @@ DATA constants<>+736(SB)/8, $0xffffffffffffffff
 DATA constants<>+744(SB)/8, $0xffffffffffffffff
 DATA constants<>+752(SB)/8, $0xffffffffffffffff
 DATA constants<>+760(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $768
+DATA constants<>+768(SB)/8, $0xffffffffffffffff
+DATA constants<>+776(SB)/8, $0xffffffffffffffff
+DATA constants<>+784(SB)/8, $0xffffffffffffffff
+DATA constants<>+792(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $800
 
-TEXT ·paintLandscapeAssembly(SB), 0, $336-41
+TEXT ·paintLandscapeAssembly(SB), 0, $368-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -221,10 +223,10 @@ TEXT ·paintLandscapeAssembly(SB), 0, $336-41
 	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
 	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
 	WORD $0x4ea11dce // orr v14.16b, v14.16b, v1.16b
-	FMOVQ 160(R4), F0
+	FMOVQ 176(R4), F0
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4ea71dce // orr v14.16b, v14.16b, v7.16b
-	FMOVQ 368(R4), F0
+	FMOVQ 384(R4), F0
 	WORD $0x4ea01dce // orr v14.16b, v14.16b, v0.16b
 	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
 	WORD $0x4eac1dce // orr v14.16b, v14.16b, v12.16b
@@ -297,407 +299,384 @@ TEXT ·paintLandscapeAssembly(SB), 0, $336-41
 	FMOVQ 64(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 16(R4), F2
-	FMOVQ 160(R4), F3
-	FMOVQ 64(R4), F4
-	FMOVQ 0(R4), F5
+	FMOVQ 64(R4), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 352(R4), F5
+	FMOVQ 16(R1), F6
+	FMOVQ 32(R1), F7
+	FMOVQ 48(R1), F8
+	FMOVQ 96(R1), F9
+	FMOVQ 144(R4), F10
+	FMOVQ 160(R4), F11
+	FMOVQ 240(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V6.S4
-	FMOVQ 384(R4), F31
-	WORD $0x4ebf84c6 // add v6.4s, v6.4s, v31.4s
-	FMOVQ 0(R1), F7
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
+	VDUP R0, V13.S4
+	FMOVQ 416(R4), F31
+	WORD $0x4ebf85ad // add v13.4s, v13.4s, v31.4s
+	FMOVQ 0(R1), F14
+	WORD $0x4ead85ce // add v14.4s, v14.4s, v13.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip1
-	FMOVS 0(R16), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4ea234c8 // cmgt v8.4s, v6.4s, v2.4s
-	WORD $0x6eb0a91f // umaxv s31, v8.4s
+	FMOVS 0(R16), F13
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x4ea235af // cmgt v15.4s, v13.4s, v2.4s
+	WORD $0x6eb0a9ff // umaxv s31, v15.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip2
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 48(R4), F9
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	FMOVQ 0(R14), F9
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	FMOVQ 0(R15), F10
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 80(R4), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 48(R4), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 0(R14), F16
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	FMOVQ 0(R15), F17
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 80(R4), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
 join3:
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 join4:
-	FMOVQ 64(R1), F6
-	WORD $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
-	FMOVQ 16(R1), F8
-	FMOVQ 0(R11), F9
-	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	FMOVQ 32(R1), F11
-	FMOVQ 0(R12), F12
-	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
-	FMOVQ 48(R1), F14
-	FMOVQ 0(R13), F15
-	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	FMOVQ 64(R1), F13
+	WORD $0x6e6f1c2d // bsl v13.16b, v1.16b, v15.16b
+	FMOVQ 0(R11), F15
+	WORD $0x4eafd4d0 // fsub v16.4s, v6.4s, v15.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+	FMOVQ 0(R12), F17
+	WORD $0x4eb1d4f2 // fsub v18.4s, v7.4s, v17.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
+	FMOVQ 0(R13), F19
+	WORD $0x4eb3d514 // fsub v20.4s, v8.4s, v19.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
 	MOVWU 96(R1), R6
 	CBZ R6, skip5
-	FMOVQ 0(R17), F16
-	WORD $0x6ea1e611 // fcmgt v17.4s, v16.4s, v1.4s
-	WORD $0x6eb0aa3f // umaxv s31, v17.4s
-	VMOV V31.S[0], R6
-	CBZ R6, skip6
-	FMOVQ 0(R19), F18
-	FMOVQ 112(R1), F19
-	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
-	FMOVQ 0(R20), F19
-	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x6e251e54 // eor v20.16b, v18.16b, v5.16b
-	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
-	FMOVQ 128(R1), F21
-	WORD $0x6eb5e676 // fcmgt v22.4s, v19.4s, v21.4s
-	WORD $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
-	WORD $0x4e321e35 // and v21.16b, v17.16b, v18.16b
-	WORD $0x6eb21e76 // bit v22.16b, v19.16b, v18.16b
-	FMOVQ 144(R1), F19
-	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
-	WORD $0x6e33fed6 // fdiv v22.4s, v22.4s, v19.4s
+	FMOVQ 0(R17), F20
+	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
 	WORD $0x6eb0aabf // umaxv s31, v21.4s
 	VMOV V31.S[0], R6
+	CBZ R6, skip6
+	FMOVQ 0(R19), F22
+	FMOVQ 112(R1), F23
+	WORD $0x6eb7e6d6 // fcmgt v22.4s, v22.4s, v23.4s
+	FMOVQ 0(R20), F23
+	WORD $0x6ea1e6f8 // fcmgt v24.4s, v23.4s, v1.4s
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6e241ed8 // eor v24.16b, v22.16b, v4.16b
+	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
+	FMOVQ 128(R1), F25
+	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
+	WORD $0x6e791efa // bsl v26.16b, v23.16b, v25.16b
+	WORD $0x4e361eb9 // and v25.16b, v21.16b, v22.16b
+	WORD $0x6eb61efa // bit v26.16b, v23.16b, v22.16b
+	FMOVQ 144(R1), F23
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x6e37ff5a // fdiv v26.4s, v26.4s, v23.4s
+	WORD $0x6eb0ab3f // umaxv s31, v25.4s
+	VMOV V31.S[0], R6
 	CBZ R6, skip7
-	FMOVQ 112(R4), F19
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	FMOVQ 96(R4), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
-	WORD $0x4ea46e73 // smin v19.4s, v19.4s, v4.4s
-	FMOVQ 128(R4), F21
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	FMOVQ 144(R4), F23
-	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
-	WORD $0x6ea36e78 // umin v24.4s, v19.4s, v3.4s
-	VMOV V24.S[0], R6
+	FMOVQ 112(R4), F23
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	FMOVQ 96(R4), F25
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4ea266f7 // smax v23.4s, v23.4s, v2.4s
+	WORD $0x4ea36ef7 // smin v23.4s, v23.4s, v3.4s
+	FMOVQ 128(R4), F25
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4eaa9ef7 // mul v23.4s, v23.4s, v10.4s
+	FMOVQ 176(R4), F27
+	WORD $0x6ebb6efc // umin v28.4s, v23.4s, v27.4s
+	VMOV V28.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F25
-	VMOV V24.S[1], R6
+	FMOVD (R6), F30
+	VMOV V28.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V25.S[1]
-	VMOV V24.S[2], R6
+	VLD1 (R6), V30.D[1]
+	VMOV V28.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V25.S[2]
-	VMOV V24.S[3], R6
+	FMOVD (R6), F31
+	VMOV V28.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V25.S[3]
-	FMOVQ 32(R4), F24
-	WORD $0x4eb8867a // add v26.4s, v19.4s, v24.4s
-	WORD $0x6ea36f5a // umin v26.4s, v26.4s, v3.4s
-	VMOV V26.S[0], R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
+	FMOVQ 192(R4), F28
+	WORD $0x6ebc6ef7 // umin v23.4s, v23.4s, v28.4s
+	VMOV V23.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F19
+	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F27
-	VMOV V26.S[1], R6
+	VLD1 (R6), V19.S[1]
+	VMOV V23.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V27.S[1]
-	VMOV V26.S[2], R6
+	VLD1 (R6), V19.S[2]
+	VMOV V23.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V27.S[2]
-	VMOV V26.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V27.S[3]
-	FMOVQ 176(R4), F26
-	WORD $0x4eba8673 // add v19.4s, v19.4s, v26.4s
-	WORD $0x6ea36e73 // umin v19.4s, v19.4s, v3.4s
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F28
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[1]
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[2]
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[3]
-	FMOVQ 208(R4), F19
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	FMOVQ 192(R4), F29
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6ea1e67d // fcmgt v29.4s, v19.4s, v1.4s
-	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
-	WORD $0x6eb3e41d // fcmgt v29.4s, v0.4s, v19.4s
-	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
-	WORD $0x6e3ddfb3 // fmul v19.4s, v29.4s, v29.4s
-	WORD $0x4e3dd7bd // fadd v29.4s, v29.4s, v29.4s
-	FMOVQ 224(R4), F16
-	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
-	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	VLD1 (R6), V19.S[3]
+	FMOVQ 224(R4), F23
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	FMOVQ F14, 320(R1)
+	FMOVQ 208(R4), F14
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
+	WORD $0x6ea1e6ee // fcmgt v14.4s, v23.4s, v1.4s
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
+	WORD $0x6eb7e40e // fcmgt v14.4s, v0.4s, v23.4s
+	WORD $0x6e601eee // bsl v14.16b, v23.16b, v0.16b
+	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4e3dd4dd // fadd v29.4s, v6.4s, v29.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e37d517 // fadd v23.4s, v8.4s, v23.4s
 join8:
-	WORD $0x6eb0aa9f // umaxv s31, v20.4s
+	WORD $0x6eb0ab1f // umaxv s31, v24.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip9
-	FMOVQ 240(R4), F19
-	WORD $0x6e33ded9 // fmul v25.4s, v22.4s, v19.4s
-	WORD $0x4ea26739 // smax v25.4s, v25.4s, v2.4s
-	WORD $0x4ea46f39 // smin v25.4s, v25.4s, v4.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x4eb79f39 // mul v25.4s, v25.4s, v23.4s
-	WORD $0x6ea36f35 // umin v21.4s, v25.4s, v3.4s
-	VMOV V21.S[0], R6
+	FMOVQ 256(R4), F14
+	WORD $0x6e2edf53 // fmul v19.4s, v26.4s, v14.4s
+	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
+	WORD $0x4ea36e73 // smin v19.4s, v19.4s, v3.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
+	WORD $0x6ebb6e7b // umin v27.4s, v19.4s, v27.4s
+	FMOVQ F21, 336(R1)
+	VMOV V27.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F27
-	VMOV V21.S[1], R6
+	FMOVD (R6), F30
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eab8673 // add v19.4s, v19.4s, v11.4s
+	WORD $0x6ebc6e73 // umin v19.4s, v19.4s, v28.4s
+	VMOV V19.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F27
+	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[1]
-	VMOV V21.S[2], R6
+	VMOV V19.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[2]
-	VMOV V21.S[3], R6
+	VMOV V19.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[3]
-	WORD $0x4eb88735 // add v21.4s, v25.4s, v24.4s
-	WORD $0x6ea36eb5 // umin v21.4s, v21.4s, v3.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F28
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[3]
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	WORD $0x6ea36f39 // umin v25.4s, v25.4s, v3.4s
-	VMOV V25.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F21
-	VMOV V25.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V25.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V25.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[3]
-	FMOVQ 256(R4), F25
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	FMOVQ 272(R4), F29
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6eb3e736 // fcmgt v22.4s, v25.4s, v19.4s
-	WORD $0x6e731f36 // bsl v22.16b, v25.16b, v19.16b
-	WORD $0x6ea1e6d6 // fcmgt v22.4s, v22.4s, v1.4s
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb0aa9f // umaxv s31, v20.4s
+	FMOVQ 272(R4), F19
+	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	FMOVQ 288(R4), F28
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x6eaee67a // fcmgt v26.4s, v19.4s, v14.4s
+	WORD $0x6e6e1e7a // bsl v26.16b, v19.16b, v14.16b
+	WORD $0x6ea1e75a // fcmgt v26.4s, v26.4s, v1.4s
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6eb0ab1f // umaxv s31, v24.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip10
-	FMOVQ 288(R4), F20
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 304(R4), F20
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ 320(R4), F20
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x6ea1e734 // fcmgt v20.4s, v25.4s, v1.4s
-	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
-	WORD $0x6eb9e414 // fcmgt v20.4s, v0.4s, v25.4s
-	WORD $0x6e601f34 // bsl v20.16b, v25.16b, v0.16b
-	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	FMOVQ 336(R4), F20
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
-	WORD $0x6ea1e66f // fcmgt v15.4s, v19.4s, v1.4s
-	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
-	WORD $0x6eb3e40f // fcmgt v15.4s, v0.4s, v19.4s
-	WORD $0x6e601e6f // bsl v15.16b, v19.16b, v0.16b
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	FMOVQ 208(R1), F15
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	FMOVQ 160(R1), F16
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 176(R1), F16
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ 192(R1), F16
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 304(R4), F24
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	FMOVQ 320(R4), F24
+	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	FMOVQ 0(R13), F24
+	FMOVQ 336(R4), F28
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6ea1e67c // fcmgt v28.4s, v19.4s, v1.4s
+	WORD $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
+	WORD $0x6eb3e41c // fcmgt v28.4s, v0.4s, v19.4s
+	WORD $0x6e601e7c // bsl v28.16b, v19.16b, v0.16b
+	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
+	WORD $0x4e3cd79c // fadd v28.4s, v28.4s, v28.4s
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	WORD $0x6ea1e5d8 // fcmgt v24.4s, v14.4s, v1.4s
+	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
+	WORD $0x6eaee418 // fcmgt v24.4s, v0.4s, v14.4s
+	WORD $0x6e601dd8 // bsl v24.16b, v14.16b, v0.16b
+	WORD $0x6e38df0e // fmul v14.4s, v24.4s, v24.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4eb8d598 // fsub v24.4s, v12.4s, v24.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	FMOVQ 208(R1), F24
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	FMOVQ 160(R1), F14
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	FMOVQ 176(R1), F14
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	FMOVQ 192(R1), F14
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 join11:
-	WORD $0x6eb61d3b // bit v27.16b, v9.16b, v22.16b
-	WORD $0x6eb61d9c // bit v28.16b, v12.16b, v22.16b
-	WORD $0x6e751f36 // bsl v22.16b, v25.16b, v21.16b
+	WORD $0x6eba1df9 // bit v25.16b, v15.16b, v26.16b
+	WORD $0x6eba1e35 // bit v21.16b, v17.16b, v26.16b
+	WORD $0x6e7b1e7a // bsl v26.16b, v19.16b, v27.16b
 join12:
-	WORD $0x6eb21d1b // bit v27.16b, v8.16b, v18.16b
-	WORD $0x6eb21d7c // bit v28.16b, v11.16b, v18.16b
-	WORD $0x6e761dd2 // bsl v18.16b, v14.16b, v22.16b
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
-	FMOVQ 0(R17), F8
-	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
-	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	WORD $0x4e3cd5bc // fadd v28.4s, v13.4s, v28.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6eb61fb9 // bit v25.16b, v29.16b, v22.16b
+	WORD $0x6eb61e95 // bit v21.16b, v20.16b, v22.16b
+	WORD $0x6e7a1ef6 // bsl v22.16b, v23.16b, v26.16b
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	FMOVQ 0(R17), F14
+	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
+	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
 join13:
-	WORD $0x6ef11d5b // bif v27.16b, v10.16b, v17.16b
-	WORD $0x6ef11dbc // bif v28.16b, v13.16b, v17.16b
-	WORD $0x6e661d11 // bsl v17.16b, v8.16b, v6.16b
+	FMOVQ 336(R1), F15
+	WORD $0x6eef1e19 // bif v25.16b, v16.16b, v15.16b
+	WORD $0x6eef1e55 // bif v21.16b, v18.16b, v15.16b
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
 join14:
-	FMOVQ 96(R1), F8
-	WORD $0x6ea81f6a // bit v10.16b, v27.16b, v8.16b
-	WORD $0x6ea81f8d // bit v13.16b, v28.16b, v8.16b
-	WORD $0x6e661e28 // bsl v8.16b, v17.16b, v6.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea46d4a // smin v10.4s, v10.4s, v4.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	FMOVQ 352(R4), F6
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	FMOVQ 368(R4), F9
-	WORD $0x6ea96d4a // umin v10.4s, v10.4s, v9.4s
-	VMOV V10.S[0], R6
+	WORD $0x6ea91f30 // bit v16.16b, v25.16b, v9.16b
+	WORD $0x6ea91eb2 // bit v18.16b, v21.16b, v9.16b
+	WORD $0x6ea91ded // bit v13.16b, v15.16b, v9.16b
+	WORD $0x4ea26610 // smax v16.4s, v16.4s, v2.4s
+	WORD $0x4ea36e10 // smin v16.4s, v16.4s, v3.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 368(R4), F14
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 384(R4), F15
+	WORD $0x6eaf6e10 // umin v16.4s, v16.4s, v15.4s
+	VMOV V16.S[0], R6
+	FMOVS (R9)(R6.SXTW<<2), F17
+	VMOV V16.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
+	VLD1 (R6), V17.S[1]
+	VMOV V16.S[2], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
+	VLD1 (R6), V17.S[2]
+	VMOV V16.S[3], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
+	VLD1 (R6), V17.S[3]
+	WORD $0x4ea26652 // smax v18.4s, v18.4s, v2.4s
+	WORD $0x4ea36e52 // smin v18.4s, v18.4s, v3.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6eaf6e52 // umin v18.4s, v18.4s, v15.4s
+	VMOV V18.S[0], R6
+	FMOVS (R9)(R6.SXTW<<2), F16
+	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V11.S[3]
+	VLD1 (R6), V16.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V16.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V16.S[3]
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
-	WORD $0x4ea46dad // smin v13.4s, v13.4s, v4.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x6ea96dad // umin v13.4s, v13.4s, v9.4s
+	WORD $0x6eaf6dad // umin v13.4s, v13.4s, v15.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F10
+	FMOVS (R9)(R6.SXTW<<2), F14
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V10.S[1]
+	VLD1 (R6), V14.S[1]
 	VMOV V13.S[2], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V10.S[2]
+	VLD1 (R6), V14.S[2]
 	VMOV V13.S[3], R6
 	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V10.S[3]
-	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
-	WORD $0x4ea46d08 // smin v8.4s, v8.4s, v4.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F6
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V6.S[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V6.S[2]
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V6.S[3]
-	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
-	FMOVQ 224(R1), F8
-	WORD $0x6ea86ce9 // umin v9.4s, v7.4s, v8.4s
+	VLD1 (R6), V14.S[3]
+	FMOVQ 320(R1), F13
+	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
+	FMOVQ 224(R1), F15
+	WORD $0x6eaf6db2 // umin v18.4s, v13.4s, v15.4s
 	CBNZ R3, overlap15
-	VMOV V9.S[0], R6
-	VMOV V11.S[0], R7
+	VMOV V18.S[0], R6
+	VMOV V17.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V9.S[1], R6
-	VMOV V11.S[1], R7
+	VMOV V18.S[1], R6
+	VMOV V17.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V9.S[2], R6
-	VMOV V11.S[2], R7
+	VMOV V18.S[2], R6
+	VMOV V17.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V9.S[3], R6
-	VMOV V11.S[3], R7
+	VMOV V18.S[3], R6
+	VMOV V17.S[3], R7
 	MOVW R7, (R10)(R6<<2)
 stored16:
-	WORD $0x4eb884f8 // add v24.4s, v7.4s, v24.4s
-	WORD $0x6eb86d18 // umin v24.4s, v8.4s, v24.4s
+	FMOVQ 32(R4), F17
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x6eb16df1 // umin v17.4s, v15.4s, v17.4s
 	CBNZ R3, overlap22
-	VMOV V24.S[0], R6
-	VMOV V10.S[0], R7
+	VMOV V17.S[0], R6
+	VMOV V16.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V24.S[1], R6
-	VMOV V10.S[1], R7
+	VMOV V17.S[1], R6
+	VMOV V16.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V24.S[2], R6
-	VMOV V10.S[2], R7
+	VMOV V17.S[2], R6
+	VMOV V16.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V24.S[3], R6
-	VMOV V10.S[3], R7
+	VMOV V17.S[3], R6
+	VMOV V16.S[3], R7
 	MOVW R7, (R10)(R6<<2)
 stored23:
-	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
-	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	WORD $0x6ead6def // umin v15.4s, v15.4s, v13.4s
 	CBNZ R3, overlap29
-	VMOV V8.S[0], R6
-	VMOV V6.S[0], R7
+	VMOV V15.S[0], R6
+	VMOV V14.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V8.S[1], R6
-	VMOV V6.S[1], R7
+	VMOV V15.S[1], R6
+	VMOV V14.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V8.S[2], R6
-	VMOV V6.S[2], R7
+	VMOV V15.S[2], R6
+	VMOV V14.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-	VMOV V8.S[3], R6
-	VMOV V6.S[3], R7
+	VMOV V15.S[3], R6
+	VMOV V14.S[3], R7
 	MOVW R7, (R10)(R6<<2)
 stored30:
 	ADD $16, R11
@@ -714,7 +693,7 @@ stored30:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $640(R4), R3
+	MOVD $672(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	SUB R5<<2, R12
@@ -735,141 +714,134 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	VMOVI $0, V6.B16
+	VMOVI $0, V13.B16
 	B join3
 skip1:
-	VMOVI $0, V8.B16
+	VMOVI $0, V15.B16
 	B join4
 skip7:
-	VMOVI $0, V8.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V14.B16
-	FMOVQ 224(R4), F16
-	FMOVQ 128(R4), F21
-	FMOVQ 144(R4), F23
-	FMOVQ 32(R4), F24
-	FMOVQ 176(R4), F26
+	FMOVQ F14, 320(R1)
+	VMOVI $0, V20.B16
+	VMOVI $0, V23.B16
+	FMOVQ 128(R4), F25
+	FMOVQ 176(R4), F27
+	FMOVQ 192(R4), F28
+	VMOVI $0, V29.B16
 	B join8
 skip10:
-	VMOVI $0, V9.B16
-	VMOVI $0, V12.B16
-	FMOVQ 336(R4), F20
-	VMOVI $0, V25.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
 	B join11
 skip9:
-	FMOVQ 336(R4), F20
-	VMOVI $0, V22.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
+	FMOVQ F21, 336(R1)
+	VMOVI $0, V21.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
 	B join12
 skip6:
-	VMOVI $0, V8.B16
-	FMOVQ 336(R4), F20
-	FMOVQ 144(R4), F23
-	FMOVQ 32(R4), F24
-	FMOVQ 176(R4), F26
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
+	FMOVQ F14, 320(R1)
+	FMOVQ F21, 336(R1)
+	VMOVI $0, V14.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V25.B16
 	B join13
 skip5:
-	VMOVI $0, V17.B16
-	FMOVQ 336(R4), F20
-	FMOVQ 144(R4), F23
-	FMOVQ 32(R4), F24
-	FMOVQ 176(R4), F26
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
+	FMOVQ F14, 320(R1)
+	VMOVI $0, V15.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V25.B16
 	B join14
 overlap15:
-	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
+	WORD $0x4ea41c9f // orr v31.16b, v4.16b, v4.16b
 	CBZ R3, whole17
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
 whole17:
 	VMOV V31.S[0], R6
 	CBZ R6, lane18
-	VMOV V9.S[0], R6
-	VMOV V11.S[0], R7
+	VMOV V18.S[0], R6
+	VMOV V17.S[0], R7
 	MOVW R7, (R10)(R6<<2)
 lane18:
 	VMOV V31.S[1], R6
 	CBZ R6, lane19
-	VMOV V9.S[1], R6
-	VMOV V11.S[1], R7
+	VMOV V18.S[1], R6
+	VMOV V17.S[1], R7
 	MOVW R7, (R10)(R6<<2)
 lane19:
 	VMOV V31.S[2], R6
 	CBZ R6, lane20
-	VMOV V9.S[2], R6
-	VMOV V11.S[2], R7
+	VMOV V18.S[2], R6
+	VMOV V17.S[2], R7
 	MOVW R7, (R10)(R6<<2)
 lane20:
 	VMOV V31.S[3], R6
 	CBZ R6, lane21
-	VMOV V9.S[3], R6
-	VMOV V11.S[3], R7
+	VMOV V18.S[3], R6
+	VMOV V17.S[3], R7
 	MOVW R7, (R10)(R6<<2)
 lane21:
 	B stored16
 overlap22:
-	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
+	WORD $0x4ea41c9f // orr v31.16b, v4.16b, v4.16b
 	CBZ R3, whole24
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
 whole24:
 	VMOV V31.S[0], R6
 	CBZ R6, lane25
-	VMOV V24.S[0], R6
-	VMOV V10.S[0], R7
+	VMOV V17.S[0], R6
+	VMOV V16.S[0], R7
 	MOVW R7, (R10)(R6<<2)
 lane25:
 	VMOV V31.S[1], R6
 	CBZ R6, lane26
-	VMOV V24.S[1], R6
-	VMOV V10.S[1], R7
+	VMOV V17.S[1], R6
+	VMOV V16.S[1], R7
 	MOVW R7, (R10)(R6<<2)
 lane26:
 	VMOV V31.S[2], R6
 	CBZ R6, lane27
-	VMOV V24.S[2], R6
-	VMOV V10.S[2], R7
+	VMOV V17.S[2], R6
+	VMOV V16.S[2], R7
 	MOVW R7, (R10)(R6<<2)
 lane27:
 	VMOV V31.S[3], R6
 	CBZ R6, lane28
-	VMOV V24.S[3], R6
-	VMOV V10.S[3], R7
+	VMOV V17.S[3], R6
+	VMOV V16.S[3], R7
 	MOVW R7, (R10)(R6<<2)
 lane28:
 	B stored23
 overlap29:
-	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
+	WORD $0x4ea41c9f // orr v31.16b, v4.16b, v4.16b
 	CBZ R3, whole31
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
 whole31:
 	VMOV V31.S[0], R6
 	CBZ R6, lane32
-	VMOV V8.S[0], R6
-	VMOV V6.S[0], R7
+	VMOV V15.S[0], R6
+	VMOV V14.S[0], R7
 	MOVW R7, (R10)(R6<<2)
 lane32:
 	VMOV V31.S[1], R6
 	CBZ R6, lane33
-	VMOV V8.S[1], R6
-	VMOV V6.S[1], R7
+	VMOV V15.S[1], R6
+	VMOV V14.S[1], R7
 	MOVW R7, (R10)(R6<<2)
 lane33:
 	VMOV V31.S[2], R6
 	CBZ R6, lane34
-	VMOV V8.S[2], R6
-	VMOV V6.S[2], R7
+	VMOV V15.S[2], R6
+	VMOV V14.S[2], R7
 	MOVW R7, (R10)(R6<<2)
 lane34:
 	VMOV V31.S[3], R6
 	CBZ R6, lane35
-	VMOV V8.S[3], R6
-	VMOV V6.S[3], R7
+	VMOV V15.S[3], R6
+	VMOV V14.S[3], R7
 	MOVW R7, (R10)(R6<<2)
 lane35:
 	B stored30
@@ -919,7 +891,7 @@ TEXT ·paintPlainAssembly(SB), 0, $192-41
 	WORD $0x4ea11c08 // orr v8.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
-	FMOVQ 160(R4), F1
+	FMOVQ 176(R4), F1
 	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 	WORD $0x4ea41c09 // orr v9.16b, v0.16b, v4.16b
@@ -941,7 +913,7 @@ TEXT ·paintPlainAssembly(SB), 0, $192-41
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
-	FMOVQ 368(R4), F0
+	FMOVQ 384(R4), F0
 	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
 	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
 	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
@@ -950,25 +922,25 @@ TEXT ·paintPlainAssembly(SB), 0, $192-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 328(R5), R5
+	MOVD 176(R5), R5
 	MOVD $0(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 152(R5), R5
-	MOVD $0(R5), R5
+	MOVD 0(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 176(R5), R5
+	MOVD 328(R5), R5
 	MOVD $0(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
+	MOVD 152(R5), R5
+	MOVD $0(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -992,258 +964,230 @@ TEXT ·paintPlainAssembly(SB), 0, $192-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
-	FMOVQ 160(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 64(R4), F2
-	FMOVQ 0(R4), F3
-	FMOVQ 32(R4), F4
-	FMOVQ 144(R4), F5
-	FMOVQ 176(R4), F6
-	FMOVQ 16(R1), F7
-	FMOVQ 352(R4), F8
-	FMOVQ 336(R4), F9
-	FMOVQ 368(R4), F10
-	FMOVQ 80(R1), F11
-	FMOVQ 128(R4), F12
+	FMOVQ 16(R4), F0
+	FMOVQ 64(R4), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 144(R4), F3
+	FMOVQ 160(R4), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 368(R4), F6
+	FMOVQ 352(R4), F7
+	FMOVQ 384(R4), F8
+	FMOVQ 80(R1), F9
+	FMOVQ 128(R4), F10
+	FMOVQ 176(R4), F11
+	FMOVQ 192(R4), F12
 	FMOVQ 48(R1), F13
 	FMOVQ 0(R1), F14
-	FMOVQ 16(R4), F15
-	FMOVQ 32(R1), F16
-	FMOVQ 64(R1), F17
-	FMOVQ 240(R4), F18
+	FMOVQ 32(R4), F15
+	FMOVQ 16(R4), F16
+	FMOVQ 32(R1), F17
+	FMOVQ 64(R1), F18
+	FMOVQ 256(R4), F19
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V19.S4
-	FMOVQ 384(R4), F31
-	WORD $0x4ebf8673 // add v19.4s, v19.4s, v31.4s
-	WORD $0x4eb385d3 // add v19.4s, v14.4s, v19.4s
-	FMOVQ 0(R12), F20
-	WORD $0x4ea16694 // smax v20.4s, v20.4s, v1.4s
-	WORD $0x4ea26e94 // smin v20.4s, v20.4s, v2.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
-	WORD $0x6ea06e95 // umin v21.4s, v20.4s, v0.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F22
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V22.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V22.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V22.S[3]
-	WORD $0x4ea48695 // add v21.4s, v20.4s, v4.4s
-	WORD $0x6ea06eb5 // umin v21.4s, v21.4s, v0.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F23
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V23.S[3]
-	WORD $0x4ea68694 // add v20.4s, v20.4s, v6.4s
-	WORD $0x6ea06e94 // umin v20.4s, v20.4s, v0.4s
-	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F21
-	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V21.S[3]
-	MOVWU 16(R1), R6
-	CBZ R6, skip1
-	FMOVQ 0(R13), F20
-	WORD $0x6eb0e694 // fcmgt v20.4s, v20.4s, v16.4s
-	FMOVQ 0(R14), F24
-	WORD $0x6eafe719 // fcmgt v25.4s, v24.4s, v15.4s
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x6eade719 // fcmgt v25.4s, v24.4s, v13.4s
-	WORD $0x6e6d1f19 // bsl v25.16b, v24.16b, v13.16b
-	WORD $0x6e791f14 // bsl v20.16b, v24.16b, v25.16b
-	WORD $0x4e31d698 // fadd v24.4s, v20.4s, v17.4s
-	WORD $0x6e38fe94 // fdiv v20.4s, v20.4s, v24.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	WORD $0x4ea16694 // smax v20.4s, v20.4s, v1.4s
-	WORD $0x4ea26e94 // smin v20.4s, v20.4s, v2.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
-	WORD $0x6ea06e98 // umin v24.4s, v20.4s, v0.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F25
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V25.S[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V25.S[2]
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V25.S[3]
-	WORD $0x4ea48698 // add v24.4s, v20.4s, v4.4s
-	WORD $0x6ea06f18 // umin v24.4s, v24.4s, v0.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F26
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V26.S[3]
-	WORD $0x4ea68694 // add v20.4s, v20.4s, v6.4s
-	WORD $0x6ea06e94 // umin v20.4s, v20.4s, v0.4s
-	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F24
-	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V24.S[1]
-	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V24.S[2]
-	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V24.S[3]
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	FMOVQ 0(R15), F20
-	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
-	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x4e3ad6fa // fadd v26.4s, v23.4s, v26.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-join2:
-	WORD $0x6ea71f36 // bit v22.16b, v25.16b, v7.16b
-	WORD $0x6ea71f57 // bit v23.16b, v26.16b, v7.16b
-	WORD $0x6ea71e95 // bit v21.16b, v20.16b, v7.16b
-	WORD $0x4ea166d6 // smax v22.4s, v22.4s, v1.4s
-	WORD $0x4ea26ed6 // smin v22.4s, v22.4s, v2.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x6eaa6ed6 // umin v22.4s, v22.4s, v10.4s
+	VDUP R0, V20.S4
+	FMOVQ 416(R4), F31
+	WORD $0x4ebf8694 // add v20.4s, v20.4s, v31.4s
+	WORD $0x4eb485d4 // add v20.4s, v14.4s, v20.4s
+	FMOVQ 0(R12), F21
+	WORD $0x4ea066b5 // smax v21.4s, v21.4s, v0.4s
+	WORD $0x4ea16eb5 // smin v21.4s, v21.4s, v1.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea39eb5 // mul v21.4s, v21.4s, v3.4s
+	WORD $0x6eab6eb6 // umin v22.4s, v21.4s, v11.4s
 	VMOV V22.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F20
+	FMOVD (R6), F30
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V20.S[1]
+	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
 	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V20.S[2]
+	FMOVD (R6), F31
 	VMOV V22.S[3], R6
 	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V20.S[3]
-	WORD $0x4ea166f7 // smax v23.4s, v23.4s, v1.4s
-	WORD $0x4ea26ef7 // smin v23.4s, v23.4s, v2.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x6eaa6ef7 // umin v23.4s, v23.4s, v10.4s
-	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F22
-	VMOV V23.S[1], R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	WORD $0x4ea486b5 // add v21.4s, v21.4s, v4.4s
+	WORD $0x6eac6eb5 // umin v21.4s, v21.4s, v12.4s
+	VMOV V21.S[0], R6
+	FMOVS (R10)(R6.SXTW<<2), F22
+	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[1]
-	VMOV V23.S[2], R6
+	VMOV V21.S[2], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[2]
-	VMOV V23.S[3], R6
+	VMOV V21.S[3], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[3]
-	WORD $0x4ea166b5 // smax v21.4s, v21.4s, v1.4s
-	WORD $0x4ea26eb5 // smin v21.4s, v21.4s, v2.4s
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R13), F21
+	WORD $0x6eb1e6b5 // fcmgt v21.4s, v21.4s, v17.4s
+	FMOVQ 0(R14), F25
+	WORD $0x6eb0e73a // fcmgt v26.4s, v25.4s, v16.4s
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x6eade73a // fcmgt v26.4s, v25.4s, v13.4s
+	WORD $0x6e6d1f3a // bsl v26.16b, v25.16b, v13.16b
+	WORD $0x6e7a1f35 // bsl v21.16b, v25.16b, v26.16b
+	WORD $0x4e32d6b9 // fadd v25.4s, v21.4s, v18.4s
+	WORD $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4ea066b5 // smax v21.4s, v21.4s, v0.4s
+	WORD $0x4ea16eb5 // smin v21.4s, v21.4s, v1.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x6eaa6eb5 // umin v21.4s, v21.4s, v10.4s
+	WORD $0x4ea39eb5 // mul v21.4s, v21.4s, v3.4s
+	WORD $0x6eab6eb9 // umin v25.4s, v21.4s, v11.4s
+	VMOV V25.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V25.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V25.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V25.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4ea486b5 // add v21.4s, v21.4s, v4.4s
+	WORD $0x6eac6eb5 // umin v21.4s, v21.4s, v12.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F23
+	FMOVS (R11)(R6.SXTW<<2), F25
 	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V25.S[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V25.S[2]
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V25.S[3]
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	FMOVQ 0(R15), F21
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4e3ad6fa // fadd v26.4s, v23.4s, v26.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+join2:
+	WORD $0x6ea51f57 // bit v23.16b, v26.16b, v5.16b
+	WORD $0x6ea51f78 // bit v24.16b, v27.16b, v5.16b
+	WORD $0x6ea51eb6 // bit v22.16b, v21.16b, v5.16b
+	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
+	WORD $0x4ea16ef7 // smin v23.4s, v23.4s, v1.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6ea86ef7 // umin v23.4s, v23.4s, v8.4s
+	VMOV V23.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F21
+	VMOV V23.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V21.S[1]
+	VMOV V23.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V21.S[2]
+	VMOV V23.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V21.S[3]
+	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
+	WORD $0x4ea16f18 // smin v24.4s, v24.4s, v1.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x6ea86f18 // umin v24.4s, v24.4s, v8.4s
+	VMOV V24.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F23
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[3]
-	WORD $0x4ea59e73 // mul v19.4s, v19.4s, v5.4s
-	WORD $0x6eab6e75 // umin v21.4s, v19.4s, v11.4s
+	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
+	WORD $0x4ea16ed6 // smin v22.4s, v22.4s, v1.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6ea86ed6 // umin v22.4s, v22.4s, v8.4s
+	VMOV V22.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F24
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V24.S[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V24.S[2]
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V24.S[3]
+	WORD $0x4ea39e94 // mul v20.4s, v20.4s, v3.4s
+	WORD $0x6ea96e96 // umin v22.4s, v20.4s, v9.4s
 	CBNZ R3, overlap3
-	VMOV V21.S[0], R6
-	VMOV V20.S[0], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V21.S[1], R6
-	VMOV V20.S[1], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V21.S[2], R6
-	VMOV V20.S[2], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V21.S[3], R6
-	VMOV V20.S[3], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V22.S[0], R6
+	VMOV V21.S[0], R7
+	MOVW R7, (R9)(R6<<2)
+	VMOV V22.S[1], R6
+	VMOV V21.S[1], R7
+	MOVW R7, (R9)(R6<<2)
+	VMOV V22.S[2], R6
+	VMOV V21.S[2], R7
+	MOVW R7, (R9)(R6<<2)
+	VMOV V22.S[3], R6
+	VMOV V21.S[3], R7
+	MOVW R7, (R9)(R6<<2)
 stored4:
-	WORD $0x4ea48674 // add v20.4s, v19.4s, v4.4s
-	WORD $0x6eb46d74 // umin v20.4s, v11.4s, v20.4s
+	WORD $0x4eaf8695 // add v21.4s, v20.4s, v15.4s
+	WORD $0x6eb56d35 // umin v21.4s, v9.4s, v21.4s
 	CBNZ R3, overlap10
-	VMOV V20.S[0], R6
-	VMOV V22.S[0], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V20.S[1], R6
-	VMOV V22.S[1], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V20.S[2], R6
-	VMOV V22.S[2], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V20.S[3], R6
-	VMOV V22.S[3], R7
-	MOVW R7, (R11)(R6<<2)
-stored11:
-	WORD $0x4ea68673 // add v19.4s, v19.4s, v6.4s
-	WORD $0x6eb36d73 // umin v19.4s, v11.4s, v19.4s
-	CBNZ R3, overlap17
-	VMOV V19.S[0], R6
+	VMOV V21.S[0], R6
 	VMOV V23.S[0], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V19.S[1], R6
+	MOVW R7, (R9)(R6<<2)
+	VMOV V21.S[1], R6
 	VMOV V23.S[1], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V19.S[2], R6
+	MOVW R7, (R9)(R6<<2)
+	VMOV V21.S[2], R6
 	VMOV V23.S[2], R7
-	MOVW R7, (R11)(R6<<2)
-	VMOV V19.S[3], R6
+	MOVW R7, (R9)(R6<<2)
+	VMOV V21.S[3], R6
 	VMOV V23.S[3], R7
-	MOVW R7, (R11)(R6<<2)
+	MOVW R7, (R9)(R6<<2)
+stored11:
+	WORD $0x4ea48694 // add v20.4s, v20.4s, v4.4s
+	WORD $0x6eb46d34 // umin v20.4s, v9.4s, v20.4s
+	CBNZ R3, overlap17
+	VMOV V20.S[0], R6
+	VMOV V24.S[0], R7
+	MOVW R7, (R9)(R6<<2)
+	VMOV V20.S[1], R6
+	VMOV V24.S[1], R7
+	MOVW R7, (R9)(R6<<2)
+	VMOV V20.S[2], R6
+	VMOV V24.S[2], R7
+	MOVW R7, (R9)(R6<<2)
+	VMOV V20.S[3], R6
+	VMOV V24.S[3], R7
+	MOVW R7, (R9)(R6<<2)
 stored18:
 	ADD $16, R12
 	ADD $16, R13
@@ -1254,7 +1198,7 @@ stored18:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $640(R4), R3
+	MOVD $672(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R13
@@ -1270,100 +1214,100 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V20.B16
-	VMOVI $0, V25.B16
+	VMOVI $0, V21.B16
 	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
 	B join2
 overlap3:
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	WORD $0x4ea21c5f // orr v31.16b, v2.16b, v2.16b
 	CBZ R3, whole5
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
 whole5:
 	VMOV V31.S[0], R6
 	CBZ R6, lane6
-	VMOV V21.S[0], R6
-	VMOV V20.S[0], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V22.S[0], R6
+	VMOV V21.S[0], R7
+	MOVW R7, (R9)(R6<<2)
 lane6:
 	VMOV V31.S[1], R6
 	CBZ R6, lane7
-	VMOV V21.S[1], R6
-	VMOV V20.S[1], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V22.S[1], R6
+	VMOV V21.S[1], R7
+	MOVW R7, (R9)(R6<<2)
 lane7:
 	VMOV V31.S[2], R6
 	CBZ R6, lane8
-	VMOV V21.S[2], R6
-	VMOV V20.S[2], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V22.S[2], R6
+	VMOV V21.S[2], R7
+	MOVW R7, (R9)(R6<<2)
 lane8:
 	VMOV V31.S[3], R6
 	CBZ R6, lane9
-	VMOV V21.S[3], R6
-	VMOV V20.S[3], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V22.S[3], R6
+	VMOV V21.S[3], R7
+	MOVW R7, (R9)(R6<<2)
 lane9:
 	B stored4
 overlap10:
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	WORD $0x4ea21c5f // orr v31.16b, v2.16b, v2.16b
 	CBZ R3, whole12
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
 whole12:
 	VMOV V31.S[0], R6
 	CBZ R6, lane13
-	VMOV V20.S[0], R6
-	VMOV V22.S[0], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V21.S[0], R6
+	VMOV V23.S[0], R7
+	MOVW R7, (R9)(R6<<2)
 lane13:
 	VMOV V31.S[1], R6
 	CBZ R6, lane14
-	VMOV V20.S[1], R6
-	VMOV V22.S[1], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V21.S[1], R6
+	VMOV V23.S[1], R7
+	MOVW R7, (R9)(R6<<2)
 lane14:
 	VMOV V31.S[2], R6
 	CBZ R6, lane15
-	VMOV V20.S[2], R6
-	VMOV V22.S[2], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V21.S[2], R6
+	VMOV V23.S[2], R7
+	MOVW R7, (R9)(R6<<2)
 lane15:
 	VMOV V31.S[3], R6
 	CBZ R6, lane16
-	VMOV V20.S[3], R6
-	VMOV V22.S[3], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V21.S[3], R6
+	VMOV V23.S[3], R7
+	MOVW R7, (R9)(R6<<2)
 lane16:
 	B stored11
 overlap17:
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	WORD $0x4ea21c5f // orr v31.16b, v2.16b, v2.16b
 	CBZ R3, whole19
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
 whole19:
 	VMOV V31.S[0], R6
 	CBZ R6, lane20
-	VMOV V19.S[0], R6
-	VMOV V23.S[0], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V20.S[0], R6
+	VMOV V24.S[0], R7
+	MOVW R7, (R9)(R6<<2)
 lane20:
 	VMOV V31.S[1], R6
 	CBZ R6, lane21
-	VMOV V19.S[1], R6
-	VMOV V23.S[1], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V20.S[1], R6
+	VMOV V24.S[1], R7
+	MOVW R7, (R9)(R6<<2)
 lane21:
 	VMOV V31.S[2], R6
 	CBZ R6, lane22
-	VMOV V19.S[2], R6
-	VMOV V23.S[2], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V20.S[2], R6
+	VMOV V24.S[2], R7
+	MOVW R7, (R9)(R6<<2)
 lane22:
 	VMOV V31.S[3], R6
 	CBZ R6, lane23
-	VMOV V19.S[3], R6
-	VMOV V23.S[3], R7
-	MOVW R7, (R11)(R6<<2)
+	VMOV V20.S[3], R6
+	VMOV V24.S[3], R7
+	MOVW R7, (R9)(R6<<2)
 lane23:
 	B stored18

@@ -58,9 +58,9 @@ void invocation(int column, int piece) {
       precise float v47 = v46 + uintBitsToFloat(0x3f800000u);
       v16 = quotient(v42, v47);
     }
-    v17 = v40 ? v16 : hidden(0x0u);
+    v17 = mix(hidden(0x0u), v16, v40);
   }
-  precise float v48 = v4 ? hidden(0x0u) : v17;
+  precise float v48 = mix(v17, hidden(0x0u), v4);
   precise float v49 = intBitsToFloat(v0) - intBitsToFloat(v34);
   precise float v50 = v48 * v49;
   precise float v51 = intBitsToFloat(v34) + v50;
@@ -78,11 +78,11 @@ void invocation(int column, int piece) {
       int v61 = read8(v33);
       bool v62 = intBitsToFloat(v60) > intBitsToFloat(v8);
       bool v63 = intBitsToFloat(v61) > hidden(0x0u);
-      precise float v64 = v63 ? intBitsToFloat(v61) : hidden(0x0u);
+      precise float v64 = mix(hidden(0x0u), intBitsToFloat(v61), v63);
       bool v65 = v62 != true;
       bool v66 = v64 > intBitsToFloat(v9);
-      precise float v67 = v66 ? v64 : intBitsToFloat(v9);
-      precise float v68 = v62 ? v64 : v67;
+      precise float v67 = mix(intBitsToFloat(v9), v64, v66);
+      precise float v68 = mix(v67, v64, v62);
       precise float v69 = v68 + intBitsToFloat(v10);
       precise float v70 = quotient(v68, v69);
       if (v62) {
@@ -101,9 +101,9 @@ void invocation(int column, int piece) {
         precise float v83 = v70 * uintBitsToFloat(0x3fc00000u);
         precise float v84 = v83 + uintBitsToFloat(0x3e800000u);
         bool v85 = v84 > hidden(0x0u);
-        precise float v86 = v85 ? v84 : hidden(0x0u);
+        precise float v86 = mix(hidden(0x0u), v84, v85);
         bool v87 = uintBitsToFloat(0x3f800000u) > v86;
-        precise float v88 = v87 ? v86 : uintBitsToFloat(0x3f800000u);
+        precise float v88 = mix(uintBitsToFloat(0x3f800000u), v86, v87);
         precise float v89 = v88 * v88;
         precise float v90 = v88 + v88;
         precise float v91 = uintBitsToFloat(0x40400000u) - v90;
@@ -135,16 +135,16 @@ void invocation(int column, int piece) {
         precise float v112 = v70 * uintBitsToFloat(0x41900000u);
         precise float v113 = uintBitsToFloat(0x3f8ccccdu) - v112;
         bool v114 = v111 > v113;
-        precise float v115 = v114 ? v111 : v113;
+        precise float v115 = mix(v113, v111, v114);
         bool v116 = v115 > hidden(0x0u);
         if (v116) {
           precise float v117 = intBitsToFloat(v34) * uintBitsToFloat(0x3f19999au);
           precise float v118 = intBitsToFloat(v35) * uintBitsToFloat(0x3f59999au);
           precise float v119 = intBitsToFloat(v36) * uintBitsToFloat(0x3f4ccccdu);
           bool v120 = v111 > hidden(0x0u);
-          precise float v121 = v120 ? v111 : hidden(0x0u);
+          precise float v121 = mix(hidden(0x0u), v111, v120);
           bool v122 = uintBitsToFloat(0x3f800000u) > v121;
-          precise float v123 = v122 ? v121 : uintBitsToFloat(0x3f800000u);
+          precise float v123 = mix(uintBitsToFloat(0x3f800000u), v121, v122);
           precise float v124 = v123 * v123;
           precise float v125 = v123 + v123;
           precise float v126 = uintBitsToFloat(0x40400000u) - v125;
@@ -160,9 +160,9 @@ void invocation(int column, int piece) {
           precise float v136 = v128 * v135;
           precise float v137 = intBitsToFloat(v109) + v136;
           bool v138 = v113 > hidden(0x0u);
-          precise float v139 = v138 ? v113 : hidden(0x0u);
+          precise float v139 = mix(hidden(0x0u), v113, v138);
           bool v140 = uintBitsToFloat(0x3f800000u) > v139;
-          precise float v141 = v140 ? v139 : uintBitsToFloat(0x3f800000u);
+          precise float v141 = mix(uintBitsToFloat(0x3f800000u), v139, v140);
           precise float v142 = v141 * v141;
           precise float v143 = v141 + v141;
           precise float v144 = uintBitsToFloat(0x40400000u) - v143;
@@ -178,13 +178,13 @@ void invocation(int column, int piece) {
           precise float v152 = v146 * v151;
           v23 = v137 + v152;
         }
-        v24 = v116 ? v21 : intBitsToFloat(v105);
-        v25 = v116 ? v22 : intBitsToFloat(v107);
-        v26 = v116 ? v23 : intBitsToFloat(v109);
+        v24 = mix(intBitsToFloat(v105), v21, v116);
+        v25 = mix(intBitsToFloat(v107), v22, v116);
+        v26 = mix(intBitsToFloat(v109), v23, v116);
       }
-      precise float v153 = v62 ? v18 : v24;
-      precise float v154 = v62 ? v19 : v25;
-      precise float v155 = v62 ? v20 : v26;
+      precise float v153 = mix(v24, v18, v62);
+      precise float v154 = mix(v25, v19, v62);
+      precise float v155 = mix(v26, v20, v62);
       precise float v156 = v153 - v51;
       precise float v157 = intBitsToFloat(v58) * v156;
       v27 = v51 + v157;
@@ -195,13 +195,13 @@ void invocation(int column, int piece) {
       precise float v161 = intBitsToFloat(v58) * v160;
       v29 = v57 + v161;
     }
-    v30 = v59 ? v27 : v51;
-    v31 = v59 ? v28 : v54;
-    v32 = v59 ? v29 : v57;
+    v30 = mix(v51, v27, v59);
+    v31 = mix(v54, v28, v59);
+    v32 = mix(v57, v29, v59);
   }
-  precise float v162 = v7 ? v30 : v51;
-  precise float v163 = v7 ? v31 : v54;
-  precise float v164 = v7 ? v32 : v57;
+  precise float v162 = mix(v51, v30, v7);
+  precise float v163 = mix(v54, v31, v7);
+  precise float v164 = mix(v57, v32, v7);
   int v165 = max(floatBitsToInt(v162), int(0x0u));
   int v166 = min(v165, int(0x3f800000u));
   precise float v167 = squareRoot(intBitsToFloat(v166));
@@ -261,10 +261,10 @@ void invocation(int column, int piece) {
     int v21 = read3(v8);
     bool v22 = intBitsToFloat(v20) > intBitsToFloat(v2);
     bool v23 = intBitsToFloat(v21) > hidden(0x0u);
-    precise float v24 = v23 ? intBitsToFloat(v21) : hidden(0x0u);
+    precise float v24 = mix(hidden(0x0u), intBitsToFloat(v21), v23);
     bool v25 = v24 > intBitsToFloat(v3);
-    precise float v26 = v25 ? v24 : intBitsToFloat(v3);
-    precise float v27 = v22 ? v24 : v26;
+    precise float v26 = mix(intBitsToFloat(v3), v24, v25);
+    precise float v27 = mix(v26, v24, v22);
     precise float v28 = v27 + intBitsToFloat(v4);
     precise float v29 = quotient(v27, v28);
     precise float v30 = v29 * uintBitsToFloat(0x3f8ccccdu);
@@ -289,9 +289,9 @@ void invocation(int column, int piece) {
     precise float v47 = intBitsToFloat(v41) * v46;
     v7 = intBitsToFloat(v19) + v47;
   }
-  precise float v48 = v1 ? v5 : intBitsToFloat(v15);
-  precise float v49 = v1 ? v6 : intBitsToFloat(v17);
-  precise float v50 = v1 ? v7 : intBitsToFloat(v19);
+  precise float v48 = mix(intBitsToFloat(v15), v5, v1);
+  precise float v49 = mix(intBitsToFloat(v17), v6, v1);
+  precise float v50 = mix(intBitsToFloat(v19), v7, v1);
   int v51 = max(floatBitsToInt(v48), int(0x0u));
   int v52 = min(v51, int(0x3f800000u));
   precise float v53 = squareRoot(intBitsToFloat(v52));

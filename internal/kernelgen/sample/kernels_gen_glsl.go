@@ -120,9 +120,9 @@ void invocation(int column, int piece) {
   precise float v39 = v36 * uintBitsToFloat(0x47800000u);
   precise float v40 = v38 + v39;
   bool v41 = intBitsToFloat(v9) > uintBitsToFloat(0xc0400000u);
-  precise float v42 = v41 ? intBitsToFloat(v9) : uintBitsToFloat(0xc0400000u);
+  precise float v42 = mix(uintBitsToFloat(0xc0400000u), intBitsToFloat(v9), v41);
   bool v43 = v40 > v42;
-  precise float v44 = v43 ? v42 : v40;
+  precise float v44 = mix(v40, v42, v43);
   int v45 = v19 | int(0x1u);
   int v46 = int(uint(v45) >> 16);
   precise float v47 = float(v46);
@@ -1032,7 +1032,7 @@ void invocation(int column, int piece) {
       write2(v12, floatBitsToInt(v6));
     }
   }
-  precise float v547 = v31 ? v6 : v24;
+  precise float v547 = mix(v24, v6, v31);
   if (v5) {
     int v548 = read3(v12);
     v7 = intBitsToFloat(v548) > hidden(0x0u);
@@ -1556,7 +1556,7 @@ void invocation(int column, int piece) {
     precise float v1064 = v1062 + v1063;
     v8 = intBitsToFloat(v551) + v1064;
   }
-  precise float v1065 = v549 ? v8 : v26;
+  precise float v1065 = mix(v26, v8, v549);
   bool v1066 = v9 > int(0x32u);
   int v1067 = int(v547);
   bool v1068 = v1066 != true;

@@ -122,11 +122,11 @@ void invocation(int column, int piece) {
       precise float v37 = intBitsToFloat(v11) - v30;
       precise float v38 = quotient(v37, v4);
       bool v39 = v38 > v36;
-      precise float v40 = v39 ? v36 : v38;
+      precise float v40 = mix(v38, v36, v39);
       bool v41 = v40 > hidden(0x0u);
-      precise float v42 = v41 ? v40 : hidden(0x0u);
+      precise float v42 = mix(hidden(0x0u), v40, v41);
       bool v43 = uintBitsToFloat(0x3f800000u) > v42;
-      precise float v44 = v43 ? v42 : uintBitsToFloat(0x3f800000u);
+      precise float v44 = mix(uintBitsToFloat(0x3f800000u), v42, v43);
       precise float v45 = v44 * v44;
       precise float v46 = v44 + v44;
       precise float v47 = uintBitsToFloat(0x40400000u) - v46;
@@ -136,13 +136,13 @@ void invocation(int column, int piece) {
       v5 = v50 & int(0xffu);
     }
     v6 = v33 ? v5 : int(0x0u);
-    v7 = v33 ? intBitsToFloat(v11) : v30;
-    v8 = v33 ? v24 : v30;
+    v7 = mix(v30, intBitsToFloat(v11), v33);
+    v8 = mix(v30, v24, v33);
   }
   int v51 = v31 ? int(0xffu) : v6;
-  precise float v52 = v31 ? intBitsToFloat(v11) : v18;
-  precise float v53 = v31 ? intBitsToFloat(v11) : v8;
-  precise float v54 = v31 ? intBitsToFloat(v11) : v7;
+  precise float v52 = mix(v18, intBitsToFloat(v11), v31);
+  precise float v53 = mix(v8, intBitsToFloat(v11), v31);
+  precise float v54 = mix(v7, intBitsToFloat(v11), v31);
   xor4(v9 >> 2, (((read4(v9 >> 2) >> ((v9 & 3) * 8)) & 255) ^ v51) << ((v9 & 3) * 8));
   write5(v10, floatBitsToInt(v52));
   write6(v10, floatBitsToInt(v53));

@@ -96,10 +96,8 @@ TEXT ·soundAssembly(SB), 0, $144-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	MOVD lanes+32(FP), R5
-	MOVD R5, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 32(R10), F1
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R1), F3
 	FMOVQ 16(R4), F4
@@ -132,8 +130,8 @@ stored2:
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R10)
-	FMOVQ F1, 32(R10)
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1277,7 +1275,7 @@ overlap5:
 	FMOVQ F31, 0(R16)
 	B stored6
 
-TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
+TEXT ·dryFalseShoreAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1313,8 +1311,6 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVWU 80(R5), R6
 	VDUP R6, V7.S4
-	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
-	FMOVQ F7, 96(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V8.S4
 	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
@@ -1331,10 +1327,11 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
 	WORD $0x4ea01d29 // orr v9.16b, v9.16b, v0.16b
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
 	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
 	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
-	FMOVQ F9, 112(R1)
-	MOVW 112(R1), R5
+	FMOVQ F9, 96(R1)
+	MOVW 96(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1358,106 +1355,93 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	FMOVQ 32(R4), F0
-	FMOVQ 96(R1), F1
-	FMOVQ 0(R4), F2
-	FMOVQ 32(R4), F3
-	FMOVQ 48(R1), F4
-	FMOVQ 16(R4), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 80(R1), F7
+	FMOVQ 0(R4), F1
+	FMOVQ 32(R4), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 64(R1), F5
+	FMOVQ 80(R1), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F8
-	WORD $0x4e23e509 // fcmeq v9.4s, v8.4s, v3.4s
-	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
-	WORD $0x6eb0a93f // umaxv s31, v9.4s
+	FMOVQ 0(R9), F7
+	WORD $0x4e22e4e8 // fcmeq v8.4s, v7.4s, v2.4s
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD $0x6eb0a91f // umaxv s31, v8.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	FMOVQ 0(R10), F10
-	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
-	WORD $0x4ea2854b // add v11.4s, v10.4s, v2.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
+	FMOVQ 0(R10), F9
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
+	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
 	MOVWU 0(R11), R6
-	VDUP R6, V12.S4
-	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
-	WORD $0x4ea2858d // add v13.4s, v12.4s, v2.4s
-	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
-	WORD $0x4eac9c8c // mul v12.4s, v4.4s, v12.4s
-	WORD $0x4ead9c8d // mul v13.4s, v4.4s, v13.4s
-	WORD $0x4eac854e // add v14.4s, v10.4s, v12.4s
-	WORD $0x6ea16dce // umin v14.4s, v14.4s, v1.4s
-	WORD $0x6e2f1def // eor v15.16b, v15.16b, v15.16b
-	VMOV V14.S[0], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V15.B[0]
-	VMOV V14.S[1], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V15.B[4]
-	VMOV V14.S[2], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V15.B[8]
-	VMOV V14.S[3], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V15.B[12]
-	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x6eac6c2c // umin v12.4s, v1.4s, v12.4s
-	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
-	VMOV V12.S[0], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V14.B[0]
-	VMOV V12.S[1], R6
+	VDUP R6, V11.S4
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x4ea1856c // add v12.4s, v11.4s, v1.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4eab9c6b // mul v11.4s, v3.4s, v11.4s
+	WORD $0x4eac9c6c // mul v12.4s, v3.4s, v12.4s
+	WORD $0x4eab852d // add v13.4s, v9.4s, v11.4s
+	VMOV V13.S[0], R6
+	WORD $0x3c66c90e // ldr b14, [x8, w6, sxtw]
+	VMOV V13.S[1], R6
 	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[4]
-	VMOV V12.S[2], R6
+	VMOV V13.S[2], R6
 	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[8]
-	VMOV V12.S[3], R6
+	VMOV V13.S[3], R6
 	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[12]
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x6eaa6c2a // umin v10.4s, v1.4s, v10.4s
-	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
-	VMOV V10.S[0], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V12.B[0]
-	VMOV V10.S[1], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V12.B[4]
-	VMOV V10.S[2], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V12.B[8]
-	VMOV V10.S[3], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V12.B[12]
-	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x6eab6c2b // umin v11.4s, v1.4s, v11.4s
-	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
+	WORD $0x4eab854b // add v11.4s, v10.4s, v11.4s
 	VMOV V11.S[0], R6
-	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V10.B[0]
+	WORD $0x3c66c90d // ldr b13, [x8, w6, sxtw]
 	VMOV V11.S[1], R6
 	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V10.B[4]
+	VLD1 (R6), V13.B[4]
 	VMOV V11.S[2], R6
 	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V10.B[8]
+	VLD1 (R6), V13.B[8]
 	VMOV V11.S[3], R6
 	ADD R6.SXTW<<0, R8, R6
-	VLD1 (R6), V10.B[12]
-	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
+	VLD1 (R6), V13.B[12]
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	VMOV V9.S[0], R6
+	WORD $0x3c66c90b // ldr b11, [x8, w6, sxtw]
+	VMOV V9.S[1], R6
+	ADD R6.SXTW<<0, R8, R6
+	VLD1 (R6), V11.B[4]
+	VMOV V9.S[2], R6
+	ADD R6.SXTW<<0, R8, R6
+	VLD1 (R6), V11.B[8]
+	VMOV V9.S[3], R6
+	ADD R6.SXTW<<0, R8, R6
+	VLD1 (R6), V11.B[12]
+	WORD $0x6ea08d6b // cmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	VMOV V10.S[0], R6
+	WORD $0x3c66c909 // ldr b9, [x8, w6, sxtw]
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<0, R8, R6
+	VLD1 (R6), V9.B[4]
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<0, R8, R6
+	VLD1 (R6), V9.B[8]
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<0, R8, R6
+	VLD1 (R6), V9.B[12]
+	WORD $0x6ea08d29 // cmeq v9.4s, v9.4s, v0.4s
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
+	WORD $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
 	CBNZ R3, overlap2
-	FMOVQ F9, 0(R9)
+	FMOVQ F8, 0(R9)
 stored3:
 skip1:
 	ADD $16, R9
@@ -1483,7 +1467,7 @@ decline:
 overlap2:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored3
 

@@ -141,7 +141,7 @@ void invocation(int column, int piece) {
     v17 = v41 && v16;
   }
   bool v58 = v24 && v17;
-  precise float v59 = v58 ? intBitsToFloat(v22) : uintBitsToFloat(0xf149f2cau);
+  precise float v59 = mix(uintBitsToFloat(0xf149f2cau), intBitsToFloat(v22), v58);
   int v60 = v58 ? int(0x1u) : int(0x0u);
   xor2(v21 >> 2, (((read2(v21 >> 2) >> ((v21 & 3) * 8)) & 255) ^ v60) << ((v21 & 3) * 8));
   int v61 = v18 + int(0x2u);
@@ -202,7 +202,7 @@ void invocation(int column, int piece) {
   int v16 = v10 + v15;
   int v17 = read0(v16);
   bool v18 = uintBitsToFloat(0xf149f2cau) > intBitsToFloat(v17);
-  precise float v19 = v18 ? uintBitsToFloat(0xf149f2cau) : intBitsToFloat(v17);
+  precise float v19 = mix(intBitsToFloat(v17), uintBitsToFloat(0xf149f2cau), v18);
   int v20 = v11 + int(0xffffffffu);
   int v21 = max(v20, int(0x0u));
   int v22 = min(v1, v21);
@@ -210,14 +210,14 @@ void invocation(int column, int piece) {
   int v24 = v10 + v23;
   int v25 = read0(v24);
   bool v26 = v19 > intBitsToFloat(v25);
-  precise float v27 = v26 ? v19 : intBitsToFloat(v25);
+  precise float v27 = mix(intBitsToFloat(v25), v19, v26);
   int v28 = max(v11, int(0x0u));
   int v29 = min(v1, v28);
   int v30 = v2 * v29;
   int v31 = v10 + v30;
   int v32 = read0(v31);
   bool v33 = v27 > intBitsToFloat(v32);
-  precise float v34 = v33 ? v27 : intBitsToFloat(v32);
+  precise float v34 = mix(intBitsToFloat(v32), v27, v33);
   int v35 = v11 + int(0x1u);
   int v36 = max(v35, int(0x0u));
   int v37 = min(v1, v36);
@@ -225,7 +225,7 @@ void invocation(int column, int piece) {
   int v39 = v10 + v38;
   int v40 = read0(v39);
   bool v41 = v34 > intBitsToFloat(v40);
-  precise float v42 = v41 ? v34 : intBitsToFloat(v40);
+  precise float v42 = mix(intBitsToFloat(v40), v34, v41);
   int v43 = v11 + int(0x2u);
   int v44 = max(v43, int(0x0u));
   int v45 = min(v1, v44);
@@ -233,7 +233,7 @@ void invocation(int column, int piece) {
   int v47 = v10 + v46;
   int v48 = read0(v47);
   bool v49 = v42 > intBitsToFloat(v48);
-  precise float v50 = v49 ? v42 : intBitsToFloat(v48);
+  precise float v50 = mix(intBitsToFloat(v48), v42, v49);
   int v51 = v11 * v2;
   int v52 = v10 + v51;
   int v53 = ((read1(v52 >> 2) >> ((v52 & 3) * 8)) & 255);
@@ -263,11 +263,11 @@ void invocation(int column, int piece) {
       precise float v66 = v50 - intBitsToFloat(v65);
       int v67 = read2(v52);
       bool v68 = intBitsToFloat(v67) > v66;
-      v8 = v68 ? v66 : intBitsToFloat(v67);
+      v8 = mix(intBitsToFloat(v67), v66, v68);
     }
-    v9 = v63 ? hidden(0x0u) : v8;
+    v9 = mix(v8, hidden(0x0u), v63);
   }
-  precise float v69 = v61 ? intBitsToFloat(v7) : v9;
+  precise float v69 = mix(v9, intBitsToFloat(v7), v61);
   int v70 = v61 ? int(0x1u) : int(0x0u);
   xor1(v52 >> 2, (((read1(v52 >> 2) >> ((v52 & 3) * 8)) & 255) ^ v70) << ((v52 & 3) * 8));
   write5(v52, floatBitsToInt(v69));
@@ -334,9 +334,9 @@ void invocation(int column, int piece) {
         int v47 = v38 + int(0xffffffffu);
         int v48 = read0(v47);
         bool v49 = hidden(0x0u) > intBitsToFloat(v48);
-        v7 = v49 ? hidden(0x0u) : intBitsToFloat(v48);
+        v7 = mix(intBitsToFloat(v48), hidden(0x0u), v49);
       }
-      precise float v50 = v46 ? v7 : hidden(0x0u);
+      precise float v50 = mix(hidden(0x0u), v7, v46);
       bool v51 = int(0x0u) > v26;
       bool v52 = v51 != true;
       bool v53 = v0 > v26;
@@ -349,9 +349,9 @@ void invocation(int column, int piece) {
       if (v56) {
         int v57 = read0(v38);
         bool v58 = v50 > intBitsToFloat(v57);
-        v9 = v58 ? v50 : intBitsToFloat(v57);
+        v9 = mix(intBitsToFloat(v57), v50, v58);
       }
-      precise float v59 = v56 ? v9 : v50;
+      precise float v59 = mix(v50, v9, v56);
       int v60 = v26 + int(0x1u);
       bool v61 = int(0x0u) > v60;
       bool v62 = v61 != true;
@@ -367,9 +367,9 @@ void invocation(int column, int piece) {
         int v68 = v38 + int(0x1u);
         int v69 = read0(v68);
         bool v70 = v59 > intBitsToFloat(v69);
-        v11 = v70 ? v59 : intBitsToFloat(v69);
+        v11 = mix(intBitsToFloat(v69), v59, v70);
       }
-      precise float v71 = v67 ? v11 : v59;
+      precise float v71 = mix(v59, v11, v67);
       int v72 = max(v27, int(0x0u));
       int v73 = min(v4, v72);
       int v74 = v0 * v73;
@@ -386,9 +386,9 @@ void invocation(int column, int piece) {
         int v81 = v75 + int(0xffffffffu);
         int v82 = read0(v81);
         bool v83 = v71 > intBitsToFloat(v82);
-        v13 = v83 ? v71 : intBitsToFloat(v82);
+        v13 = mix(intBitsToFloat(v82), v71, v83);
       }
-      precise float v84 = v80 ? v13 : v71;
+      precise float v84 = mix(v71, v13, v80);
       bool v85 = v0 > v26;
       bool v86 = v52 && v85;
       if (v86) {
@@ -399,9 +399,9 @@ void invocation(int column, int piece) {
       if (v88) {
         int v89 = read0(v75);
         bool v90 = v84 > intBitsToFloat(v89);
-        v15 = v90 ? v84 : intBitsToFloat(v89);
+        v15 = mix(intBitsToFloat(v89), v84, v90);
       }
-      precise float v91 = v88 ? v15 : v84;
+      precise float v91 = mix(v84, v15, v88);
       bool v92 = v0 > v60;
       bool v93 = v62 && v92;
       if (v93) {
@@ -414,9 +414,9 @@ void invocation(int column, int piece) {
         int v97 = v75 + int(0x1u);
         int v98 = read0(v97);
         bool v99 = v91 > intBitsToFloat(v98);
-        v17 = v99 ? v91 : intBitsToFloat(v98);
+        v17 = mix(intBitsToFloat(v98), v91, v99);
       }
-      precise float v100 = v96 ? v17 : v91;
+      precise float v100 = mix(v91, v17, v96);
       int v101 = v27 + int(0x1u);
       int v102 = max(v101, int(0x0u));
       int v103 = min(v4, v102);
@@ -434,9 +434,9 @@ void invocation(int column, int piece) {
         int v111 = v105 + int(0xffffffffu);
         int v112 = read0(v111);
         bool v113 = v100 > intBitsToFloat(v112);
-        v19 = v113 ? v100 : intBitsToFloat(v112);
+        v19 = mix(intBitsToFloat(v112), v100, v113);
       }
-      precise float v114 = v110 ? v19 : v100;
+      precise float v114 = mix(v100, v19, v110);
       bool v115 = v0 > v26;
       bool v116 = v52 && v115;
       if (v116) {
@@ -447,9 +447,9 @@ void invocation(int column, int piece) {
       if (v118) {
         int v119 = read0(v105);
         bool v120 = v114 > intBitsToFloat(v119);
-        v21 = v120 ? v114 : intBitsToFloat(v119);
+        v21 = mix(intBitsToFloat(v119), v114, v120);
       }
-      precise float v121 = v118 ? v21 : v114;
+      precise float v121 = mix(v114, v21, v118);
       bool v122 = v0 > v60;
       bool v123 = v62 && v122;
       if (v123) {
@@ -462,20 +462,20 @@ void invocation(int column, int piece) {
         int v127 = v105 + int(0x1u);
         int v128 = read0(v127);
         bool v129 = v121 > intBitsToFloat(v128);
-        v23 = v129 ? v121 : intBitsToFloat(v128);
+        v23 = mix(intBitsToFloat(v128), v121, v129);
       }
-      v24 = v126 ? v23 : v121;
+      v24 = mix(v121, v23, v126);
     }
-    v25 = v32 ? intBitsToFloat(v30) : v24;
+    v25 = mix(v24, intBitsToFloat(v30), v32);
   }
-  precise float v130 = v2 ? v25 : intBitsToFloat(v30);
+  precise float v130 = mix(intBitsToFloat(v30), v25, v2);
   precise float v131 = quotient(v130, intBitsToFloat(v5));
   precise float v132 = v131 - uintBitsToFloat(0x3e4ccccdu);
   precise float v133 = v132 * uintBitsToFloat(0x3fa00000u);
   bool v134 = v133 > hidden(0x0u);
-  precise float v135 = v134 ? v133 : hidden(0x0u);
+  precise float v135 = mix(hidden(0x0u), v133, v134);
   bool v136 = uintBitsToFloat(0x3f800000u) > v135;
-  precise float v137 = v136 ? v135 : uintBitsToFloat(0x3f800000u);
+  precise float v137 = mix(uintBitsToFloat(0x3f800000u), v135, v136);
   write2(v29, floatBitsToInt(v137));
 }
 `
@@ -555,9 +555,9 @@ void invocation(int column, int piece) {
   int v10 = read3(v2);
   precise float v11 = intBitsToFloat(v9) * intBitsToFloat(v10);
   bool v12 = intBitsToFloat(v8) > v11;
-  precise float v13 = v12 ? intBitsToFloat(v8) : v11;
+  precise float v13 = mix(v11, intBitsToFloat(v8), v12);
   bool v14 = v13 > hidden(0x0u);
-  precise float v15 = v14 ? v13 : hidden(0x0u);
+  precise float v15 = mix(hidden(0x0u), v13, v14);
   precise float v16 = intBitsToFloat(v4) + v15;
   write1(v2, floatBitsToInt(v16));
 }
@@ -595,17 +595,17 @@ void invocation(int column, int piece) {
     precise float v24 = v23 * uintBitsToFloat(0x3fa00000u);
     precise float v25 = v24 - uintBitsToFloat(0x3f000000u);
     bool v26 = v21 > uintBitsToFloat(0x3f800000u);
-    precise float v27 = v26 ? v21 : uintBitsToFloat(0x3f800000u);
+    precise float v27 = mix(uintBitsToFloat(0x3f800000u), v21, v26);
     precise float v28 = quotient(v25, v27);
     precise float v29 = v28 + uintBitsToFloat(0x3f000000u);
     bool v30 = v29 > intBitsToFloat(v7);
-    v3 = v30 ? v29 : intBitsToFloat(v7);
+    v3 = mix(intBitsToFloat(v7), v29, v30);
   }
-  precise float v31 = v9 ? intBitsToFloat(v7) : v3;
+  precise float v31 = mix(v3, intBitsToFloat(v7), v9);
   bool v32 = v31 > hidden(0x0u);
-  precise float v33 = v32 ? v31 : hidden(0x0u);
+  precise float v33 = mix(hidden(0x0u), v31, v32);
   bool v34 = uintBitsToFloat(0x3f800000u) > v33;
-  precise float v35 = v34 ? v33 : uintBitsToFloat(0x3f800000u);
+  precise float v35 = mix(uintBitsToFloat(0x3f800000u), v33, v34);
   precise float v36 = v35 * v35;
   precise float v37 = v35 + v35;
   precise float v38 = uintBitsToFloat(0x40400000u) - v37;

@@ -179,7 +179,7 @@ type drying struct {
 	width, height int // in cells
 }
 
-//gully:kernel
+//gully:kernel unchecked
 func dryFalseShore(d *drying, x, y int) {
 	if texel := y*len(d.columns) + x; kernel.Clustered(d.depths[texel] != 0) {
 		west, east := d.columns[x].Between(d.width)

@@ -141,8 +141,7 @@ loop:
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
 	VMOV V2.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F3
+	FMOVS (R10)(R6.SXTW<<2), F3
 	VMOV V2.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V3.S[1]
@@ -504,8 +503,7 @@ loop:
 	FMOVQ 16(R1), F2
 	WORD $0x6ea26c03 // umin v3.4s, v0.4s, v2.4s
 	VMOV V3.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F4
+	FMOVS (R9)(R6.SXTW<<2), F4
 	VMOV V3.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V4.S[1]
@@ -517,10 +515,8 @@ loop:
 	VLD1 (R6), V4.S[3]
 	FMOVQ 32(R1), F3
 	WORD $0x6ea36c03 // umin v3.4s, v0.4s, v3.4s
-	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
 	VMOV V3.S[0], R6
-	ADD R6.SXTW<<0, R11, R6
-	VLD1 (R6), V5.B[0]
+	WORD $0x3c66c965 // ldr b5, [x11, w6, sxtw]
 	VMOV V3.S[1], R6
 	ADD R6.SXTW<<0, R11, R6
 	VLD1 (R6), V5.B[4]
@@ -620,8 +616,7 @@ loop:
 	FMOVQ 0(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F14
+	FMOVS (R9)(R6.SXTW<<2), F14
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[1]
@@ -634,8 +629,7 @@ loop:
 	FMOVQ 512(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F15
+	FMOVS (R9)(R6.SXTW<<2), F15
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V15.S[1]
@@ -648,8 +642,7 @@ loop:
 	FMOVQ 1024(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F16
+	FMOVS (R9)(R6.SXTW<<2), F16
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V16.S[1]
@@ -662,8 +655,7 @@ loop:
 	FMOVQ 1536(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F17
+	FMOVS (R9)(R6.SXTW<<2), F17
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V17.S[1]
@@ -676,8 +668,7 @@ loop:
 	FMOVQ 2048(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F18
+	FMOVS (R9)(R6.SXTW<<2), F18
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V18.S[1]
@@ -690,8 +681,7 @@ loop:
 	FMOVQ 2560(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -704,8 +694,7 @@ loop:
 	FMOVQ 3072(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F20
+	FMOVS (R9)(R6.SXTW<<2), F20
 	VMOV V1.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[1]
@@ -718,8 +707,7 @@ loop:
 	FMOVQ 3584(R8), F1
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
 	VMOV V2.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F1
+	FMOVS (R9)(R6.SXTW<<2), F1
 	VMOV V2.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[1]
@@ -1250,8 +1238,7 @@ loop:
 	FMOVQ 16(R1), F7
 	WORD $0x6ea76ca7 // umin v7.4s, v5.4s, v7.4s
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F8
+	FMOVS (R11)(R6.SXTW<<2), F8
 	VMOV V7.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V8.S[1]
@@ -1350,8 +1337,7 @@ loop:
 	FMOVQ 0(R9), F6
 	WORD $0x6ea06cc6 // umin v6.4s, v6.4s, v0.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F16
+	FMOVS (R8)(R6.SXTW<<2), F16
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[1]
@@ -1364,8 +1350,7 @@ loop:
 	FMOVQ 512(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F17
+	FMOVS (R8)(R6.SXTW<<2), F17
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V17.S[1]
@@ -1378,8 +1363,7 @@ loop:
 	FMOVQ 1024(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F18
+	FMOVS (R8)(R6.SXTW<<2), F18
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[1]
@@ -1392,8 +1376,7 @@ loop:
 	FMOVQ 1536(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F19
+	FMOVS (R8)(R6.SXTW<<2), F19
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
@@ -1406,8 +1389,7 @@ loop:
 	FMOVQ 2048(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -1420,8 +1402,7 @@ loop:
 	FMOVQ 2560(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F21
+	FMOVS (R8)(R6.SXTW<<2), F21
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
@@ -1434,8 +1415,7 @@ loop:
 	FMOVQ 3072(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F22
+	FMOVS (R8)(R6.SXTW<<2), F22
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[1]
@@ -1448,8 +1428,7 @@ loop:
 	FMOVQ 3584(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F23
+	FMOVS (R8)(R6.SXTW<<2), F23
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]

@@ -1040,7 +1040,7 @@ var packCellPaintKernel = kernel.Register(&kernel.Kernel[paintPacking, kernel.No
 			{Path: "high", Written: true},
 		},
 		Results: 0,
-		Lanes:   8,
+		Lanes:   16,
 	},
 	Row:    packCellPaintBest,
 	Plain:  packCellPaintPlain,
@@ -1064,7 +1064,7 @@ func packCellPaintBest(args *paintPacking, from, to, y int) kernel.None {
 		if total, done := packCellPaintVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 8 {
+		if kernel.Watched && to-from >= 16 {
 			kernel.Decline("mask.packCellPaint")
 		}
 	}
@@ -1083,7 +1083,7 @@ func packCellPaintMerge(total, part kernel.None) kernel.None {
 }
 
 func packCellPaintVector(args *paintPacking, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 16 {
 		return total, false
 	}
 	return total, packCellPaintAssembly(args, from, y, to-from, nil)

@@ -2573,7 +2573,7 @@ overlap1:
 	FMOVQ F31, 0(R12)
 	B stored2
 
-TEXT ·packCellPaintAssembly(SB), 0, $128-41
+TEXT ·packCellPaintAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2582,11 +2582,6 @@ TEXT ·packCellPaintAssembly(SB), 0, $128-41
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 848(R4), F2
-	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	FMOVQ 464(R4), F2
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V2.S4
@@ -2596,26 +2591,34 @@ TEXT ·packCellPaintAssembly(SB), 0, $128-41
 	MOVD args+0(FP), R5
 	MOVWU 80(R5), R6
 	VDUP R6, V4.S4
+	FMOVQ 848(R4), F5
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	FMOVQ 16(R4), F5
+	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
+	FMOVQ 464(R4), F6
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
 	MOVD count+24(FP), R6
-	VDUP R6, V5.S4
-	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
+	VDUP R6, V1.S4
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	WORD $0x4ea21c06 // orr v6.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 32(R1)
-	MOVW 32(R1), R5
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 16(R1)
+	MOVW 16(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -2624,128 +2627,176 @@ TEXT ·packCellPaintAssembly(SB), 0, $128-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 24(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<0, R5, R5
+	MOVD 0(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 72(R5), R5
+	MOVD 48(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
-	FMOVQ 16(R1), F0
-	FMOVQ 288(R4), F1
-	FMOVQ 320(R4), F2
-	FMOVQ 672(R4), F3
-	FMOVQ 752(R4), F4
-	FMOVQ 688(R4), F5
-	FMOVQ 0(R1), F6
-	FMOVQ 848(R4), F7
-	FMOVQ 464(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 864(R4), F10
+	MOVD args+0(FP), R5
+	MOVD 72(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R12
+	FMOVQ 288(R4), F0
+	FMOVQ 320(R4), F1
+	FMOVQ 672(R4), F2
+	FMOVQ 752(R4), F3
+	FMOVQ 688(R4), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 848(R4), F6
+	FMOVQ 864(R4), F7
 	MOVD count+24(FP), R2
-	SUB $4, R2
+	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V11.S4
+	VDUP R0, V8.S4
 	FMOVQ 896(R4), F31
-	WORD $0x4ebf856b // add v11.4s, v11.4s, v31.4s
-	WORD $0x4eab84cb // add v11.4s, v6.4s, v11.4s
-	WORD $0x4ea79d6b // mul v11.4s, v11.4s, v7.4s
-	WORD $0x6ea06d6c // umin v12.4s, v11.4s, v0.4s
-	VMOV V12.S[0], R6
+	WORD $0x4ebf8508 // add v8.4s, v8.4s, v31.4s
+	VDUP R0, V9.S4
+	FMOVQ 912(R4), F31
+	WORD $0x4ebf8529 // add v9.4s, v9.4s, v31.4s
+	WORD $0x4ea884a8 // add v8.4s, v5.4s, v8.4s
+	WORD $0x4ea984a9 // add v9.4s, v5.4s, v9.4s
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	VMOV V8.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F13
-	VMOV V12.S[1], R6
+	FMOVD (R6), F30
+	VMOV V8.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V12.S[2], R6
+	VLD1 (R6), V30.D[1]
+	VMOV V8.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V12.S[3], R6
+	FMOVD (R6), F31
+	VMOV V8.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V13.S[3]
-	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
-	WORD $0x6eac6c0c // umin v12.4s, v0.4s, v12.4s
-	VMOV V12.S[0], R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bcb // uzp2 v11.4s, v30.4s, v31.4s
+	VMOV V9.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F14
-	VMOV V12.S[1], R6
+	FMOVD (R6), F30
+	VMOV V9.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V9.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V9.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcc // uzp1 v12.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bcd // uzp2 v13.4s, v30.4s, v31.4s
+	VMOV V8.S[0], R6
+	FMOVS (R9)(R6.SXTW<<2), F14
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[1]
-	VMOV V12.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[2]
-	VMOV V12.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[3]
-	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	WORD $0x6eab6c0b // umin v11.4s, v0.4s, v11.4s
-	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x6ea4e5ab // fcmgt v11.4s, v13.4s, v4.4s
-	WORD $0x6e641dab // bsl v11.16b, v13.16b, v4.16b
-	WORD $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
-	WORD $0x6e611d6d // bsl v13.16b, v11.16b, v1.16b
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	CBNZ R3, overlap1
-	WORD $0x0e6129be // xtn v30.4h, v13.4s
-	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R9)
-stored2:
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	VMOV V9.S[0], R6
+	FMOVS (R9)(R6.SXTW<<2), F8
+	VMOV V9.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V8.S[1]
+	VMOV V9.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V8.S[2]
+	VMOV V9.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V8.S[3]
+	WORD $0x6ea3e549 // fcmgt v9.4s, v10.4s, v3.4s
+	WORD $0x6ea3e58f // fcmgt v15.4s, v12.4s, v3.4s
+	WORD $0x6e631d49 // bsl v9.16b, v10.16b, v3.16b
+	WORD $0x6e631d8f // bsl v15.16b, v12.16b, v3.16b
+	WORD $0x6ea9e40a // fcmgt v10.4s, v0.4s, v9.4s
+	WORD $0x6eafe40c // fcmgt v12.4s, v0.4s, v15.4s
+	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
+	WORD $0x6e601dec // bsl v12.16b, v15.16b, v0.16b
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	CBNZ R3, overlap3
-	WORD $0x0e6129de // xtn v30.4h, v14.4s
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	CBNZ R3, overlap1
+	WORD $0x0e61295e // xtn v30.4h, v10.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R10)
-stored4:
-	CBNZ R3, overlap5
+stored2:
+	CBNZ R3, overlap3
 	WORD $0x0e61299e // xtn v30.4h, v12.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 4(R10)
+stored4:
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	CBNZ R3, overlap5
+	WORD $0x0e61297e // xtn v30.4h, v11.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R11)
 stored6:
-	ADD $4, R9
-	ADD $4, R10
-	ADD $4, R11
-	ADD $4, R0
+	CBNZ R3, overlap7
+	WORD $0x0e6129be // xtn v30.4h, v13.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 4(R11)
+stored8:
+	CBNZ R3, overlap9
+	WORD $0x0e6129de // xtn v30.4h, v14.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R12)
+stored10:
+	CBNZ R3, overlap11
+	WORD $0x0e61291e // xtn v30.4h, v8.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 4(R12)
+stored12:
+	ADD $8, R10
+	ADD $8, R11
+	ADD $8, R12
+	ADD $8, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
 	MOVD $160(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<0, R9
 	SUB R5<<0, R10
 	SUB R5<<0, R11
-	CMP $4, R5
+	SUB R5<<0, R12
+	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -2755,35 +2806,65 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVS 0(R9), F31
-	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
-	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	WORD $0x0e612bfe // xtn v30.4h, v31.4s
-	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R9)
-	B stored2
-overlap3:
 	FMOVS 0(R10), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R10)
+	B stored2
+overlap3:
+	FMOVS 4(R10), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 4(R10)
 	B stored4
 overlap5:
 	FMOVS 0(R11), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R11)
 	B stored6
+overlap7:
+	FMOVS 4(R11), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 4(R11)
+	B stored8
+overlap9:
+	FMOVS 0(R12), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R12)
+	B stored10
+overlap11:
+	FMOVS 4(R12), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 4(R12)
+	B stored12
 
 TEXT ·unpackAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
@@ -3583,8 +3664,7 @@ loop:
 	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
 	WORD $0x6eab6e94 // umin v20.4s, v20.4s, v11.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F19
+	FMOVS (R8)(R6.SXTW<<2), F19
 	VMOV V20.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
@@ -3658,8 +3738,7 @@ loop:
 	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
 	WORD $0x6eb26d72 // umin v18.4s, v11.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F16
+	FMOVS (R8)(R6.SXTW<<2), F16
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[1]

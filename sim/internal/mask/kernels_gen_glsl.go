@@ -19,9 +19,9 @@ void invocation(int column, int piece) {
   precise float v10 = v8 - v9;
   precise float v11 = v10 * v4;
   bool v12 = v11 > hidden(0x0u);
-  precise float v13 = v12 ? v11 : hidden(0x0u);
+  precise float v13 = mix(hidden(0x0u), v11, v12);
   bool v14 = v4 > v13;
-  precise float v15 = v14 ? v13 : v4;
+  precise float v15 = mix(v4, v13, v14);
   int v16 = int(v15);
   int v17 = read1(v16);
   int v18 = v16 + int(0x1u);
@@ -67,31 +67,31 @@ void invocation(int column, int piece) {
     precise float v24 = intBitsToFloat(v23) * intBitsToFloat(v2);
     v16 = intBitsToFloat(v22) + v24;
   }
-  precise float v25 = v1 ? v16 : intBitsToFloat(v22);
+  precise float v25 = mix(intBitsToFloat(v22), v16, v1);
   if (v4) {
     int v26 = read2(v21);
     precise float v27 = intBitsToFloat(v26) * intBitsToFloat(v5);
     v17 = v25 + v27;
   }
-  precise float v28 = v4 ? v17 : v25;
+  precise float v28 = mix(v25, v17, v4);
   if (v7) {
     int v29 = read3(v21);
     precise float v30 = intBitsToFloat(v29) * intBitsToFloat(v8);
     v18 = v28 + v30;
   }
-  precise float v31 = v7 ? v18 : v28;
+  precise float v31 = mix(v28, v18, v7);
   if (v10) {
     int v32 = read4(v21);
     precise float v33 = intBitsToFloat(v32) * intBitsToFloat(v11);
     v19 = v31 + v33;
   }
-  precise float v34 = v10 ? v19 : v31;
+  precise float v34 = mix(v31, v19, v10);
   precise float v35 = v34 - intBitsToFloat(v12);
   precise float v36 = v35 * intBitsToFloat(v13);
   bool v37 = v36 > hidden(0x0u);
-  precise float v38 = v37 ? v36 : hidden(0x0u);
+  precise float v38 = mix(hidden(0x0u), v36, v37);
   bool v39 = uintBitsToFloat(0x3f800000u) > v38;
-  precise float v40 = v39 ? v38 : uintBitsToFloat(0x3f800000u);
+  precise float v40 = mix(uintBitsToFloat(0x3f800000u), v38, v39);
   precise float v41 = v40 * v40;
   precise float v42 = v40 + v40;
   precise float v43 = uintBitsToFloat(0x40400000u) - v42;
@@ -99,9 +99,9 @@ void invocation(int column, int piece) {
   if (v15) {
     int v45 = read5(v21);
     bool v46 = v44 > intBitsToFloat(v45);
-    v20 = v46 ? intBitsToFloat(v45) : v44;
+    v20 = mix(v44, intBitsToFloat(v45), v46);
   }
-  precise float v47 = v15 ? v20 : v44;
+  precise float v47 = mix(v44, v20, v15);
   write6(v21, floatBitsToInt(v47));
 }
 `
@@ -139,36 +139,36 @@ void invocation(int column, int piece) {
     precise float v25 = intBitsToFloat(v24) * intBitsToFloat(v2);
     v17 = intBitsToFloat(v23) + v25;
   }
-  precise float v26 = v1 ? v17 : intBitsToFloat(v23);
+  precise float v26 = mix(intBitsToFloat(v23), v17, v1);
   if (v4) {
     int v27 = read2(v22);
     precise float v28 = intBitsToFloat(v27) * intBitsToFloat(v5);
     v18 = v26 + v28;
   }
-  precise float v29 = v4 ? v18 : v26;
+  precise float v29 = mix(v26, v18, v4);
   if (v7) {
     int v30 = read3(v22);
     precise float v31 = intBitsToFloat(v30) * intBitsToFloat(v8);
     v19 = v29 + v31;
   }
-  precise float v32 = v7 ? v19 : v29;
+  precise float v32 = mix(v29, v19, v7);
   if (v10) {
     int v33 = read4(v22);
     precise float v34 = intBitsToFloat(v33) * intBitsToFloat(v11);
     v20 = v32 + v34;
   }
-  precise float v35 = v10 ? v20 : v32;
+  precise float v35 = mix(v32, v20, v10);
   bool v36 = v35 == intBitsToFloat(v12);
   bool v37 = intBitsToFloat(v12) > v35;
   bool v38 = v37 != v14;
-  precise float v39 = v38 ? uintBitsToFloat(0x3f800000u) : hidden(0x0u);
-  precise float v40 = v36 ? uintBitsToFloat(0x3f000000u) : v39;
+  precise float v39 = mix(hidden(0x0u), uintBitsToFloat(0x3f800000u), v38);
+  precise float v40 = mix(v39, uintBitsToFloat(0x3f000000u), v36);
   if (v16) {
     int v41 = read5(v22);
     bool v42 = v40 > intBitsToFloat(v41);
-    v21 = v42 ? intBitsToFloat(v41) : v40;
+    v21 = mix(v40, intBitsToFloat(v41), v42);
   }
-  precise float v43 = v16 ? v21 : v40;
+  precise float v43 = mix(v40, v21, v16);
   write6(v22, floatBitsToInt(v43));
 }
 `
@@ -199,7 +199,7 @@ void invocation(int column, int piece) {
   precise float v19 = v6 * v17;
   precise float v20 = v19 * uintBitsToFloat(0x42652ee1u);
   precise float v21 = v20 + uintBitsToFloat(0x42340000u);
-  precise float v22 = v18 ? hidden(0x0u) : v21;
+  precise float v22 = mix(v21, hidden(0x0u), v18);
   write1(v1, floatBitsToInt(v22));
 }
 `
@@ -230,13 +230,13 @@ void invocation(int column, int piece) {
     precise float v18 = v17 * uintBitsToFloat(0x3e4ccccdu);
     precise float v19 = v15 + v5;
     bool v20 = v18 > uintBitsToFloat(0xce6e6b28u);
-    precise float v21 = v20 ? v18 : uintBitsToFloat(0xce6e6b28u);
+    precise float v21 = mix(uintBitsToFloat(0xce6e6b28u), v18, v20);
     bool v22 = uintBitsToFloat(0x4e6e6b28u) > v21;
-    precise float v23 = v22 ? v21 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v23 = mix(uintBitsToFloat(0x4e6e6b28u), v21, v22);
     bool v24 = v19 > uintBitsToFloat(0xce6e6b28u);
-    precise float v25 = v24 ? v19 : uintBitsToFloat(0xce6e6b28u);
+    precise float v25 = mix(uintBitsToFloat(0xce6e6b28u), v19, v24);
     bool v26 = uintBitsToFloat(0x4e6e6b28u) > v25;
-    precise float v27 = v26 ? v25 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v27 = mix(uintBitsToFloat(0x4e6e6b28u), v25, v26);
     precise float v28 = floor(v23);
     precise float v29 = floor(v27);
     int v30 = int(v29);
@@ -269,13 +269,13 @@ void invocation(int column, int piece) {
     precise float v57 = intBitsToFloat(v16) * intBitsToFloat(v4);
     precise float v58 = v15 - v57;
     bool v59 = v56 > uintBitsToFloat(0xce6e6b28u);
-    precise float v60 = v59 ? v56 : uintBitsToFloat(0xce6e6b28u);
+    precise float v60 = mix(uintBitsToFloat(0xce6e6b28u), v56, v59);
     bool v61 = uintBitsToFloat(0x4e6e6b28u) > v60;
-    precise float v62 = v61 ? v60 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v62 = mix(uintBitsToFloat(0x4e6e6b28u), v60, v61);
     bool v63 = v58 > uintBitsToFloat(0xce6e6b28u);
-    precise float v64 = v63 ? v58 : uintBitsToFloat(0xce6e6b28u);
+    precise float v64 = mix(uintBitsToFloat(0xce6e6b28u), v58, v63);
     bool v65 = uintBitsToFloat(0x4e6e6b28u) > v64;
-    precise float v66 = v65 ? v64 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v66 = mix(uintBitsToFloat(0x4e6e6b28u), v64, v65);
     precise float v67 = floor(v62);
     precise float v68 = floor(v66);
     int v69 = int(v68);
@@ -310,9 +310,9 @@ void invocation(int column, int piece) {
     precise float v98 = v54 - v93;
     precise float v99 = v97 * v98;
     precise float v100 = v93 + v99;
-    precise float v101 = v12 ? v11 : hidden(0x0u);
+    precise float v101 = mix(hidden(0x0u), v11, v12);
     bool v102 = uintBitsToFloat(0x3f800000u) > v101;
-    precise float v103 = v102 ? v101 : uintBitsToFloat(0x3f800000u);
+    precise float v103 = mix(uintBitsToFloat(0x3f800000u), v101, v102);
     precise float v104 = v103 * v103;
     precise float v105 = v103 + v103;
     precise float v106 = uintBitsToFloat(0x40400000u) - v105;
@@ -320,7 +320,7 @@ void invocation(int column, int piece) {
     precise float v108 = v100 * v107;
     v7 = v108 * intBitsToFloat(v6);
   }
-  precise float v109 = v12 ? v7 : hidden(0x0u);
+  precise float v109 = mix(hidden(0x0u), v7, v12);
   write5(v8, floatBitsToInt(v109));
 }
 `
@@ -339,9 +339,9 @@ void invocation(int column, int piece) {
   int v7 = read0(v6);
   precise float v8 = quotient(intBitsToFloat(v7), intBitsToFloat(v0));
   bool v9 = v8 > hidden(0x0u);
-  precise float v10 = v9 ? v8 : hidden(0x0u);
+  precise float v10 = mix(hidden(0x0u), v8, v9);
   bool v11 = uintBitsToFloat(0x3f800000u) > v10;
-  precise float v12 = v11 ? v10 : uintBitsToFloat(0x3f800000u);
+  precise float v12 = mix(uintBitsToFloat(0x3f800000u), v10, v11);
   precise float v13 = v12 * intBitsToFloat(v1);
   int v14 = read1(v6);
   precise float v15 = v13 + intBitsToFloat(v14);
@@ -374,7 +374,7 @@ void invocation(int column, int piece) {
     precise float v9 = float(v8);
     v1 = quotient(v6, v9);
   }
-  precise float v10 = v4 ? v1 : uintBitsToFloat(0x5368d4a5u);
+  precise float v10 = mix(uintBitsToFloat(0x5368d4a5u), v1, v4);
   write1(v2, floatBitsToInt(v10));
 }
 `
@@ -386,9 +386,9 @@ void invocation(int column, int piece) {
   int v0 = x;
   int v1 = read0(v0);
   bool v2 = intBitsToFloat(v1) > hidden(0x0u);
-  precise float v3 = v2 ? intBitsToFloat(v1) : hidden(0x0u);
+  precise float v3 = mix(hidden(0x0u), intBitsToFloat(v1), v2);
   bool v4 = uintBitsToFloat(0x3f800000u) > v3;
-  precise float v5 = v4 ? v3 : uintBitsToFloat(0x3f800000u);
+  precise float v5 = mix(uintBitsToFloat(0x3f800000u), v3, v4);
   precise float v6 = v5 * uintBitsToFloat(0x437f0000u);
   precise float v7 = v6 + uintBitsToFloat(0x3f000000u);
   int v8 = int(v7);
@@ -416,9 +416,9 @@ void invocation(int column, int piece) {
   precise float v12 = v11 + uintBitsToFloat(0x3f800000u);
   precise float v13 = v12 * uintBitsToFloat(0x43800000u);
   bool v14 = v13 > hidden(0x0u);
-  precise float v15 = v14 ? v13 : hidden(0x0u);
+  precise float v15 = mix(hidden(0x0u), v13, v14);
   bool v16 = v3 > v15;
-  precise float v17 = v16 ? v15 : v3;
+  precise float v17 = mix(v3, v15, v16);
   int v18 = int(v17);
   int v19 = read1(v18);
   int v20 = v18 + int(0x1u);
@@ -476,7 +476,7 @@ void invocation(int column, int piece) {
   precise float v22 = v9 * v20;
   precise float v23 = v22 * uintBitsToFloat(0x42652ee1u);
   precise float v24 = v23 + uintBitsToFloat(0x42340000u);
-  precise float v25 = v21 ? hidden(0x0u) : v24;
+  precise float v25 = mix(v24, hidden(0x0u), v21);
   write2(v0, floatBitsToInt(v25));
 }
 `
@@ -516,15 +516,15 @@ void invocation(int column, int piece) {
     precise float v27 = v14 * v25;
     precise float v28 = v27 * uintBitsToFloat(0x42652ee1u);
     precise float v29 = v28 + uintBitsToFloat(0x42340000u);
-    precise float v30 = v26 ? hidden(0x0u) : v29;
+    precise float v30 = mix(v29, hidden(0x0u), v26);
     bool v31 = hidden(0x0u) > intBitsToFloat(v3);
     precise float v32 = uintBitsToFloat(0x43340000u) - v30;
-    precise float v33 = v31 ? v32 : v30;
+    precise float v33 = mix(v30, v32, v31);
     bool v34 = intBitsToFloat(v2) > hidden(0x0u);
     precise float v35 = uintBitsToFloat(0x43b40000u) - v33;
-    v0 = v34 ? v35 : v33;
+    v0 = mix(v33, v35, v34);
   }
-  precise float v36 = v8 ? uintBitsToFloat(0xbf800000u) : v0;
+  precise float v36 = mix(v0, uintBitsToFloat(0xbf800000u), v8);
   write2(v1, floatBitsToInt(v36));
 }
 `
@@ -611,9 +611,9 @@ void invocation(int column, int piece) {
   int v6 = read2(v0);
   int v7 = read3(v0);
   bool v8 = v5 > intBitsToFloat(v6);
-  precise float v9 = v8 ? v5 : intBitsToFloat(v6);
+  precise float v9 = mix(intBitsToFloat(v6), v5, v8);
   bool v10 = intBitsToFloat(v7) > v9;
-  precise float v11 = v10 ? v9 : intBitsToFloat(v7);
+  precise float v11 = mix(intBitsToFloat(v7), v9, v10);
   write4(v0, floatBitsToInt(v11));
 }
 `
@@ -630,9 +630,9 @@ void invocation(int column, int piece) {
   int v5 = v1 + int(0x2u);
   int v6 = read0(v5);
   bool v7 = intBitsToFloat(v2) > uintBitsToFloat(0xbf800000u);
-  precise float v8 = v7 ? intBitsToFloat(v2) : uintBitsToFloat(0xbf800000u);
+  precise float v8 = mix(uintBitsToFloat(0xbf800000u), intBitsToFloat(v2), v7);
   bool v9 = uintBitsToFloat(0x3f800000u) > v8;
-  precise float v10 = v9 ? v8 : uintBitsToFloat(0x3f800000u);
+  precise float v10 = mix(uintBitsToFloat(0x3f800000u), v8, v9);
   precise float v11 = v10 + uintBitsToFloat(0x3f800000u);
   precise float v12 = v11 * uintBitsToFloat(0x42fe0000u);
   precise float v13 = v12 + uintBitsToFloat(0x3f000000u);
@@ -675,9 +675,9 @@ void invocation(int column, int piece) {
   precise float v4 = intBitsToFloat(v2) - intBitsToFloat(v3);
   precise float v5 = v4 * intBitsToFloat(v0);
   bool v6 = v5 > uintBitsToFloat(0xbfc00000u);
-  precise float v7 = v6 ? v5 : uintBitsToFloat(0xbfc00000u);
+  precise float v7 = mix(uintBitsToFloat(0xbfc00000u), v5, v6);
   bool v8 = uintBitsToFloat(0x3fc00000u) > v7;
-  precise float v9 = v8 ? v7 : uintBitsToFloat(0x3fc00000u);
+  precise float v9 = mix(uintBitsToFloat(0x3fc00000u), v7, v8);
   int v10 = read2(v1);
   precise float v11 = intBitsToFloat(v10) - v9;
   precise float v12 = v11 * uintBitsToFloat(0x3ee66666u);
@@ -694,7 +694,7 @@ void invocation(int column, int piece) {
   int v1 = x;
   int v2 = read0(v1);
   bool v3 = intBitsToFloat(v2) > hidden(0x0u);
-  precise float v4 = v3 ? intBitsToFloat(v2) : hidden(0x0u);
+  precise float v4 = mix(hidden(0x0u), intBitsToFloat(v2), v3);
   precise float v5 = v4 * intBitsToFloat(v0);
   precise float v6 = v5 + uintBitsToFloat(0x3f800000u);
   int v7 = floatBitsToInt(v6) & int(0x7fffffu);
@@ -714,7 +714,7 @@ void invocation(int column, int piece) {
   precise float v21 = v17 + v20;
   precise float v22 = quotient(v21, uintBitsToFloat(0x41100000u));
   bool v23 = uintBitsToFloat(0x3f99999au) > v22;
-  precise float v24 = v23 ? v22 : uintBitsToFloat(0x3f99999au);
+  precise float v24 = mix(uintBitsToFloat(0x3f99999au), v22, v23);
   write1(v1, floatBitsToInt(v24));
 }
 `
@@ -727,7 +727,7 @@ void invocation(int column, int piece) {
   int v1 = x;
   int v2 = read0(v1);
   bool v3 = intBitsToFloat(v2) > hidden(0x0u);
-  precise float v4 = v3 ? intBitsToFloat(v2) : hidden(0x0u);
+  precise float v4 = mix(hidden(0x0u), intBitsToFloat(v2), v3);
   precise float v5 = v4 + intBitsToFloat(v0);
   precise float v6 = quotient(v4, v5);
   write1(v1, floatBitsToInt(v6));
@@ -751,9 +751,9 @@ void invocation(int column, int piece) {
   precise float v10 = v9 * uintBitsToFloat(0x40400000u);
   precise float v11 = v3 - v10;
   bool v12 = v11 > hidden(0x0u);
-  precise float v13 = v12 ? v11 : hidden(0x0u);
+  precise float v13 = mix(hidden(0x0u), v11, v12);
   bool v14 = uintBitsToFloat(0x3f800000u) > v13;
-  precise float v15 = v14 ? v13 : uintBitsToFloat(0x3f800000u);
+  precise float v15 = mix(uintBitsToFloat(0x3f800000u), v13, v14);
   precise float v16 = v15 * v15;
   precise float v17 = v15 + v15;
   precise float v18 = uintBitsToFloat(0x40400000u) - v17;
@@ -904,10 +904,10 @@ void invocation(int column, int piece) {
   precise float v3 = intBitsToFloat(v2) - intBitsToFloat(v0);
   int v4 = floatBitsToInt(v3) & int(0x7fffffffu);
   bool v5 = intBitsToFloat(v2) == uintBitsToFloat(0xbf800000u);
-  precise float v6 = v5 ? hidden(0x0u) : uintBitsToFloat(0x3f800000u);
+  precise float v6 = mix(uintBitsToFloat(0x3f800000u), hidden(0x0u), v5);
   precise float v7 = uintBitsToFloat(0x43b40000u) - intBitsToFloat(v4);
   bool v8 = v7 > intBitsToFloat(v4);
-  precise float v9 = v8 ? intBitsToFloat(v4) : v7;
+  precise float v9 = mix(v7, intBitsToFloat(v4), v8);
   write1(v1, floatBitsToInt(v6));
   write2(v1, floatBitsToInt(v9));
 }
@@ -936,32 +936,32 @@ void invocation(int column, int piece) {
   int v16 = x;
   int v17 = read0(v16);
   precise float v18 = uintBitsToFloat(0x3f800000u) - intBitsToFloat(v17);
-  precise float v19 = v1 ? intBitsToFloat(v17) : v18;
+  precise float v19 = mix(v18, intBitsToFloat(v17), v1);
   if (v4) {
     int v20 = read1(v16);
     precise float v21 = v19 * intBitsToFloat(v20);
     if (v6) {
       precise float v22 = v19 + intBitsToFloat(v20);
       bool v23 = uintBitsToFloat(0x3f800000u) > v22;
-      precise float v24 = v23 ? v22 : uintBitsToFloat(0x3f800000u);
+      precise float v24 = mix(uintBitsToFloat(0x3f800000u), v22, v23);
       if (v8) {
         precise float v25 = intBitsToFloat(v20) - v19;
         bool v26 = v25 > hidden(0x0u);
-        precise float v27 = v26 ? v25 : hidden(0x0u);
+        precise float v27 = mix(hidden(0x0u), v25, v26);
         if (v10) {
           bool v28 = intBitsToFloat(v20) > v19;
-          precise float v29 = v28 ? intBitsToFloat(v20) : v19;
+          precise float v29 = mix(v19, intBitsToFloat(v20), v28);
           bool v30 = v19 > intBitsToFloat(v20);
-          precise float v31 = v30 ? intBitsToFloat(v20) : v19;
-          v12 = v11 ? v29 : v31;
+          precise float v31 = mix(v19, intBitsToFloat(v20), v30);
+          v12 = mix(v31, v29, v11);
         }
-        v13 = v9 ? v27 : v12;
+        v13 = mix(v12, v27, v9);
       }
-      v14 = v7 ? v24 : v13;
+      v14 = mix(v13, v24, v7);
     }
-    v15 = v5 ? v21 : v14;
+    v15 = mix(v14, v21, v5);
   }
-  precise float v32 = v3 ? v19 : v15;
+  precise float v32 = mix(v15, v19, v3);
   write1(v16, floatBitsToInt(v32));
 }
 `
@@ -981,7 +981,7 @@ void invocation(int column, int piece) {
   int v8 = read0(v7);
   if (v2) {
     bool v9 = intBitsToFloat(v8) > uintBitsToFloat(0x3c23d70au);
-    precise float v10 = v9 ? intBitsToFloat(v8) : uintBitsToFloat(0x3c23d70au);
+    precise float v10 = mix(uintBitsToFloat(0x3c23d70au), intBitsToFloat(v8), v9);
     int v11 = floatBitsToInt(v10) & int(0x7fffffu);
     int v12 = v11 | int(0x3f800000u);
     precise float v13 = intBitsToFloat(v12) - uintBitsToFloat(0x3f800000u);
@@ -998,13 +998,13 @@ void invocation(int column, int piece) {
     precise float v24 = v17 * v23;
     v6 = v21 + v24;
   }
-  precise float v25 = v1 ? intBitsToFloat(v8) : v6;
+  precise float v25 = mix(v6, intBitsToFloat(v8), v1);
   precise float v26 = v25 - intBitsToFloat(v3);
   precise float v27 = quotient(v26, v5);
   bool v28 = v27 > hidden(0x0u);
-  precise float v29 = v28 ? v27 : hidden(0x0u);
+  precise float v29 = mix(hidden(0x0u), v27, v28);
   bool v30 = uintBitsToFloat(0x3f800000u) > v29;
-  precise float v31 = v30 ? v29 : uintBitsToFloat(0x3f800000u);
+  precise float v31 = mix(uintBitsToFloat(0x3f800000u), v29, v30);
   write1(v7, floatBitsToInt(v31));
 }
 `
@@ -1025,18 +1025,18 @@ void invocation(int column, int piece) {
     precise float v8 = intBitsToFloat(v7) - intBitsToFloat(v2);
     precise float v9 = v8 * intBitsToFloat(v3);
     bool v10 = v9 > hidden(0x0u);
-    precise float v11 = v10 ? v9 : hidden(0x0u);
+    precise float v11 = mix(hidden(0x0u), v9, v10);
     bool v12 = uintBitsToFloat(0x3f800000u) > v11;
-    precise float v13 = v12 ? v11 : uintBitsToFloat(0x3f800000u);
+    precise float v13 = mix(uintBitsToFloat(0x3f800000u), v11, v12);
     precise float v14 = v13 * v13;
     precise float v15 = v13 + v13;
     precise float v16 = uintBitsToFloat(0x40400000u) - v15;
     v5 = v14 * v16;
   }
-  precise float v17 = v1 ? v5 : hidden(0x0u);
+  precise float v17 = mix(hidden(0x0u), v5, v1);
   int v18 = read1(v6);
   bool v19 = intBitsToFloat(v4) >= intBitsToFloat(v18);
-  precise float v20 = v19 ? uintBitsToFloat(0x3f800000u) : v17;
+  precise float v20 = mix(v17, uintBitsToFloat(0x3f800000u), v19);
   write2(v6, floatBitsToInt(v20));
 }
 `
@@ -1062,9 +1062,9 @@ void invocation(int column, int piece) {
     precise float v13 = v12 + uintBitsToFloat(0x3f800000u);
     precise float v14 = quotient(v8, v13);
     bool v15 = intBitsToFloat(v2) > v14;
-    v0 = v15 ? intBitsToFloat(v2) : v14;
+    v0 = mix(v14, intBitsToFloat(v2), v15);
   }
-  precise float v16 = v4 ? v0 : intBitsToFloat(v2);
+  precise float v16 = mix(intBitsToFloat(v2), v0, v4);
   write4(v1, floatBitsToInt(v16));
 }
 `
@@ -1080,7 +1080,7 @@ void invocation(int column, int piece) {
   bool v4 = intBitsToFloat(v3) > uintBitsToFloat(0x3e4ccccdu);
   precise float v5 = uintBitsToFloat(0x3f000000u) - intBitsToFloat(v3);
   precise float v6 = v5 * intBitsToFloat(v1);
-  precise float v7 = v4 ? v6 : intBitsToFloat(v0);
+  precise float v7 = mix(intBitsToFloat(v0), v6, v4);
   write0(v2, floatBitsToInt(v7));
 }
 `

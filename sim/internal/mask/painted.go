@@ -74,7 +74,7 @@ type paintPacking struct {
 	added, low, high []uint8
 }
 
-//gully:kernel
+//gully:kernel interleave=2 unchecked
 func packCellPaint(p *paintPacking, i int) {
 	c := p.cells[i]
 	p.added[i] = uint8(float32((portable.Clamp(c.Added, -1, 1)+1)*noneAdded) + 0.5)

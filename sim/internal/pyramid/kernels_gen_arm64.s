@@ -3284,10 +3284,8 @@ join10:
 	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
 	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
 	MOVD 1040(R1), R5
-	WORD $0x6e211c21 // eor v1.16b, v1.16b, v1.16b
 	VMOV V5.S[0], R6
-	ADD R6.SXTW<<0, R5, R6
-	VLD1 (R6), V1.B[0]
+	WORD $0x3c66c8a1 // ldr b1, [x5, w6, sxtw]
 	VMOV V5.S[1], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V1.B[4]
@@ -3298,10 +3296,8 @@ join10:
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V1.B[12]
 	MOVD 1040(R1), R5
-	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
 	VMOV V3.S[0], R6
-	ADD R6.SXTW<<0, R5, R6
-	VLD1 (R6), V4.B[0]
+	WORD $0x3c66c8a4 // ldr b4, [x5, w6, sxtw]
 	VMOV V3.S[1], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[4]
@@ -4362,10 +4358,8 @@ join2:
 	WORD $0x4e9e1b18 // uzp1 v24.4s, v24.4s, v30.4s
 	WORD $0x4eb885b8 // add v24.4s, v13.4s, v24.4s
 	WORD $0x6eaf6f18 // umin v24.4s, v24.4s, v15.4s
-	WORD $0x6e361ed6 // eor v22.16b, v22.16b, v22.16b
 	VMOV V24.S[0], R6
-	ADD R6.SXTW<<0, R12, R6
-	VLD1 (R6), V22.B[0]
+	WORD $0x3c66c996 // ldr b22, [x12, w6, sxtw]
 	VMOV V24.S[1], R6
 	ADD R6.SXTW<<0, R12, R6
 	VLD1 (R6), V22.B[4]
@@ -4815,8 +4809,7 @@ join2:
 	CBZ R6, skip5
 	WORD $0x6ea46e53 // umin v19.4s, v18.4s, v4.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -4832,8 +4825,7 @@ join6:
 	CBZ R6, skip7
 	WORD $0x6ea56e52 // umin v18.4s, v18.4s, v5.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -4865,8 +4857,7 @@ join10:
 	CBZ R6, skip13
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -4882,8 +4873,7 @@ join14:
 	CBZ R6, skip15
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -4915,8 +4905,7 @@ join18:
 	CBZ R6, skip21
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -4932,8 +4921,7 @@ join22:
 	CBZ R6, skip23
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -4965,8 +4953,7 @@ join26:
 	CBZ R6, skip29
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -4982,8 +4969,7 @@ join30:
 	CBZ R6, skip31
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -5015,8 +5001,7 @@ join34:
 	CBZ R6, skip37
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -5032,8 +5017,7 @@ join38:
 	CBZ R6, skip39
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -5065,8 +5049,7 @@ join42:
 	CBZ R6, skip45
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -5082,8 +5065,7 @@ join46:
 	CBZ R6, skip47
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -5115,8 +5097,7 @@ join50:
 	CBZ R6, skip53
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -5132,8 +5113,7 @@ join54:
 	CBZ R6, skip55
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -5167,8 +5147,7 @@ join58:
 	CBZ R6, skip61
 	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F20
+	FMOVS (R8)(R6.SXTW<<2), F20
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
@@ -5184,8 +5163,7 @@ join62:
 	CBZ R6, skip63
 	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F19
+	FMOVS (R9)(R6.SXTW<<2), F19
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
@@ -7737,10 +7715,8 @@ TEXT ·findSlopeAssembly(SB), 0, $176-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
-	FMOVQ 32(R13), F1
+	FMOVQ 0(R9), F0
+	FMOVQ 32(R9), F1
 	FMOVQ 416(R4), F2
 	FMOVQ 1024(R4), F3
 	FMOVQ 720(R4), F4
@@ -7854,8 +7830,8 @@ stored8:
 	SUB R5<<2, R12
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R13)
-	FMOVQ F1, 32(R13)
+	FMOVQ F0, 0(R9)
+	FMOVQ F1, 32(R9)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -8251,8 +8227,6 @@ TEXT ·raiseByBumpsAssembly(SB), 0, $816-41
 	MOVW 672(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
 	FMOVQ 416(R4), F0
 	FMOVQ 1008(R4), F1
 	FMOVQ 624(R4), F2
@@ -9198,13 +9172,11 @@ TEXT ·raiseByMapAssembly(SB), 0, $272-41
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
-	FMOVQ 32(R13), F1
-	FMOVQ 64(R13), F2
-	FMOVQ 96(R13), F3
-	FMOVQ 128(R13), F4
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 128(R8), F4
 	FMOVQ 0(R4), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 16(R1), F7
@@ -9234,8 +9206,7 @@ loop:
 	WORD $0x4ea98694 // add v20.4s, v20.4s, v9.4s
 	WORD $0x6eaa6e94 // umin v20.4s, v20.4s, v10.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F21
+	FMOVS (R12)(R6.SXTW<<2), F21
 	VMOV V20.S[1], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V21.S[1]
@@ -9303,11 +9274,11 @@ stored8:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R13)
-	FMOVQ F1, 32(R13)
-	FMOVQ F2, 64(R13)
-	FMOVQ F3, 96(R13)
-	FMOVQ F4, 128(R13)
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 128(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

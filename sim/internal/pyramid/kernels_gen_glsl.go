@@ -110,13 +110,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v31 = read3(v69);
         }
-        precise float v71 = v5 ? v30 : intBitsToFloat(v31);
+        precise float v71 = mix(intBitsToFloat(v31), v30, v5);
         precise float v72 = intBitsToFloat(v64) * v71;
         v32 = v72 + hidden(0x0u);
       }
-      v33 = v65 ? hidden(0x0u) : v32;
+      v33 = mix(v32, hidden(0x0u), v65);
     }
-    precise float v73 = v3 ? v33 : hidden(0x0u);
+    precise float v73 = mix(hidden(0x0u), v33, v3);
     if (v7) {
       int v74 = v63 + v1;
       int v75 = read0(v74);
@@ -133,13 +133,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v35 = read3(v80);
         }
-        precise float v82 = v5 ? v34 : intBitsToFloat(v35);
+        precise float v82 = mix(intBitsToFloat(v35), v34, v5);
         precise float v83 = intBitsToFloat(v75) * v82;
         v36 = v73 + v83;
       }
-      v37 = v76 ? v73 : v36;
+      v37 = mix(v36, v73, v76);
     }
-    precise float v84 = v7 ? v37 : v73;
+    precise float v84 = mix(v73, v37, v7);
     if (v9) {
       int v85 = v63 + v8;
       int v86 = read0(v85);
@@ -156,13 +156,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v39 = read3(v91);
         }
-        precise float v93 = v5 ? v38 : intBitsToFloat(v39);
+        precise float v93 = mix(intBitsToFloat(v39), v38, v5);
         precise float v94 = intBitsToFloat(v86) * v93;
         v40 = v84 + v94;
       }
-      v41 = v87 ? v84 : v40;
+      v41 = mix(v40, v84, v87);
     }
-    precise float v95 = v9 ? v41 : v84;
+    precise float v95 = mix(v84, v41, v9);
     if (v11) {
       int v96 = v63 + v10;
       int v97 = read0(v96);
@@ -179,13 +179,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v43 = read3(v102);
         }
-        precise float v104 = v5 ? v42 : intBitsToFloat(v43);
+        precise float v104 = mix(intBitsToFloat(v43), v42, v5);
         precise float v105 = intBitsToFloat(v97) * v104;
         v44 = v95 + v105;
       }
-      v45 = v98 ? v95 : v44;
+      v45 = mix(v44, v95, v98);
     }
-    precise float v106 = v11 ? v45 : v95;
+    precise float v106 = mix(v95, v45, v11);
     if (v13) {
       int v107 = v63 + v12;
       int v108 = read0(v107);
@@ -202,13 +202,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v47 = read3(v113);
         }
-        precise float v115 = v5 ? v46 : intBitsToFloat(v47);
+        precise float v115 = mix(intBitsToFloat(v47), v46, v5);
         precise float v116 = intBitsToFloat(v108) * v115;
         v48 = v106 + v116;
       }
-      v49 = v109 ? v106 : v48;
+      v49 = mix(v48, v106, v109);
     }
-    precise float v117 = v13 ? v49 : v106;
+    precise float v117 = mix(v106, v49, v13);
     if (v15) {
       int v118 = v63 + v14;
       int v119 = read0(v118);
@@ -225,13 +225,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v51 = read3(v124);
         }
-        precise float v126 = v5 ? v50 : intBitsToFloat(v51);
+        precise float v126 = mix(intBitsToFloat(v51), v50, v5);
         precise float v127 = intBitsToFloat(v119) * v126;
         v52 = v117 + v127;
       }
-      v53 = v120 ? v117 : v52;
+      v53 = mix(v52, v117, v120);
     }
-    precise float v128 = v15 ? v53 : v117;
+    precise float v128 = mix(v117, v53, v15);
     if (v17) {
       int v129 = v63 + v16;
       int v130 = read0(v129);
@@ -248,13 +248,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v55 = read3(v135);
         }
-        precise float v137 = v5 ? v54 : intBitsToFloat(v55);
+        precise float v137 = mix(intBitsToFloat(v55), v54, v5);
         precise float v138 = intBitsToFloat(v130) * v137;
         v56 = v128 + v138;
       }
-      v57 = v131 ? v128 : v56;
+      v57 = mix(v56, v128, v131);
     }
-    precise float v139 = v17 ? v57 : v128;
+    precise float v139 = mix(v128, v57, v17);
     if (v19) {
       int v140 = v63 + v18;
       int v141 = read0(v140);
@@ -271,13 +271,13 @@ void invocation(int column, int piece) {
         if (v6) {
           v59 = read3(v146);
         }
-        precise float v148 = v5 ? v58 : intBitsToFloat(v59);
+        precise float v148 = mix(intBitsToFloat(v59), v58, v5);
         precise float v149 = intBitsToFloat(v141) * v148;
         v60 = v139 + v149;
       }
-      v61 = v142 ? v139 : v60;
+      v61 = mix(v60, v139, v142);
     }
-    precise float v150 = v19 ? v61 : v139;
+    precise float v150 = mix(v139, v61, v19);
     int v151 = v63 + int(0x1u);
     int v152 = v151 * v20;
     int v153 = v62 + v152;
@@ -670,7 +670,7 @@ void invocation(int column, int piece) {
     precise float v137 = v122 * v136;
     v69 = v128 + v137;
   }
-  precise float v138 = v14 ? v69 : hidden(0x0u);
+  precise float v138 = mix(hidden(0x0u), v69, v14);
   if (v16) {
     int v139 = read13(v116);
     int v140 = v116 + int(0x1u);
@@ -689,15 +689,15 @@ void invocation(int column, int piece) {
     precise float v153 = v122 * v152;
     v70 = v144 + v153;
     bool v154 = v138 > v70;
-    v71 = v154 ? v138 : v70;
+    v71 = mix(v70, v138, v154);
   }
-  precise float v155 = v16 ? v70 : hidden(0x0u);
-  precise float v156 = v16 ? v71 : v138;
+  precise float v155 = mix(hidden(0x0u), v70, v16);
+  precise float v156 = mix(v138, v71, v16);
   int v157 = v85 * v17;
   int v158 = v84 + v157;
   int v159 = read14(v158);
   bool v160 = v122 > v119;
-  precise float v161 = v160 ? v119 : v122;
+  precise float v161 = mix(v122, v119, v160);
   precise float v162 = v119 * v122;
   precise float v163 = v161 - v162;
   bool v164 = hidden(0x0u) > intBitsToFloat(v94);
@@ -705,10 +705,10 @@ void invocation(int column, int piece) {
     precise float v165 = v119 + v122;
     precise float v166 = v165 - uintBitsToFloat(0x3f800000u);
     bool v167 = v166 > hidden(0x0u);
-    precise float v168 = v167 ? v166 : hidden(0x0u);
+    precise float v168 = mix(hidden(0x0u), v166, v167);
     v72 = v162 - v168;
   }
-  precise float v169 = v164 ? v72 : v163;
+  precise float v169 = mix(v163, v72, v164);
   precise float v170 = intBitsToFloat(v86) - intBitsToFloat(v87);
   precise float v171 = intBitsToFloat(v88) - intBitsToFloat(v87);
   precise float v172 = intBitsToFloat(v89) - intBitsToFloat(v87);
@@ -731,14 +731,14 @@ void invocation(int column, int piece) {
   precise float v189 = v169 * v188;
   precise float v190 = v187 + v189;
   bool v191 = v190 > intBitsToFloat(v96);
-  precise float v192 = v191 ? v190 : intBitsToFloat(v96);
+  precise float v192 = mix(intBitsToFloat(v96), v190, v191);
   bool v193 = intBitsToFloat(v97) > v192;
-  precise float v194 = v193 ? v192 : intBitsToFloat(v97);
+  precise float v194 = mix(intBitsToFloat(v97), v192, v193);
   precise float v195 = uintBitsToFloat(0x3f800000u) - v155;
   precise float v196 = intBitsToFloat(v159) - v194;
   precise float v197 = v195 * v196;
   precise float v198 = v194 + v197;
-  precise float v199 = v16 ? v198 : intBitsToFloat(v159);
+  precise float v199 = mix(intBitsToFloat(v159), v198, v16);
   if (v19) {
     int v200 = read15(v116);
     int v201 = v116 + int(0x1u);
@@ -757,15 +757,15 @@ void invocation(int column, int piece) {
     precise float v214 = v122 * v213;
     precise float v215 = v205 + v214;
     bool v216 = v215 > v156;
-    precise float v217 = v216 ? v215 : v156;
-    precise float v218 = v14 ? v217 : v215;
+    precise float v217 = mix(v156, v215, v216);
+    precise float v218 = mix(v215, v217, v14);
     bool v219 = uintBitsToFloat(0x3f800000u) > v218;
     precise float v220 = v199 - v194;
     precise float v221 = v218 * v220;
     precise float v222 = v194 + v221;
-    v73 = v219 ? v222 : v199;
+    v73 = mix(v199, v222, v219);
   }
-  precise float v223 = v19 ? v73 : v199;
+  precise float v223 = mix(v199, v73, v19);
   precise float v224 = v223 - v194;
   if (v21) {
     int v225 = read16(v116);
@@ -786,11 +786,11 @@ void invocation(int column, int piece) {
     precise float v240 = v230 + v239;
     v74 = intBitsToFloat(v92) * v240;
   }
-  precise float v241 = v21 ? v74 : intBitsToFloat(v92);
+  precise float v241 = mix(intBitsToFloat(v92), v74, v21);
   precise float v242 = intBitsToFloat(v93) * uintBitsToFloat(0x3f99999au);
   precise float v243 = v242 + uintBitsToFloat(0x3f800000u);
   bool v244 = v243 > hidden(0x0u);
-  precise float v245 = v244 ? v243 : hidden(0x0u);
+  precise float v245 = mix(hidden(0x0u), v243, v244);
   precise float v246 = v241 * v245;
   precise float v247 = uintBitsToFloat(0x3f800000u) - v156;
   precise float v248 = intBitsToFloat(v90) * v247;
@@ -857,7 +857,7 @@ void invocation(int column, int piece) {
     precise float v308 = v300 + v307;
     v75 = v295 * v308;
   }
-  precise float v309 = v25 ? v75 : v295;
+  precise float v309 = mix(v295, v75, v25);
   int v310 = read19(v260);
   int v311 = read19(v268);
   precise float v312 = intBitsToFloat(v311) - intBitsToFloat(v310);
@@ -886,13 +886,13 @@ void invocation(int column, int piece) {
   precise float v335 = v327 + v334;
   precise float v336 = v322 * intBitsToFloat(v26);
   bool v337 = uintBitsToFloat(0x3f800000u) > v336;
-  precise float v338 = v337 ? v336 : uintBitsToFloat(0x3f800000u);
+  precise float v338 = mix(uintBitsToFloat(0x3f800000u), v336, v337);
   precise float v339 = v335 * intBitsToFloat(v26);
   bool v340 = uintBitsToFloat(0x3f800000u) > v339;
-  precise float v341 = v340 ? v339 : uintBitsToFloat(0x3f800000u);
+  precise float v341 = mix(uintBitsToFloat(0x3f800000u), v339, v340);
   precise float v342 = v309 * intBitsToFloat(v27);
   bool v343 = intBitsToFloat(v28) > v322;
-  precise float v344 = v343 ? v322 : intBitsToFloat(v28);
+  precise float v344 = mix(intBitsToFloat(v28), v322, v343);
   precise float v345 = v338 * v344;
   precise float v346 = v246 * v345;
   precise float v347 = v342 * v346;
@@ -1056,7 +1056,7 @@ void invocation(int column, int piece) {
   precise float v505 = v502 * v504;
   precise float v506 = v493 * v505;
   bool v507 = v266 > v263;
-  precise float v508 = v507 ? v263 : v266;
+  precise float v508 = mix(v266, v263, v507);
   precise float v509 = v263 * v266;
   precise float v510 = v508 - v509;
   bool v511 = hidden(0x0u) > v506;
@@ -1064,10 +1064,10 @@ void invocation(int column, int piece) {
     precise float v512 = v263 + v266;
     precise float v513 = v512 - uintBitsToFloat(0x3f800000u);
     bool v514 = v513 > hidden(0x0u);
-    precise float v515 = v514 ? v513 : hidden(0x0u);
+    precise float v515 = mix(hidden(0x0u), v513, v514);
     v76 = v509 - v515;
   }
-  precise float v516 = v511 ? v76 : v510;
+  precise float v516 = mix(v510, v76, v511);
   precise float v517 = v384 - v409;
   precise float v518 = v434 - v409;
   precise float v519 = v459 - v409;
@@ -1091,9 +1091,9 @@ void invocation(int column, int piece) {
   precise float v537 = v534 + v536;
   precise float v538 = v348 + v537;
   bool v539 = v538 > intBitsToFloat(v486);
-  precise float v540 = v539 ? v538 : intBitsToFloat(v486);
+  precise float v540 = mix(intBitsToFloat(v486), v538, v539);
   bool v541 = intBitsToFloat(v492) > v540;
-  precise float v542 = v541 ? v540 : intBitsToFloat(v492);
+  precise float v542 = mix(intBitsToFloat(v492), v540, v541);
   precise float v543 = v358 + v542;
   if (v37) {
     if (v39) {
@@ -1113,7 +1113,7 @@ void invocation(int column, int piece) {
       bool v554 = intBitsToFloat(v45) > intBitsToFloat(v159);
       int v555 = v554 ? v159 : v45;
       bool v556 = v543 > intBitsToFloat(v555);
-      precise float v557 = v556 ? v543 : intBitsToFloat(v555);
+      precise float v557 = mix(intBitsToFloat(v555), v543, v556);
       bool v558 = v553 != true;
       if (v558) {
         bool v559 = intBitsToFloat(v46) > intBitsToFloat(v159);
@@ -1123,15 +1123,15 @@ void invocation(int column, int piece) {
           precise float v562 = v561 * uintBitsToFloat(0x3ca3d70au);
           precise float v563 = intBitsToFloat(v46) + v562;
           bool v564 = v543 > v563;
-          v78 = v564 ? v543 : v563;
+          v78 = mix(v563, v543, v564);
         }
-        v79 = v559 ? intBitsToFloat(v159) : v78;
+        v79 = mix(v78, intBitsToFloat(v159), v559);
       }
-      v80 = v553 ? v557 : v79;
+      v80 = mix(v79, v557, v553);
     }
-    v81 = v551 ? v543 : v80;
+    v81 = mix(v80, v543, v551);
   }
-  precise float v565 = v36 ? v543 : v81;
+  precise float v565 = mix(v81, v543, v36);
   if (v49) {
     int v566 = min(v84, v85);
     int v567 = v50 - v84;
@@ -1139,9 +1139,9 @@ void invocation(int column, int piece) {
     int v569 = v51 - v85;
     int v570 = min(v568, v569);
     bool v571 = v570 == int(0x0u);
-    v82 = v571 ? intBitsToFloat(v159) : v565;
+    v82 = mix(v565, intBitsToFloat(v159), v571);
   }
-  precise float v572 = v48 ? v565 : v82;
+  precise float v572 = mix(v82, v565, v48);
   precise float v573 = v335 * uintBitsToFloat(0x3ecccccdu);
   int v574 = v84 + v52;
   int v575 = v85 + v52;
@@ -1152,14 +1152,14 @@ void invocation(int column, int piece) {
   precise float v580 = v572 - intBitsToFloat(v54);
   precise float v581 = v580 * intBitsToFloat(v55);
   bool v582 = v581 > uintBitsToFloat(0xcd000000u);
-  precise float v583 = v582 ? v581 : uintBitsToFloat(0xcd000000u);
+  precise float v583 = mix(uintBitsToFloat(0xcd000000u), v581, v582);
   bool v584 = uintBitsToFloat(0x4d000000u) > v583;
-  precise float v585 = v584 ? v583 : uintBitsToFloat(0x4d000000u);
+  precise float v585 = mix(uintBitsToFloat(0x4d000000u), v583, v584);
   int v586 = int(v585);
   int v587 = max(v586, v57);
   precise float v588 = v282 * intBitsToFloat(v55);
   bool v589 = uintBitsToFloat(0x4d800000u) > v588;
-  precise float v590 = v589 ? v588 : uintBitsToFloat(0x4d800000u);
+  precise float v590 = mix(uintBitsToFloat(0x4d800000u), v588, v589);
   int v591 = int(v590);
   int v592 = v587 - v591;
   bool v593 = intBitsToFloat(v58) > v572;
@@ -1175,7 +1175,7 @@ void invocation(int column, int piece) {
   bool v600 = v60 && v83;
   bool v601 = v593 || v600;
   int v602 = v601 ? int(0xc0000000u) : v592;
-  precise float v603 = v601 ? hidden(0x0u) : v573;
+  precise float v603 = mix(v573, hidden(0x0u), v601);
   write23(v579, v594);
   write24(v579, v602);
   if (v66) {
@@ -1259,7 +1259,7 @@ void invocation(int column, int piece) {
     precise float v61 = v46 * v60;
     v18 = v52 + v61;
   }
-  precise float v62 = v14 ? v18 : hidden(0x0u);
+  precise float v62 = mix(hidden(0x0u), v18, v14);
   if (v16) {
     int v63 = read1(v40);
     int v64 = v40 + int(0x1u);
@@ -1278,9 +1278,9 @@ void invocation(int column, int piece) {
     precise float v77 = v46 * v76;
     precise float v78 = v68 + v77;
     bool v79 = v62 > v78;
-    v19 = v79 ? v62 : v78;
+    v19 = mix(v78, v62, v79);
   }
-  precise float v80 = v16 ? v19 : v62;
+  precise float v80 = mix(v62, v19, v16);
   int v81 = read2(v20);
   int v82 = read3(v20);
   precise float v83 = uintBitsToFloat(0x3f800000u) - v80;
@@ -1529,7 +1529,7 @@ void invocation(int column, int piece) {
     int v198 = v197 * int(0x85ebca77u);
     int v199 = v9 + v198;
     precise float v200 = v182 + uintBitsToFloat(0x40400000u);
-    precise float v201 = v177 ? v200 : v182;
+    precise float v201 = mix(v182, v200, v177);
     int v202 = v177 ? v199 : v190;
     precise float v203 = v182 + uintBitsToFloat(0x40000000u);
     precise float v204 = v203 + uintBitsToFloat(0x3f000000u);
@@ -1624,15 +1624,15 @@ void invocation(int column, int piece) {
   int v284 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v280 & 7]);
   int v285 = v278 & int(0x80000000u);
   int v286 = v284 ^ v285;
-  precise float v287 = v177 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-  precise float v288 = v177 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+  precise float v287 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v177);
+  precise float v288 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v177);
   precise float v289 = v179 - uintBitsToFloat(0x3f800000u);
   precise float v290 = v289 * v289;
   precise float v291 = v180 * v180;
   precise float v292 = v290 + v291;
   precise float v293 = uintBitsToFloat(0x3f400000u) - v292;
   bool v294 = v293 > hidden(0x0u);
-  precise float v295 = v294 ? v293 : hidden(0x0u);
+  precise float v295 = mix(hidden(0x0u), v293, v294);
   precise float v296 = v295 * v295;
   precise float v297 = v296 * v296;
   precise float v298 = intBitsToFloat(v249) * v289;
@@ -1646,7 +1646,7 @@ void invocation(int column, int piece) {
   precise float v306 = v304 + v305;
   precise float v307 = uintBitsToFloat(0x3f400000u) - v306;
   bool v308 = v307 > hidden(0x0u);
-  precise float v309 = v308 ? v307 : hidden(0x0u);
+  precise float v309 = mix(hidden(0x0u), v307, v308);
   precise float v310 = v309 * v309;
   precise float v311 = v310 * v310;
   precise float v312 = intBitsToFloat(v266) * v302;
@@ -1661,7 +1661,7 @@ void invocation(int column, int piece) {
   precise float v321 = v319 + v320;
   precise float v322 = uintBitsToFloat(0x3f400000u) - v321;
   bool v323 = v322 > hidden(0x0u);
-  precise float v324 = v323 ? v322 : hidden(0x0u);
+  precise float v324 = mix(hidden(0x0u), v322, v323);
   precise float v325 = v324 * v324;
   precise float v326 = v325 * v325;
   precise float v327 = intBitsToFloat(v283) * v317;
@@ -1708,7 +1708,7 @@ void invocation(int column, int piece) {
     int v367 = v366 * int(0x85ebca77u);
     int v368 = v22 + v367;
     precise float v369 = v351 + uintBitsToFloat(0x40400000u);
-    precise float v370 = v346 ? v369 : v351;
+    precise float v370 = mix(v351, v369, v346);
     int v371 = v346 ? v368 : v359;
     precise float v372 = v351 + uintBitsToFloat(0x40000000u);
     precise float v373 = v372 + uintBitsToFloat(0x3f000000u);
@@ -1803,15 +1803,15 @@ void invocation(int column, int piece) {
   int v453 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v449 & 7]);
   int v454 = v447 & int(0x80000000u);
   int v455 = v453 ^ v454;
-  precise float v456 = v346 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-  precise float v457 = v346 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+  precise float v456 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v346);
+  precise float v457 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v346);
   precise float v458 = v348 - uintBitsToFloat(0x3f800000u);
   precise float v459 = v458 * v458;
   precise float v460 = v349 * v349;
   precise float v461 = v459 + v460;
   precise float v462 = uintBitsToFloat(0x3f400000u) - v461;
   bool v463 = v462 > hidden(0x0u);
-  precise float v464 = v463 ? v462 : hidden(0x0u);
+  precise float v464 = mix(hidden(0x0u), v462, v463);
   precise float v465 = v464 * v464;
   precise float v466 = v465 * v465;
   precise float v467 = intBitsToFloat(v418) * v458;
@@ -1825,7 +1825,7 @@ void invocation(int column, int piece) {
   precise float v475 = v473 + v474;
   precise float v476 = uintBitsToFloat(0x3f400000u) - v475;
   bool v477 = v476 > hidden(0x0u);
-  precise float v478 = v477 ? v476 : hidden(0x0u);
+  precise float v478 = mix(hidden(0x0u), v476, v477);
   precise float v479 = v478 * v478;
   precise float v480 = v479 * v479;
   precise float v481 = intBitsToFloat(v435) * v471;
@@ -1840,7 +1840,7 @@ void invocation(int column, int piece) {
   precise float v490 = v488 + v489;
   precise float v491 = uintBitsToFloat(0x3f400000u) - v490;
   bool v492 = v491 > hidden(0x0u);
-  precise float v493 = v492 ? v491 : hidden(0x0u);
+  precise float v493 = mix(hidden(0x0u), v491, v492);
   precise float v494 = v493 * v493;
   precise float v495 = v494 * v494;
   precise float v496 = intBitsToFloat(v452) * v486;
@@ -1887,7 +1887,7 @@ void invocation(int column, int piece) {
     int v536 = v535 * int(0x85ebca77u);
     int v537 = v35 + v536;
     precise float v538 = v520 + uintBitsToFloat(0x40400000u);
-    precise float v539 = v515 ? v538 : v520;
+    precise float v539 = mix(v520, v538, v515);
     int v540 = v515 ? v537 : v528;
     precise float v541 = v520 + uintBitsToFloat(0x40000000u);
     precise float v542 = v541 + uintBitsToFloat(0x3f000000u);
@@ -1982,15 +1982,15 @@ void invocation(int column, int piece) {
   int v622 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v618 & 7]);
   int v623 = v616 & int(0x80000000u);
   int v624 = v622 ^ v623;
-  precise float v625 = v515 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-  precise float v626 = v515 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+  precise float v625 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v515);
+  precise float v626 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v515);
   precise float v627 = v517 - uintBitsToFloat(0x3f800000u);
   precise float v628 = v627 * v627;
   precise float v629 = v518 * v518;
   precise float v630 = v628 + v629;
   precise float v631 = uintBitsToFloat(0x3f400000u) - v630;
   bool v632 = v631 > hidden(0x0u);
-  precise float v633 = v632 ? v631 : hidden(0x0u);
+  precise float v633 = mix(hidden(0x0u), v631, v632);
   precise float v634 = v633 * v633;
   precise float v635 = v634 * v634;
   precise float v636 = intBitsToFloat(v587) * v627;
@@ -2004,7 +2004,7 @@ void invocation(int column, int piece) {
   precise float v644 = v642 + v643;
   precise float v645 = uintBitsToFloat(0x3f400000u) - v644;
   bool v646 = v645 > hidden(0x0u);
-  precise float v647 = v646 ? v645 : hidden(0x0u);
+  precise float v647 = mix(hidden(0x0u), v645, v646);
   precise float v648 = v647 * v647;
   precise float v649 = v648 * v648;
   precise float v650 = intBitsToFloat(v604) * v640;
@@ -2019,7 +2019,7 @@ void invocation(int column, int piece) {
   precise float v659 = v657 + v658;
   precise float v660 = uintBitsToFloat(0x3f400000u) - v659;
   bool v661 = v660 > hidden(0x0u);
-  precise float v662 = v661 ? v660 : hidden(0x0u);
+  precise float v662 = mix(hidden(0x0u), v660, v661);
   precise float v663 = v662 * v662;
   precise float v664 = v663 * v663;
   precise float v665 = intBitsToFloat(v621) * v655;
@@ -2066,7 +2066,7 @@ void invocation(int column, int piece) {
     int v705 = v704 * int(0x85ebca77u);
     int v706 = v48 + v705;
     precise float v707 = v689 + uintBitsToFloat(0x40400000u);
-    precise float v708 = v684 ? v707 : v689;
+    precise float v708 = mix(v689, v707, v684);
     int v709 = v684 ? v706 : v697;
     precise float v710 = v689 + uintBitsToFloat(0x40000000u);
     precise float v711 = v710 + uintBitsToFloat(0x3f000000u);
@@ -2161,15 +2161,15 @@ void invocation(int column, int piece) {
   int v791 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v787 & 7]);
   int v792 = v785 & int(0x80000000u);
   int v793 = v791 ^ v792;
-  precise float v794 = v684 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-  precise float v795 = v684 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+  precise float v794 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v684);
+  precise float v795 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v684);
   precise float v796 = v686 - uintBitsToFloat(0x3f800000u);
   precise float v797 = v796 * v796;
   precise float v798 = v687 * v687;
   precise float v799 = v797 + v798;
   precise float v800 = uintBitsToFloat(0x3f400000u) - v799;
   bool v801 = v800 > hidden(0x0u);
-  precise float v802 = v801 ? v800 : hidden(0x0u);
+  precise float v802 = mix(hidden(0x0u), v800, v801);
   precise float v803 = v802 * v802;
   precise float v804 = v803 * v803;
   precise float v805 = intBitsToFloat(v756) * v796;
@@ -2183,7 +2183,7 @@ void invocation(int column, int piece) {
   precise float v813 = v811 + v812;
   precise float v814 = uintBitsToFloat(0x3f400000u) - v813;
   bool v815 = v814 > hidden(0x0u);
-  precise float v816 = v815 ? v814 : hidden(0x0u);
+  precise float v816 = mix(hidden(0x0u), v814, v815);
   precise float v817 = v816 * v816;
   precise float v818 = v817 * v817;
   precise float v819 = intBitsToFloat(v773) * v809;
@@ -2198,7 +2198,7 @@ void invocation(int column, int piece) {
   precise float v828 = v826 + v827;
   precise float v829 = uintBitsToFloat(0x3f400000u) - v828;
   bool v830 = v829 > hidden(0x0u);
-  precise float v831 = v830 ? v829 : hidden(0x0u);
+  precise float v831 = mix(hidden(0x0u), v829, v830);
   precise float v832 = v831 * v831;
   precise float v833 = v832 * v832;
   precise float v834 = intBitsToFloat(v790) * v824;
@@ -2398,7 +2398,7 @@ void invocation(int column, int piece) {
     precise float v1027 = v864 * v1026;
     v145 = v1018 + v1027;
   }
-  precise float v1028 = v71 ? v145 : hidden(0x0u);
+  precise float v1028 = mix(hidden(0x0u), v145, v71);
   if (v73) {
     int v1029 = read2(v858);
     int v1030 = v858 + int(0x1u);
@@ -2417,15 +2417,15 @@ void invocation(int column, int piece) {
     precise float v1043 = v864 * v1042;
     v146 = v1034 + v1043;
     bool v1044 = v1028 > v146;
-    v147 = v1044 ? v1028 : v146;
+    v147 = mix(v146, v1028, v1044);
   }
-  precise float v1045 = v73 ? v146 : hidden(0x0u);
-  precise float v1046 = v73 ? v147 : v1028;
+  precise float v1045 = mix(hidden(0x0u), v146, v73);
+  precise float v1046 = mix(v1028, v147, v73);
   int v1047 = v161 * v74;
   int v1048 = v160 + v1047;
   int v1049 = read3(v1048);
   bool v1050 = v864 > v861;
-  precise float v1051 = v1050 ? v861 : v864;
+  precise float v1051 = mix(v864, v861, v1050);
   precise float v1052 = v861 * v864;
   precise float v1053 = v1051 - v1052;
   bool v1054 = hidden(0x0u) > v1012;
@@ -2433,10 +2433,10 @@ void invocation(int column, int piece) {
     precise float v1055 = v861 + v864;
     precise float v1056 = v1055 - uintBitsToFloat(0x3f800000u);
     bool v1057 = v1056 > hidden(0x0u);
-    precise float v1058 = v1057 ? v1056 : hidden(0x0u);
+    precise float v1058 = mix(hidden(0x0u), v1056, v1057);
     v148 = v1052 - v1058;
   }
-  precise float v1059 = v1054 ? v148 : v1053;
+  precise float v1059 = mix(v1053, v148, v1054);
   precise float v1060 = v890 - v915;
   precise float v1061 = v940 - v915;
   precise float v1062 = v965 - v915;
@@ -2459,14 +2459,14 @@ void invocation(int column, int piece) {
   precise float v1079 = v1059 * v1078;
   precise float v1080 = v1077 + v1079;
   bool v1081 = v1080 > intBitsToFloat(v992);
-  precise float v1082 = v1081 ? v1080 : intBitsToFloat(v992);
+  precise float v1082 = mix(intBitsToFloat(v992), v1080, v1081);
   bool v1083 = intBitsToFloat(v998) > v1082;
-  precise float v1084 = v1083 ? v1082 : intBitsToFloat(v998);
+  precise float v1084 = mix(intBitsToFloat(v998), v1082, v1083);
   precise float v1085 = uintBitsToFloat(0x3f800000u) - v1045;
   precise float v1086 = intBitsToFloat(v1049) - v1084;
   precise float v1087 = v1085 * v1086;
   precise float v1088 = v1084 + v1087;
-  precise float v1089 = v73 ? v1088 : intBitsToFloat(v1049);
+  precise float v1089 = mix(intBitsToFloat(v1049), v1088, v73);
   if (v76) {
     int v1090 = read4(v858);
     int v1091 = v858 + int(0x1u);
@@ -2485,15 +2485,15 @@ void invocation(int column, int piece) {
     precise float v1104 = v864 * v1103;
     precise float v1105 = v1095 + v1104;
     bool v1106 = v1105 > v1046;
-    precise float v1107 = v1106 ? v1105 : v1046;
-    precise float v1108 = v71 ? v1107 : v1105;
+    precise float v1107 = mix(v1046, v1105, v1106);
+    precise float v1108 = mix(v1105, v1107, v71);
     bool v1109 = uintBitsToFloat(0x3f800000u) > v1108;
     precise float v1110 = v1089 - v1084;
     precise float v1111 = v1108 * v1110;
     precise float v1112 = v1084 + v1111;
-    v149 = v1109 ? v1112 : v1089;
+    v149 = mix(v1089, v1112, v1109);
   }
-  precise float v1113 = v76 ? v149 : v1089;
+  precise float v1113 = mix(v1089, v149, v76);
   precise float v1114 = v1113 - v1084;
   if (v78) {
     int v1115 = read5(v858);
@@ -2514,11 +2514,11 @@ void invocation(int column, int piece) {
     precise float v1130 = v1120 + v1129;
     v150 = v670 * v1130;
   }
-  precise float v1131 = v78 ? v150 : v670;
+  precise float v1131 = mix(v670, v150, v78);
   precise float v1132 = v839 * uintBitsToFloat(0x3f99999au);
   precise float v1133 = v1132 + uintBitsToFloat(0x3f800000u);
   bool v1134 = v1133 > hidden(0x0u);
-  precise float v1135 = v1134 ? v1133 : hidden(0x0u);
+  precise float v1135 = mix(hidden(0x0u), v1133, v1134);
   precise float v1136 = v1131 * v1135;
   precise float v1137 = uintBitsToFloat(0x3f800000u) - v1046;
   precise float v1138 = v332 * v1137;
@@ -2585,7 +2585,7 @@ void invocation(int column, int piece) {
     precise float v1198 = v1190 + v1197;
     v151 = v1185 * v1198;
   }
-  precise float v1199 = v82 ? v151 : v1185;
+  precise float v1199 = mix(v1185, v151, v82);
   int v1200 = read8(v1150);
   int v1201 = read8(v1158);
   precise float v1202 = intBitsToFloat(v1201) - intBitsToFloat(v1200);
@@ -2614,13 +2614,13 @@ void invocation(int column, int piece) {
   precise float v1225 = v1217 + v1224;
   precise float v1226 = v1212 * intBitsToFloat(v83);
   bool v1227 = uintBitsToFloat(0x3f800000u) > v1226;
-  precise float v1228 = v1227 ? v1226 : uintBitsToFloat(0x3f800000u);
+  precise float v1228 = mix(uintBitsToFloat(0x3f800000u), v1226, v1227);
   precise float v1229 = v1225 * intBitsToFloat(v83);
   bool v1230 = uintBitsToFloat(0x3f800000u) > v1229;
-  precise float v1231 = v1230 ? v1229 : uintBitsToFloat(0x3f800000u);
+  precise float v1231 = mix(uintBitsToFloat(0x3f800000u), v1229, v1230);
   precise float v1232 = v1199 * intBitsToFloat(v84);
   bool v1233 = intBitsToFloat(v85) > v1212;
-  precise float v1234 = v1233 ? v1212 : intBitsToFloat(v85);
+  precise float v1234 = mix(intBitsToFloat(v85), v1212, v1233);
   precise float v1235 = v1228 * v1234;
   precise float v1236 = v1136 * v1235;
   precise float v1237 = v1232 * v1236;
@@ -2784,7 +2784,7 @@ void invocation(int column, int piece) {
   precise float v1395 = v1392 * v1394;
   precise float v1396 = v1383 * v1395;
   bool v1397 = v1156 > v1153;
-  precise float v1398 = v1397 ? v1153 : v1156;
+  precise float v1398 = mix(v1156, v1153, v1397);
   precise float v1399 = v1153 * v1156;
   precise float v1400 = v1398 - v1399;
   bool v1401 = hidden(0x0u) > v1396;
@@ -2792,10 +2792,10 @@ void invocation(int column, int piece) {
     precise float v1402 = v1153 + v1156;
     precise float v1403 = v1402 - uintBitsToFloat(0x3f800000u);
     bool v1404 = v1403 > hidden(0x0u);
-    precise float v1405 = v1404 ? v1403 : hidden(0x0u);
+    precise float v1405 = mix(hidden(0x0u), v1403, v1404);
     v152 = v1399 - v1405;
   }
-  precise float v1406 = v1401 ? v152 : v1400;
+  precise float v1406 = mix(v1400, v152, v1401);
   precise float v1407 = v1274 - v1299;
   precise float v1408 = v1324 - v1299;
   precise float v1409 = v1349 - v1299;
@@ -2819,9 +2819,9 @@ void invocation(int column, int piece) {
   precise float v1427 = v1424 + v1426;
   precise float v1428 = v1238 + v1427;
   bool v1429 = v1428 > intBitsToFloat(v1376);
-  precise float v1430 = v1429 ? v1428 : intBitsToFloat(v1376);
+  precise float v1430 = mix(intBitsToFloat(v1376), v1428, v1429);
   bool v1431 = intBitsToFloat(v1382) > v1430;
-  precise float v1432 = v1431 ? v1430 : intBitsToFloat(v1382);
+  precise float v1432 = mix(intBitsToFloat(v1382), v1430, v1431);
   precise float v1433 = v1248 + v1432;
   if (v89) {
     if (v91) {
@@ -2841,7 +2841,7 @@ void invocation(int column, int piece) {
       bool v1444 = intBitsToFloat(v97) > intBitsToFloat(v1049);
       int v1445 = v1444 ? v1049 : v97;
       bool v1446 = v1433 > intBitsToFloat(v1445);
-      precise float v1447 = v1446 ? v1433 : intBitsToFloat(v1445);
+      precise float v1447 = mix(intBitsToFloat(v1445), v1433, v1446);
       bool v1448 = v1443 != true;
       if (v1448) {
         bool v1449 = intBitsToFloat(v98) > intBitsToFloat(v1049);
@@ -2851,15 +2851,15 @@ void invocation(int column, int piece) {
           precise float v1452 = v1451 * uintBitsToFloat(0x3ca3d70au);
           precise float v1453 = intBitsToFloat(v98) + v1452;
           bool v1454 = v1433 > v1453;
-          v154 = v1454 ? v1433 : v1453;
+          v154 = mix(v1453, v1433, v1454);
         }
-        v155 = v1449 ? intBitsToFloat(v1049) : v154;
+        v155 = mix(v154, intBitsToFloat(v1049), v1449);
       }
-      v156 = v1443 ? v1447 : v155;
+      v156 = mix(v155, v1447, v1443);
     }
-    v157 = v1441 ? v1433 : v156;
+    v157 = mix(v156, v1433, v1441);
   }
-  precise float v1455 = v88 ? v1433 : v157;
+  precise float v1455 = mix(v157, v1433, v88);
   if (v101) {
     int v1456 = min(v160, v161);
     int v1457 = v102 - v160;
@@ -2867,9 +2867,9 @@ void invocation(int column, int piece) {
     int v1459 = v103 - v161;
     int v1460 = min(v1458, v1459);
     bool v1461 = v1460 == int(0x0u);
-    v158 = v1461 ? intBitsToFloat(v1049) : v1455;
+    v158 = mix(v1455, intBitsToFloat(v1049), v1461);
   }
-  precise float v1462 = v100 ? v1455 : v158;
+  precise float v1462 = mix(v158, v1455, v100);
   precise float v1463 = v1225 * uintBitsToFloat(0x3ecccccdu);
   int v1464 = v160 + v104;
   int v1465 = v161 + v104;
@@ -2880,14 +2880,14 @@ void invocation(int column, int piece) {
   precise float v1470 = v1462 - intBitsToFloat(v106);
   precise float v1471 = v1470 * intBitsToFloat(v107);
   bool v1472 = v1471 > uintBitsToFloat(0xcd000000u);
-  precise float v1473 = v1472 ? v1471 : uintBitsToFloat(0xcd000000u);
+  precise float v1473 = mix(uintBitsToFloat(0xcd000000u), v1471, v1472);
   bool v1474 = uintBitsToFloat(0x4d000000u) > v1473;
-  precise float v1475 = v1474 ? v1473 : uintBitsToFloat(0x4d000000u);
+  precise float v1475 = mix(uintBitsToFloat(0x4d000000u), v1473, v1474);
   int v1476 = int(v1475);
   int v1477 = max(v1476, v109);
   precise float v1478 = v1172 * intBitsToFloat(v107);
   bool v1479 = uintBitsToFloat(0x4d800000u) > v1478;
-  precise float v1480 = v1479 ? v1478 : uintBitsToFloat(0x4d800000u);
+  precise float v1480 = mix(uintBitsToFloat(0x4d800000u), v1478, v1479);
   int v1481 = int(v1480);
   int v1482 = v1477 - v1481;
   bool v1483 = intBitsToFloat(v110) > v1462;
@@ -2903,7 +2903,7 @@ void invocation(int column, int piece) {
   bool v1490 = v112 && v159;
   bool v1491 = v1483 || v1490;
   int v1492 = v1491 ? int(0xc0000000u) : v1482;
-  precise float v1493 = v1491 ? hidden(0x0u) : v1463;
+  precise float v1493 = mix(v1463, hidden(0x0u), v1491);
   write12(v1469, v1484);
   write13(v1469, v1492);
   if (v118) {
@@ -3005,7 +3005,7 @@ void invocation(int column, int piece) {
     precise float v42 = intBitsToFloat(v40) * v41;
     v21 = v39 + v42;
   }
-  precise float v43 = v3 ? v21 : v39;
+  precise float v43 = mix(v39, v21, v3);
   precise float v44 = intBitsToFloat(v32) + intBitsToFloat(v33);
   precise float v45 = v44 - v43;
   if (v6) {
@@ -3030,7 +3030,7 @@ void invocation(int column, int piece) {
       bool v60 = intBitsToFloat(v14) > intBitsToFloat(v32);
       int v61 = v60 ? v32 : v14;
       bool v62 = v45 > intBitsToFloat(v61);
-      precise float v63 = v62 ? v45 : intBitsToFloat(v61);
+      precise float v63 = mix(intBitsToFloat(v61), v45, v62);
       bool v64 = v59 != true;
       if (v64) {
         bool v65 = intBitsToFloat(v15) > intBitsToFloat(v32);
@@ -3040,15 +3040,15 @@ void invocation(int column, int piece) {
           precise float v68 = v67 * uintBitsToFloat(0x3ca3d70au);
           precise float v69 = intBitsToFloat(v15) + v68;
           bool v70 = v45 > v69;
-          v23 = v70 ? v45 : v69;
+          v23 = mix(v69, v45, v70);
         }
-        v24 = v65 ? intBitsToFloat(v32) : v23;
+        v24 = mix(v23, intBitsToFloat(v32), v65);
       }
-      v25 = v59 ? v63 : v24;
+      v25 = mix(v24, v63, v59);
     }
-    v26 = v57 ? v45 : v25;
+    v26 = mix(v25, v45, v57);
   }
-  precise float v71 = v5 ? v45 : v26;
+  precise float v71 = mix(v26, v45, v5);
   if (v18) {
     int v72 = min(v28, v29);
     int v73 = v19 - v28;
@@ -3056,9 +3056,9 @@ void invocation(int column, int piece) {
     int v75 = v20 - v29;
     int v76 = min(v74, v75);
     bool v77 = v76 == int(0x0u);
-    v27 = v77 ? intBitsToFloat(v32) : v71;
+    v27 = mix(v71, intBitsToFloat(v32), v77);
   }
-  precise float v78 = v17 ? v71 : v27;
+  precise float v78 = mix(v27, v71, v17);
   write1(v31, floatBitsToInt(v78));
 }
 `
@@ -3131,7 +3131,7 @@ void invocation(int column, int piece) {
     int v60 = v57 + v59;
     v24 = read0(v60);
   }
-  precise float v61 = v1 ? hidden(0x0u) : intBitsToFloat(v24);
+  precise float v61 = mix(intBitsToFloat(v24), hidden(0x0u), v1);
   int v62 = v58 * v4;
   if (v7) {
     int v63 = read1(v57);
@@ -3147,13 +3147,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v26 = read4(v67);
       }
-      precise float v69 = v9 ? v25 : intBitsToFloat(v26);
+      precise float v69 = mix(intBitsToFloat(v26), v25, v9);
       precise float v70 = intBitsToFloat(v63) * v69;
       v27 = v61 + v70;
     }
-    v28 = v64 ? v61 : v27;
+    v28 = mix(v27, v61, v64);
   }
-  precise float v71 = v7 ? v28 : v61;
+  precise float v71 = mix(v61, v28, v7);
   if (v11) {
     int v72 = v57 + v5;
     int v73 = read1(v72);
@@ -3169,13 +3169,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v30 = read4(v77);
       }
-      precise float v79 = v9 ? v29 : intBitsToFloat(v30);
+      precise float v79 = mix(intBitsToFloat(v30), v29, v9);
       precise float v80 = intBitsToFloat(v73) * v79;
       v31 = v71 + v80;
     }
-    v32 = v74 ? v71 : v31;
+    v32 = mix(v31, v71, v74);
   }
-  precise float v81 = v11 ? v32 : v71;
+  precise float v81 = mix(v71, v32, v11);
   if (v13) {
     int v82 = v57 + v12;
     int v83 = read1(v82);
@@ -3191,13 +3191,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v34 = read4(v87);
       }
-      precise float v89 = v9 ? v33 : intBitsToFloat(v34);
+      precise float v89 = mix(intBitsToFloat(v34), v33, v9);
       precise float v90 = intBitsToFloat(v83) * v89;
       v35 = v81 + v90;
     }
-    v36 = v84 ? v81 : v35;
+    v36 = mix(v35, v81, v84);
   }
-  precise float v91 = v13 ? v36 : v81;
+  precise float v91 = mix(v81, v36, v13);
   if (v15) {
     int v92 = v57 + v14;
     int v93 = read1(v92);
@@ -3213,13 +3213,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v38 = read4(v97);
       }
-      precise float v99 = v9 ? v37 : intBitsToFloat(v38);
+      precise float v99 = mix(intBitsToFloat(v38), v37, v9);
       precise float v100 = intBitsToFloat(v93) * v99;
       v39 = v91 + v100;
     }
-    v40 = v94 ? v91 : v39;
+    v40 = mix(v39, v91, v94);
   }
-  precise float v101 = v15 ? v40 : v91;
+  precise float v101 = mix(v91, v40, v15);
   if (v17) {
     int v102 = v57 + v16;
     int v103 = read1(v102);
@@ -3235,13 +3235,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v42 = read4(v107);
       }
-      precise float v109 = v9 ? v41 : intBitsToFloat(v42);
+      precise float v109 = mix(intBitsToFloat(v42), v41, v9);
       precise float v110 = intBitsToFloat(v103) * v109;
       v43 = v101 + v110;
     }
-    v44 = v104 ? v101 : v43;
+    v44 = mix(v43, v101, v104);
   }
-  precise float v111 = v17 ? v44 : v101;
+  precise float v111 = mix(v101, v44, v17);
   if (v19) {
     int v112 = v57 + v18;
     int v113 = read1(v112);
@@ -3257,13 +3257,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v46 = read4(v117);
       }
-      precise float v119 = v9 ? v45 : intBitsToFloat(v46);
+      precise float v119 = mix(intBitsToFloat(v46), v45, v9);
       precise float v120 = intBitsToFloat(v113) * v119;
       v47 = v111 + v120;
     }
-    v48 = v114 ? v111 : v47;
+    v48 = mix(v47, v111, v114);
   }
-  precise float v121 = v19 ? v48 : v111;
+  precise float v121 = mix(v111, v48, v19);
   if (v21) {
     int v122 = v57 + v20;
     int v123 = read1(v122);
@@ -3279,13 +3279,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v50 = read4(v127);
       }
-      precise float v129 = v9 ? v49 : intBitsToFloat(v50);
+      precise float v129 = mix(intBitsToFloat(v50), v49, v9);
       precise float v130 = intBitsToFloat(v123) * v129;
       v51 = v121 + v130;
     }
-    v52 = v124 ? v121 : v51;
+    v52 = mix(v51, v121, v124);
   }
-  precise float v131 = v21 ? v52 : v121;
+  precise float v131 = mix(v121, v52, v21);
   if (v23) {
     int v132 = v57 + v22;
     int v133 = read1(v132);
@@ -3301,13 +3301,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v54 = read4(v137);
       }
-      precise float v139 = v9 ? v53 : intBitsToFloat(v54);
+      precise float v139 = mix(intBitsToFloat(v54), v53, v9);
       precise float v140 = intBitsToFloat(v133) * v139;
       v55 = v131 + v140;
     }
-    v56 = v134 ? v131 : v55;
+    v56 = mix(v55, v131, v134);
   }
-  precise float v141 = v23 ? v56 : v131;
+  precise float v141 = mix(v131, v56, v23);
   int v142 = v58 * v3;
   int v143 = v57 + v142;
   write0(v143, floatBitsToInt(v141));
@@ -3382,7 +3382,7 @@ void invocation(int column, int piece) {
     int v60 = v57 + v59;
     v24 = read0(v60);
   }
-  precise float v61 = v1 ? hidden(0x0u) : intBitsToFloat(v24);
+  precise float v61 = mix(intBitsToFloat(v24), hidden(0x0u), v1);
   if (v7) {
     int v62 = read1(v58);
     bool v63 = intBitsToFloat(v62) == hidden(0x0u);
@@ -3398,13 +3398,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v26 = read4(v67);
       }
-      precise float v69 = v9 ? v25 : intBitsToFloat(v26);
+      precise float v69 = mix(intBitsToFloat(v26), v25, v9);
       precise float v70 = intBitsToFloat(v62) * v69;
       v27 = v61 + v70;
     }
-    v28 = v63 ? v61 : v27;
+    v28 = mix(v27, v61, v63);
   }
-  precise float v71 = v7 ? v28 : v61;
+  precise float v71 = mix(v61, v28, v7);
   if (v11) {
     int v72 = v58 + v5;
     int v73 = read1(v72);
@@ -3421,13 +3421,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v30 = read4(v78);
       }
-      precise float v80 = v9 ? v29 : intBitsToFloat(v30);
+      precise float v80 = mix(intBitsToFloat(v30), v29, v9);
       precise float v81 = intBitsToFloat(v73) * v80;
       v31 = v71 + v81;
     }
-    v32 = v74 ? v71 : v31;
+    v32 = mix(v31, v71, v74);
   }
-  precise float v82 = v11 ? v32 : v71;
+  precise float v82 = mix(v71, v32, v11);
   if (v13) {
     int v83 = v58 + v12;
     int v84 = read1(v83);
@@ -3444,13 +3444,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v34 = read4(v89);
       }
-      precise float v91 = v9 ? v33 : intBitsToFloat(v34);
+      precise float v91 = mix(intBitsToFloat(v34), v33, v9);
       precise float v92 = intBitsToFloat(v84) * v91;
       v35 = v82 + v92;
     }
-    v36 = v85 ? v82 : v35;
+    v36 = mix(v35, v82, v85);
   }
-  precise float v93 = v13 ? v36 : v82;
+  precise float v93 = mix(v82, v36, v13);
   if (v15) {
     int v94 = v58 + v14;
     int v95 = read1(v94);
@@ -3467,13 +3467,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v38 = read4(v100);
       }
-      precise float v102 = v9 ? v37 : intBitsToFloat(v38);
+      precise float v102 = mix(intBitsToFloat(v38), v37, v9);
       precise float v103 = intBitsToFloat(v95) * v102;
       v39 = v93 + v103;
     }
-    v40 = v96 ? v93 : v39;
+    v40 = mix(v39, v93, v96);
   }
-  precise float v104 = v15 ? v40 : v93;
+  precise float v104 = mix(v93, v40, v15);
   if (v17) {
     int v105 = v58 + v16;
     int v106 = read1(v105);
@@ -3490,13 +3490,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v42 = read4(v111);
       }
-      precise float v113 = v9 ? v41 : intBitsToFloat(v42);
+      precise float v113 = mix(intBitsToFloat(v42), v41, v9);
       precise float v114 = intBitsToFloat(v106) * v113;
       v43 = v104 + v114;
     }
-    v44 = v107 ? v104 : v43;
+    v44 = mix(v43, v104, v107);
   }
-  precise float v115 = v17 ? v44 : v104;
+  precise float v115 = mix(v104, v44, v17);
   if (v19) {
     int v116 = v58 + v18;
     int v117 = read1(v116);
@@ -3513,13 +3513,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v46 = read4(v122);
       }
-      precise float v124 = v9 ? v45 : intBitsToFloat(v46);
+      precise float v124 = mix(intBitsToFloat(v46), v45, v9);
       precise float v125 = intBitsToFloat(v117) * v124;
       v47 = v115 + v125;
     }
-    v48 = v118 ? v115 : v47;
+    v48 = mix(v47, v115, v118);
   }
-  precise float v126 = v19 ? v48 : v115;
+  precise float v126 = mix(v115, v48, v19);
   if (v21) {
     int v127 = v58 + v20;
     int v128 = read1(v127);
@@ -3536,13 +3536,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v50 = read4(v133);
       }
-      precise float v135 = v9 ? v49 : intBitsToFloat(v50);
+      precise float v135 = mix(intBitsToFloat(v50), v49, v9);
       precise float v136 = intBitsToFloat(v128) * v135;
       v51 = v126 + v136;
     }
-    v52 = v129 ? v126 : v51;
+    v52 = mix(v51, v126, v129);
   }
-  precise float v137 = v21 ? v52 : v126;
+  precise float v137 = mix(v126, v52, v21);
   if (v23) {
     int v138 = v58 + v22;
     int v139 = read1(v138);
@@ -3559,13 +3559,13 @@ void invocation(int column, int piece) {
       if (v10) {
         v54 = read4(v144);
       }
-      precise float v146 = v9 ? v53 : intBitsToFloat(v54);
+      precise float v146 = mix(intBitsToFloat(v54), v53, v9);
       precise float v147 = intBitsToFloat(v139) * v146;
       v55 = v137 + v147;
     }
-    v56 = v140 ? v137 : v55;
+    v56 = mix(v55, v137, v140);
   }
-  precise float v148 = v23 ? v56 : v137;
+  precise float v148 = mix(v137, v56, v23);
   int v149 = v58 * v3;
   int v150 = v57 + v149;
   write0(v150, floatBitsToInt(v148));
@@ -3592,7 +3592,7 @@ void invocation(int column, int piece) {
   if (v2) {
     v7 = read4(v8);
   }
-  precise float v13 = v1 ? hidden(0x0u) : intBitsToFloat(v7);
+  precise float v13 = mix(intBitsToFloat(v7), hidden(0x0u), v1);
   precise float v14 = intBitsToFloat(v9) * intBitsToFloat(v3);
   precise float v15 = v13 + v14;
   precise float v16 = intBitsToFloat(v10) * intBitsToFloat(v4);
@@ -3629,7 +3629,7 @@ void invocation(int column, int piece) {
   if (v2) {
     v7 = read4(v8);
   }
-  precise float v17 = v1 ? hidden(0x0u) : intBitsToFloat(v7);
+  precise float v17 = mix(intBitsToFloat(v7), hidden(0x0u), v1);
   precise float v18 = v10 * intBitsToFloat(v3);
   precise float v19 = v17 + v18;
   precise float v20 = v12 * intBitsToFloat(v4);
@@ -3770,7 +3770,7 @@ void invocation(int column, int piece) {
     int v94 = v93 * int(0x85ebca77u);
     int v95 = v10 + v94;
     precise float v96 = v78 + uintBitsToFloat(0x40400000u);
-    precise float v97 = v73 ? v96 : v78;
+    precise float v97 = mix(v78, v96, v73);
     int v98 = v73 ? v95 : v86;
     precise float v99 = v78 + uintBitsToFloat(0x40000000u);
     precise float v100 = v99 + uintBitsToFloat(0x3f000000u);
@@ -3865,15 +3865,15 @@ void invocation(int column, int piece) {
   int v180 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v176 & 7]);
   int v181 = v174 & int(0x80000000u);
   int v182 = v180 ^ v181;
-  precise float v183 = v73 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-  precise float v184 = v73 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+  precise float v183 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v73);
+  precise float v184 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v73);
   precise float v185 = v75 - uintBitsToFloat(0x3f800000u);
   precise float v186 = v185 * v185;
   precise float v187 = v76 * v76;
   precise float v188 = v186 + v187;
   precise float v189 = uintBitsToFloat(0x3f400000u) - v188;
   bool v190 = v189 > hidden(0x0u);
-  precise float v191 = v190 ? v189 : hidden(0x0u);
+  precise float v191 = mix(hidden(0x0u), v189, v190);
   precise float v192 = v191 * v191;
   precise float v193 = v192 * v192;
   precise float v194 = intBitsToFloat(v145) * v185;
@@ -3887,7 +3887,7 @@ void invocation(int column, int piece) {
   precise float v202 = v200 + v201;
   precise float v203 = uintBitsToFloat(0x3f400000u) - v202;
   bool v204 = v203 > hidden(0x0u);
-  precise float v205 = v204 ? v203 : hidden(0x0u);
+  precise float v205 = mix(hidden(0x0u), v203, v204);
   precise float v206 = v205 * v205;
   precise float v207 = v206 * v206;
   precise float v208 = intBitsToFloat(v162) * v198;
@@ -3902,7 +3902,7 @@ void invocation(int column, int piece) {
   precise float v217 = v215 + v216;
   precise float v218 = uintBitsToFloat(0x3f400000u) - v217;
   bool v219 = v218 > hidden(0x0u);
-  precise float v220 = v219 ? v218 : hidden(0x0u);
+  precise float v220 = mix(hidden(0x0u), v218, v219);
   precise float v221 = v220 * v220;
   precise float v222 = v221 * v221;
   precise float v223 = intBitsToFloat(v179) * v213;
@@ -3954,7 +3954,7 @@ void invocation(int column, int piece) {
     int v268 = v267 * int(0x85ebca77u);
     int v269 = v23 + v268;
     precise float v270 = v252 + uintBitsToFloat(0x40400000u);
-    precise float v271 = v247 ? v270 : v252;
+    precise float v271 = mix(v252, v270, v247);
     int v272 = v247 ? v269 : v260;
     precise float v273 = v252 + uintBitsToFloat(0x40000000u);
     precise float v274 = v273 + uintBitsToFloat(0x3f000000u);
@@ -4049,15 +4049,15 @@ void invocation(int column, int piece) {
   int v354 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v350 & 7]);
   int v355 = v348 & int(0x80000000u);
   int v356 = v354 ^ v355;
-  precise float v357 = v247 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-  precise float v358 = v247 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+  precise float v357 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v247);
+  precise float v358 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v247);
   precise float v359 = v249 - uintBitsToFloat(0x3f800000u);
   precise float v360 = v359 * v359;
   precise float v361 = v250 * v250;
   precise float v362 = v360 + v361;
   precise float v363 = uintBitsToFloat(0x3f400000u) - v362;
   bool v364 = v363 > hidden(0x0u);
-  precise float v365 = v364 ? v363 : hidden(0x0u);
+  precise float v365 = mix(hidden(0x0u), v363, v364);
   precise float v366 = v365 * v365;
   precise float v367 = v366 * v366;
   precise float v368 = intBitsToFloat(v319) * v359;
@@ -4071,7 +4071,7 @@ void invocation(int column, int piece) {
   precise float v376 = v374 + v375;
   precise float v377 = uintBitsToFloat(0x3f400000u) - v376;
   bool v378 = v377 > hidden(0x0u);
-  precise float v379 = v378 ? v377 : hidden(0x0u);
+  precise float v379 = mix(hidden(0x0u), v377, v378);
   precise float v380 = v379 * v379;
   precise float v381 = v380 * v380;
   precise float v382 = intBitsToFloat(v336) * v372;
@@ -4086,7 +4086,7 @@ void invocation(int column, int piece) {
   precise float v391 = v389 + v390;
   precise float v392 = uintBitsToFloat(0x3f400000u) - v391;
   bool v393 = v392 > hidden(0x0u);
-  precise float v394 = v393 ? v392 : hidden(0x0u);
+  precise float v394 = mix(hidden(0x0u), v392, v393);
   precise float v395 = v394 * v394;
   precise float v396 = v395 * v395;
   precise float v397 = intBitsToFloat(v353) * v387;
@@ -4258,7 +4258,7 @@ void invocation(int column, int piece) {
   precise float v563 = v560 * v562;
   precise float v564 = v551 * v563;
   bool v565 = v416 > v413;
-  precise float v566 = v565 ? v413 : v416;
+  precise float v566 = mix(v416, v413, v565);
   precise float v567 = v413 * v416;
   precise float v568 = v566 - v567;
   bool v569 = hidden(0x0u) > v564;
@@ -4266,10 +4266,10 @@ void invocation(int column, int piece) {
     precise float v570 = v413 + v416;
     precise float v571 = v570 - uintBitsToFloat(0x3f800000u);
     bool v572 = v571 > hidden(0x0u);
-    precise float v573 = v572 ? v571 : hidden(0x0u);
+    precise float v573 = mix(hidden(0x0u), v571, v572);
     v53 = v567 - v573;
   }
-  precise float v574 = v569 ? v53 : v568;
+  precise float v574 = mix(v568, v53, v569);
   precise float v575 = v442 - v467;
   precise float v576 = v492 - v467;
   precise float v577 = v517 - v467;
@@ -4292,9 +4292,9 @@ void invocation(int column, int piece) {
   precise float v594 = v574 * v593;
   precise float v595 = v592 + v594;
   bool v596 = v595 > intBitsToFloat(v544);
-  precise float v597 = v596 ? v595 : intBitsToFloat(v544);
+  precise float v597 = mix(intBitsToFloat(v544), v595, v596);
   bool v598 = intBitsToFloat(v550) > v597;
-  precise float v599 = v598 ? v597 : intBitsToFloat(v550);
+  precise float v599 = mix(intBitsToFloat(v550), v597, v598);
   precise float v600 = intBitsToFloat(v27) * v599;
   int v601 = v55 * v40;
   int v602 = v54 + v601;
@@ -4347,7 +4347,7 @@ void invocation(int column, int piece) {
     precise float v34 = intBitsToFloat(v33) * uintBitsToFloat(0x40000000u);
     v12 = v34 - intBitsToFloat(v31);
   }
-  precise float v35 = v10 ? v12 : intBitsToFloat(v31);
+  precise float v35 = mix(intBitsToFloat(v31), v12, v10);
   int v36 = v13 + v18;
   write0(v36, floatBitsToInt(v35));
 }
@@ -4402,7 +4402,7 @@ void invocation(int column, int piece) {
     precise float v38 = intBitsToFloat(v37) * uintBitsToFloat(0x40000000u);
     v16 = v38 - intBitsToFloat(v34);
   }
-  precise float v39 = v14 ? v16 : intBitsToFloat(v34);
+  precise float v39 = mix(intBitsToFloat(v34), v16, v14);
   int v40 = v18 * v4;
   int v41 = v20 + v40;
   write0(v41, floatBitsToInt(v39));
@@ -4461,7 +4461,7 @@ void invocation(int column, int piece) {
     write1(v10, floatBitsToInt(v43));
     precise float v44 = v43 * intBitsToFloat(v3);
     bool v45 = uintBitsToFloat(0x4d800000u) > v44;
-    precise float v46 = v45 ? v44 : uintBitsToFloat(0x4d800000u);
+    precise float v46 = mix(uintBitsToFloat(0x4d800000u), v44, v45);
     int v47 = int(v46);
     total0 = addWide(total0, v47);
   }
@@ -4605,7 +4605,7 @@ void invocation(int column, int piece) {
       int v111 = v110 * int(0x85ebca77u);
       int v112 = v10 + v111;
       precise float v113 = v95 + uintBitsToFloat(0x40400000u);
-      precise float v114 = v90 ? v113 : v95;
+      precise float v114 = mix(v95, v113, v90);
       int v115 = v90 ? v112 : v103;
       precise float v116 = v95 + uintBitsToFloat(0x40000000u);
       precise float v117 = v116 + uintBitsToFloat(0x3f000000u);
@@ -4700,15 +4700,15 @@ void invocation(int column, int piece) {
     int v197 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v193 & 7]);
     int v198 = v191 & int(0x80000000u);
     int v199 = v197 ^ v198;
-    precise float v200 = v90 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-    precise float v201 = v90 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+    precise float v200 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v90);
+    precise float v201 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v90);
     precise float v202 = v92 - uintBitsToFloat(0x3f800000u);
     precise float v203 = v202 * v202;
     precise float v204 = v93 * v93;
     precise float v205 = v203 + v204;
     precise float v206 = uintBitsToFloat(0x3f400000u) - v205;
     bool v207 = v206 > hidden(0x0u);
-    precise float v208 = v207 ? v206 : hidden(0x0u);
+    precise float v208 = mix(hidden(0x0u), v206, v207);
     precise float v209 = v208 * v208;
     precise float v210 = v209 * v209;
     precise float v211 = intBitsToFloat(v162) * v202;
@@ -4722,7 +4722,7 @@ void invocation(int column, int piece) {
     precise float v219 = v217 + v218;
     precise float v220 = uintBitsToFloat(0x3f400000u) - v219;
     bool v221 = v220 > hidden(0x0u);
-    precise float v222 = v221 ? v220 : hidden(0x0u);
+    precise float v222 = mix(hidden(0x0u), v220, v221);
     precise float v223 = v222 * v222;
     precise float v224 = v223 * v223;
     precise float v225 = intBitsToFloat(v179) * v215;
@@ -4737,7 +4737,7 @@ void invocation(int column, int piece) {
     precise float v234 = v232 + v233;
     precise float v235 = uintBitsToFloat(0x3f400000u) - v234;
     bool v236 = v235 > hidden(0x0u);
-    precise float v237 = v236 ? v235 : hidden(0x0u);
+    precise float v237 = mix(hidden(0x0u), v235, v236);
     precise float v238 = v237 * v237;
     precise float v239 = v238 * v238;
     precise float v240 = intBitsToFloat(v196) * v230;
@@ -4786,7 +4786,7 @@ void invocation(int column, int piece) {
       int v282 = v281 * int(0x85ebca77u);
       int v283 = v24 + v282;
       precise float v284 = v266 + uintBitsToFloat(0x40400000u);
-      precise float v285 = v261 ? v284 : v266;
+      precise float v285 = mix(v266, v284, v261);
       int v286 = v261 ? v283 : v274;
       precise float v287 = v266 + uintBitsToFloat(0x40000000u);
       precise float v288 = v287 + uintBitsToFloat(0x3f000000u);
@@ -4881,15 +4881,15 @@ void invocation(int column, int piece) {
     int v368 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v364 & 7]);
     int v369 = v362 & int(0x80000000u);
     int v370 = v368 ^ v369;
-    precise float v371 = v261 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-    precise float v372 = v261 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+    precise float v371 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v261);
+    precise float v372 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v261);
     precise float v373 = v263 - uintBitsToFloat(0x3f800000u);
     precise float v374 = v373 * v373;
     precise float v375 = v264 * v264;
     precise float v376 = v374 + v375;
     precise float v377 = uintBitsToFloat(0x3f400000u) - v376;
     bool v378 = v377 > hidden(0x0u);
-    precise float v379 = v378 ? v377 : hidden(0x0u);
+    precise float v379 = mix(hidden(0x0u), v377, v378);
     precise float v380 = v379 * v379;
     precise float v381 = v380 * v380;
     precise float v382 = intBitsToFloat(v333) * v373;
@@ -4903,7 +4903,7 @@ void invocation(int column, int piece) {
     precise float v390 = v388 + v389;
     precise float v391 = uintBitsToFloat(0x3f400000u) - v390;
     bool v392 = v391 > hidden(0x0u);
-    precise float v393 = v392 ? v391 : hidden(0x0u);
+    precise float v393 = mix(hidden(0x0u), v391, v392);
     precise float v394 = v393 * v393;
     precise float v395 = v394 * v394;
     precise float v396 = intBitsToFloat(v350) * v386;
@@ -4918,7 +4918,7 @@ void invocation(int column, int piece) {
     precise float v405 = v403 + v404;
     precise float v406 = uintBitsToFloat(0x3f400000u) - v405;
     bool v407 = v406 > hidden(0x0u);
-    precise float v408 = v407 ? v406 : hidden(0x0u);
+    precise float v408 = mix(hidden(0x0u), v406, v407);
     precise float v409 = v408 * v408;
     precise float v410 = v409 * v409;
     precise float v411 = intBitsToFloat(v367) * v401;
@@ -4967,7 +4967,7 @@ void invocation(int column, int piece) {
       int v453 = v452 * int(0x85ebca77u);
       int v454 = v38 + v453;
       precise float v455 = v437 + uintBitsToFloat(0x40400000u);
-      precise float v456 = v432 ? v455 : v437;
+      precise float v456 = mix(v437, v455, v432);
       int v457 = v432 ? v454 : v445;
       precise float v458 = v437 + uintBitsToFloat(0x40000000u);
       precise float v459 = v458 + uintBitsToFloat(0x3f000000u);
@@ -5062,15 +5062,15 @@ void invocation(int column, int piece) {
     int v539 = int(uint[8](0x3f7ec46du, 0x3f74fa0bu, 0x3f61c598u, 0x3f45e403u, 0x3f226799u, 0x3ef15aeau, 0x3e94a031u, 0x3dc8bd36u)[v535 & 7]);
     int v540 = v533 & int(0x80000000u);
     int v541 = v539 ^ v540;
-    precise float v542 = v432 ? uintBitsToFloat(0x3fc00000u) : hidden(0x0u);
-    precise float v543 = v432 ? uintBitsToFloat(0x3f5db3d7u) : hidden(0x0u);
+    precise float v542 = mix(hidden(0x0u), uintBitsToFloat(0x3fc00000u), v432);
+    precise float v543 = mix(hidden(0x0u), uintBitsToFloat(0x3f5db3d7u), v432);
     precise float v544 = v434 - uintBitsToFloat(0x3f800000u);
     precise float v545 = v544 * v544;
     precise float v546 = v435 * v435;
     precise float v547 = v545 + v546;
     precise float v548 = uintBitsToFloat(0x3f400000u) - v547;
     bool v549 = v548 > hidden(0x0u);
-    precise float v550 = v549 ? v548 : hidden(0x0u);
+    precise float v550 = mix(hidden(0x0u), v548, v549);
     precise float v551 = v550 * v550;
     precise float v552 = v551 * v551;
     precise float v553 = intBitsToFloat(v504) * v544;
@@ -5084,7 +5084,7 @@ void invocation(int column, int piece) {
     precise float v561 = v559 + v560;
     precise float v562 = uintBitsToFloat(0x3f400000u) - v561;
     bool v563 = v562 > hidden(0x0u);
-    precise float v564 = v563 ? v562 : hidden(0x0u);
+    precise float v564 = mix(hidden(0x0u), v562, v563);
     precise float v565 = v564 * v564;
     precise float v566 = v565 * v565;
     precise float v567 = intBitsToFloat(v521) * v557;
@@ -5099,7 +5099,7 @@ void invocation(int column, int piece) {
     precise float v576 = v574 + v575;
     precise float v577 = uintBitsToFloat(0x3f400000u) - v576;
     bool v578 = v577 > hidden(0x0u);
-    precise float v579 = v578 ? v577 : hidden(0x0u);
+    precise float v579 = mix(hidden(0x0u), v577, v578);
     precise float v580 = v579 * v579;
     precise float v581 = v580 * v580;
     precise float v582 = intBitsToFloat(v538) * v572;

@@ -2318,9 +2318,7 @@ TEXT ·steepestBeforeAssembly(SB), 0, $320-41
 	MOVQ AX, R9
 	MOVQ lanes+32(FP), AX
 	MOVQ AX, R10
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R11
-	VMOVUPS 0(R11), Y0
+	VMOVUPS 0(R10), Y0
 	VMOVUPS constants<>+128(SB), Y1
 	VMOVUPS constants<>+640(SB), Y2
 	MOVQ count+24(FP), AX
@@ -2413,7 +2411,7 @@ stored4:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
-	VMOVUPS Y0, 0(R11)
+	VMOVUPS Y0, 0(R10)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2498,9 +2496,7 @@ TEXT ·steepestAroundAssembly(SB), 0, $320-41
 	MOVQ AX, R9
 	MOVQ lanes+32(FP), AX
 	MOVQ AX, R10
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R11
-	VMOVUPS 0(R11), Y0
+	VMOVUPS 0(R10), Y0
 	VMOVUPS constants<>+128(SB), Y1
 	VMOVUPS constants<>+640(SB), Y2
 	MOVQ count+24(FP), AX
@@ -2587,7 +2583,7 @@ stored2:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	VMOVUPS Y0, 0(R11)
+	VMOVUPS Y0, 0(R10)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -5706,11 +5702,9 @@ TEXT ·settleCellAssembly(SB), 0, $320-41
 	MOVLQSX 0(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R11
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R12
-	VMOVUPS 0(R12), Y0
-	VMOVUPS 32(R12), Y1
-	VMOVUPS 64(R12), Y2
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
 	VMOVUPS constants<>+32(SB), Y3
 	VMOVUPS 32(SI), Y4
 	VMOVUPS 64(SI), Y5
@@ -5755,9 +5749,9 @@ stored4:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	VMOVUPS Y0, 0(R12)
-	VMOVUPS Y1, 32(R12)
-	VMOVUPS Y2, 64(R12)
+	VMOVUPS Y0, 0(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -2442,9 +2442,7 @@ TEXT ·steepestBeforeAssembly(SB), 0, $160-41
 	MOVD R5, R11
 	MOVD lanes+32(FP), R5
 	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
+	FMOVQ 0(R12), F0
 	FMOVQ 64(R4), F1
 	FMOVQ 448(R4), F2
 	MOVD count+24(FP), R2
@@ -2553,7 +2551,7 @@ stored4:
 	SUB R5<<2, R9
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R12)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2640,9 +2638,7 @@ TEXT ·steepestAroundAssembly(SB), 0, $160-41
 	MOVD R5, R11
 	MOVD lanes+32(FP), R5
 	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
+	FMOVQ 0(R12), F0
 	FMOVQ 64(R4), F1
 	FMOVQ 448(R4), F2
 	MOVD count+24(FP), R2
@@ -2739,7 +2735,7 @@ stored2:
 	SUB R5<<2, R10
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R12)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -6258,11 +6254,9 @@ TEXT ·settleCellAssembly(SB), 0, $160-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	MOVD lanes+32(FP), R5
-	MOVD R5, R14
-	FMOVQ 0(R14), F0
-	FMOVQ 32(R14), F1
-	FMOVQ 64(R14), F2
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
 	FMOVQ 16(R4), F3
 	FMOVQ 16(R1), F4
 	FMOVQ 32(R1), F5
@@ -6315,9 +6309,9 @@ stored4:
 	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R14)
-	FMOVQ F1, 32(R14)
-	FMOVQ F2, 64(R14)
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -113,10 +113,10 @@ void invocation(int column, int piece) {
   precise float v102 = v100 * v100;
   precise float v103 = v101 + v102;
   bool v104 = v58 > v75;
-  precise float v105 = v104 ? v58 : v75;
+  precise float v105 = mix(v75, v58, v104);
   bool v106 = v105 > intBitsToFloat(v2);
   bool v107 = v89 > v103;
-  precise float v108 = v107 ? v89 : v103;
+  precise float v108 = mix(v103, v89, v107);
   bool v109 = v108 > intBitsToFloat(v2);
   bool v110 = v106 || v109;
   if (v110) {
@@ -125,14 +125,14 @@ void invocation(int column, int piece) {
       precise float v112 = v58 * intBitsToFloat(v6);
       precise float v113 = uintBitsToFloat(0x3f800000u) - v112;
       bool v114 = v113 > intBitsToFloat(v7);
-      precise float v115 = v114 ? v113 : intBitsToFloat(v7);
+      precise float v115 = mix(intBitsToFloat(v7), v113, v114);
       precise float v116 = quotient(v111, v115);
       v19 = int(v116);
       precise float v117 = v70 * intBitsToFloat(v5);
       precise float v118 = v75 * intBitsToFloat(v6);
       precise float v119 = uintBitsToFloat(0x3f800000u) - v118;
       bool v120 = v119 > intBitsToFloat(v7);
-      precise float v121 = v120 ? v119 : intBitsToFloat(v7);
+      precise float v121 = mix(intBitsToFloat(v7), v119, v120);
       precise float v122 = quotient(v117, v121);
       v20 = int(v122);
     }
@@ -146,13 +146,13 @@ void invocation(int column, int piece) {
       precise float v129 = v53 * intBitsToFloat(v5);
       precise float v130 = uintBitsToFloat(0x3f800000u) - v127;
       bool v131 = v130 > hidden(0x0u);
-      precise float v132 = v131 ? v130 : hidden(0x0u);
+      precise float v132 = mix(hidden(0x0u), v130, v131);
       precise float v133 = v129 * v132;
       v21 = int(v133);
       precise float v134 = v70 * intBitsToFloat(v5);
       precise float v135 = uintBitsToFloat(0x3f800000u) - v128;
       bool v136 = v135 > hidden(0x0u);
-      precise float v137 = v136 ? v135 : hidden(0x0u);
+      precise float v137 = mix(hidden(0x0u), v135, v136);
       precise float v138 = v134 * v137;
       v22 = int(v138);
     }
@@ -163,14 +163,14 @@ void invocation(int column, int piece) {
       precise float v140 = v89 * intBitsToFloat(v6);
       precise float v141 = uintBitsToFloat(0x3f800000u) - v140;
       bool v142 = v141 > intBitsToFloat(v7);
-      precise float v143 = v142 ? v141 : intBitsToFloat(v7);
+      precise float v143 = mix(intBitsToFloat(v7), v141, v142);
       precise float v144 = quotient(v139, v143);
       v25 = int(v144);
       precise float v145 = v98 * intBitsToFloat(v5);
       precise float v146 = v103 * intBitsToFloat(v6);
       precise float v147 = uintBitsToFloat(0x3f800000u) - v146;
       bool v148 = v147 > intBitsToFloat(v7);
-      precise float v149 = v148 ? v147 : intBitsToFloat(v7);
+      precise float v149 = mix(intBitsToFloat(v7), v147, v148);
       precise float v150 = quotient(v145, v149);
       v26 = int(v150);
     }
@@ -184,13 +184,13 @@ void invocation(int column, int piece) {
       precise float v157 = v84 * intBitsToFloat(v5);
       precise float v158 = uintBitsToFloat(0x3f800000u) - v155;
       bool v159 = v158 > hidden(0x0u);
-      precise float v160 = v159 ? v158 : hidden(0x0u);
+      precise float v160 = mix(hidden(0x0u), v158, v159);
       precise float v161 = v157 * v160;
       v27 = int(v161);
       precise float v162 = v98 * intBitsToFloat(v5);
       precise float v163 = uintBitsToFloat(0x3f800000u) - v156;
       bool v164 = v163 > hidden(0x0u);
-      precise float v165 = v164 ? v163 : hidden(0x0u);
+      precise float v165 = mix(hidden(0x0u), v163, v164);
       precise float v166 = v162 * v165;
       v28 = int(v166);
     }
@@ -419,10 +419,10 @@ void invocation(int column, int piece) {
   precise float v173 = v171 * v171;
   precise float v174 = v172 + v173;
   bool v175 = v129 > v146;
-  precise float v176 = v175 ? v129 : v146;
+  precise float v176 = mix(v146, v129, v175);
   bool v177 = v176 > intBitsToFloat(v2);
   bool v178 = v160 > v174;
-  precise float v179 = v178 ? v160 : v174;
+  precise float v179 = mix(v174, v160, v178);
   bool v180 = v179 > intBitsToFloat(v2);
   bool v181 = v177 || v180;
   if (v181) {
@@ -437,7 +437,7 @@ void invocation(int column, int piece) {
           int v187 = v186 & int(0xffu);
           v45 = float(v187);
         }
-        precise float v188 = v15 ? v45 : uintBitsToFloat(0x437f0000u);
+        precise float v188 = mix(uintBitsToFloat(0x437f0000u), v45, v15);
         precise float v189 = float(v184);
         precise float v190 = v189 * intBitsToFloat(v16);
         int v191 = read2(v183);
@@ -445,9 +445,9 @@ void invocation(int column, int piece) {
         precise float v193 = v188 * intBitsToFloat(v17);
         precise float v194 = v192 - v193;
         bool v195 = v194 > uintBitsToFloat(0xce6e6b28u);
-        precise float v196 = v195 ? v194 : uintBitsToFloat(0xce6e6b28u);
+        precise float v196 = mix(uintBitsToFloat(0xce6e6b28u), v194, v195);
         bool v197 = uintBitsToFloat(0x4e6e6b28u) > v196;
-        precise float v198 = v197 ? v196 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v198 = mix(uintBitsToFloat(0x4e6e6b28u), v196, v197);
         precise float v199 = floor(v198);
         int v200 = int(v199);
         int v201 = v200 & int(0x7ffu);
@@ -469,7 +469,7 @@ void invocation(int column, int piece) {
           int v216 = v215 & int(0xffu);
           v46 = float(v216);
         }
-        precise float v217 = v15 ? v46 : uintBitsToFloat(0x437f0000u);
+        precise float v217 = mix(uintBitsToFloat(0x437f0000u), v46, v15);
         precise float v218 = float(v213);
         precise float v219 = intBitsToFloat(v16) * v218;
         int v220 = read2(v212);
@@ -477,9 +477,9 @@ void invocation(int column, int piece) {
         precise float v222 = intBitsToFloat(v17) * v217;
         precise float v223 = v221 - v222;
         bool v224 = v223 > uintBitsToFloat(0xce6e6b28u);
-        precise float v225 = v224 ? v223 : uintBitsToFloat(0xce6e6b28u);
+        precise float v225 = mix(uintBitsToFloat(0xce6e6b28u), v223, v224);
         bool v226 = uintBitsToFloat(0x4e6e6b28u) > v225;
-        precise float v227 = v226 ? v225 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v227 = mix(uintBitsToFloat(0x4e6e6b28u), v225, v226);
         precise float v228 = floor(v227);
         int v229 = int(v228);
         int v230 = v229 & int(0x7ffu);
@@ -501,7 +501,7 @@ void invocation(int column, int piece) {
           int v245 = v244 & int(0xffu);
           v47 = float(v245);
         }
-        precise float v246 = v15 ? v47 : uintBitsToFloat(0x437f0000u);
+        precise float v246 = mix(uintBitsToFloat(0x437f0000u), v47, v15);
         precise float v247 = float(v242);
         precise float v248 = intBitsToFloat(v16) * v247;
         int v249 = read2(v241);
@@ -509,9 +509,9 @@ void invocation(int column, int piece) {
         precise float v251 = intBitsToFloat(v17) * v246;
         precise float v252 = v250 - v251;
         bool v253 = v252 > uintBitsToFloat(0xce6e6b28u);
-        precise float v254 = v253 ? v252 : uintBitsToFloat(0xce6e6b28u);
+        precise float v254 = mix(uintBitsToFloat(0xce6e6b28u), v252, v253);
         bool v255 = uintBitsToFloat(0x4e6e6b28u) > v254;
-        precise float v256 = v255 ? v254 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v256 = mix(uintBitsToFloat(0x4e6e6b28u), v254, v255);
         precise float v257 = floor(v256);
         int v258 = int(v257);
         int v259 = v258 & int(0x7ffu);
@@ -530,7 +530,7 @@ void invocation(int column, int piece) {
           int v271 = v270 & int(0xffu);
           v48 = float(v271);
         }
-        precise float v272 = v15 ? v48 : uintBitsToFloat(0x437f0000u);
+        precise float v272 = mix(uintBitsToFloat(0x437f0000u), v48, v15);
         precise float v273 = float(v121);
         precise float v274 = intBitsToFloat(v16) * v273;
         int v275 = read2(v108);
@@ -538,9 +538,9 @@ void invocation(int column, int piece) {
         precise float v277 = intBitsToFloat(v17) * v272;
         precise float v278 = v276 - v277;
         bool v279 = v278 > uintBitsToFloat(0xce6e6b28u);
-        precise float v280 = v279 ? v278 : uintBitsToFloat(0xce6e6b28u);
+        precise float v280 = mix(uintBitsToFloat(0xce6e6b28u), v278, v279);
         bool v281 = uintBitsToFloat(0x4e6e6b28u) > v280;
-        precise float v282 = v281 ? v280 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v282 = mix(uintBitsToFloat(0x4e6e6b28u), v280, v281);
         precise float v283 = floor(v282);
         int v284 = int(v283);
         int v285 = v284 & int(0x7ffu);
@@ -561,7 +561,7 @@ void invocation(int column, int piece) {
           int v299 = v298 & int(0xffu);
           v49 = float(v299);
         }
-        precise float v300 = v15 ? v49 : uintBitsToFloat(0x437f0000u);
+        precise float v300 = mix(uintBitsToFloat(0x437f0000u), v49, v15);
         precise float v301 = float(v296);
         precise float v302 = intBitsToFloat(v16) * v301;
         int v303 = read2(v295);
@@ -569,9 +569,9 @@ void invocation(int column, int piece) {
         precise float v305 = intBitsToFloat(v17) * v300;
         precise float v306 = v304 - v305;
         bool v307 = v306 > uintBitsToFloat(0xce6e6b28u);
-        precise float v308 = v307 ? v306 : uintBitsToFloat(0xce6e6b28u);
+        precise float v308 = mix(uintBitsToFloat(0xce6e6b28u), v306, v307);
         bool v309 = uintBitsToFloat(0x4e6e6b28u) > v308;
-        precise float v310 = v309 ? v308 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v310 = mix(uintBitsToFloat(0x4e6e6b28u), v308, v309);
         precise float v311 = floor(v310);
         int v312 = int(v311);
         int v313 = v312 & int(0x7ffu);
@@ -593,7 +593,7 @@ void invocation(int column, int piece) {
           int v328 = v327 & int(0xffu);
           v50 = float(v328);
         }
-        precise float v329 = v15 ? v50 : uintBitsToFloat(0x437f0000u);
+        precise float v329 = mix(uintBitsToFloat(0x437f0000u), v50, v15);
         precise float v330 = float(v325);
         precise float v331 = intBitsToFloat(v16) * v330;
         int v332 = read2(v324);
@@ -601,9 +601,9 @@ void invocation(int column, int piece) {
         precise float v334 = intBitsToFloat(v17) * v329;
         precise float v335 = v333 - v334;
         bool v336 = v335 > uintBitsToFloat(0xce6e6b28u);
-        precise float v337 = v336 ? v335 : uintBitsToFloat(0xce6e6b28u);
+        precise float v337 = mix(uintBitsToFloat(0xce6e6b28u), v335, v336);
         bool v338 = uintBitsToFloat(0x4e6e6b28u) > v337;
-        precise float v339 = v338 ? v337 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v339 = mix(uintBitsToFloat(0x4e6e6b28u), v337, v338);
         precise float v340 = floor(v339);
         int v341 = int(v340);
         int v342 = v341 & int(0x7ffu);
@@ -624,7 +624,7 @@ void invocation(int column, int piece) {
           int v356 = v355 & int(0xffu);
           v51 = float(v356);
         }
-        precise float v357 = v15 ? v51 : uintBitsToFloat(0x437f0000u);
+        precise float v357 = mix(uintBitsToFloat(0x437f0000u), v51, v15);
         precise float v358 = float(v353);
         precise float v359 = intBitsToFloat(v16) * v358;
         int v360 = read2(v352);
@@ -632,9 +632,9 @@ void invocation(int column, int piece) {
         precise float v362 = intBitsToFloat(v17) * v357;
         precise float v363 = v361 - v362;
         bool v364 = v363 > uintBitsToFloat(0xce6e6b28u);
-        precise float v365 = v364 ? v363 : uintBitsToFloat(0xce6e6b28u);
+        precise float v365 = mix(uintBitsToFloat(0xce6e6b28u), v363, v364);
         bool v366 = uintBitsToFloat(0x4e6e6b28u) > v365;
-        precise float v367 = v366 ? v365 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v367 = mix(uintBitsToFloat(0x4e6e6b28u), v365, v366);
         precise float v368 = floor(v367);
         int v369 = int(v368);
         int v370 = v369 & int(0x7ffu);
@@ -655,7 +655,7 @@ void invocation(int column, int piece) {
           int v384 = v383 & int(0xffu);
           v52 = float(v384);
         }
-        precise float v385 = v15 ? v52 : uintBitsToFloat(0x437f0000u);
+        precise float v385 = mix(uintBitsToFloat(0x437f0000u), v52, v15);
         precise float v386 = float(v381);
         precise float v387 = intBitsToFloat(v16) * v386;
         int v388 = read2(v380);
@@ -663,9 +663,9 @@ void invocation(int column, int piece) {
         precise float v390 = intBitsToFloat(v17) * v385;
         precise float v391 = v389 - v390;
         bool v392 = v391 > uintBitsToFloat(0xce6e6b28u);
-        precise float v393 = v392 ? v391 : uintBitsToFloat(0xce6e6b28u);
+        precise float v393 = mix(uintBitsToFloat(0xce6e6b28u), v391, v392);
         bool v394 = uintBitsToFloat(0x4e6e6b28u) > v393;
-        precise float v395 = v394 ? v393 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v395 = mix(uintBitsToFloat(0x4e6e6b28u), v393, v394);
         precise float v396 = floor(v395);
         int v397 = int(v396);
         int v398 = v397 & int(0x7ffu);
@@ -687,7 +687,7 @@ void invocation(int column, int piece) {
           int v413 = v412 & int(0xffu);
           v53 = float(v413);
         }
-        precise float v414 = v15 ? v53 : uintBitsToFloat(0x437f0000u);
+        precise float v414 = mix(uintBitsToFloat(0x437f0000u), v53, v15);
         precise float v415 = float(v410);
         precise float v416 = intBitsToFloat(v16) * v415;
         int v417 = read2(v409);
@@ -695,9 +695,9 @@ void invocation(int column, int piece) {
         precise float v419 = intBitsToFloat(v17) * v414;
         precise float v420 = v418 - v419;
         bool v421 = v420 > uintBitsToFloat(0xce6e6b28u);
-        precise float v422 = v421 ? v420 : uintBitsToFloat(0xce6e6b28u);
+        precise float v422 = mix(uintBitsToFloat(0xce6e6b28u), v420, v421);
         bool v423 = uintBitsToFloat(0x4e6e6b28u) > v422;
-        precise float v424 = v423 ? v422 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v424 = mix(uintBitsToFloat(0x4e6e6b28u), v422, v423);
         precise float v425 = floor(v424);
         int v426 = int(v425);
         int v427 = v426 & int(0x7ffu);
@@ -751,13 +751,13 @@ void invocation(int column, int piece) {
         precise float v475 = squareRoot(v471);
         precise float v476 = squareRoot(v474);
         bool v477 = v475 > uintBitsToFloat(0x3f800000u);
-        precise float v478 = v477 ? v475 : uintBitsToFloat(0x3f800000u);
+        precise float v478 = mix(uintBitsToFloat(0x3f800000u), v475, v477);
         bool v479 = uintBitsToFloat(0x41200000u) > v478;
-        precise float v480 = v479 ? v478 : uintBitsToFloat(0x41200000u);
+        precise float v480 = mix(uintBitsToFloat(0x41200000u), v478, v479);
         bool v481 = v476 > uintBitsToFloat(0x3f800000u);
-        precise float v482 = v481 ? v476 : uintBitsToFloat(0x3f800000u);
+        precise float v482 = mix(uintBitsToFloat(0x3f800000u), v476, v481);
         bool v483 = uintBitsToFloat(0x41200000u) > v482;
-        precise float v484 = v483 ? v482 : uintBitsToFloat(0x41200000u);
+        precise float v484 = mix(uintBitsToFloat(0x41200000u), v482, v483);
         if (v20) {
           int v485 = read4(v108);
           int v486 = read4(v107);
@@ -775,8 +775,8 @@ void invocation(int column, int piece) {
           precise float v497 = v496 + uintBitsToFloat(0x3f800000u);
           v55 = quotient(v484, v497);
         }
-        v56 = v20 ? v54 : v480;
-        v57 = v20 ? v55 : v484;
+        v56 = mix(v480, v54, v20);
+        v57 = mix(v484, v55, v20);
         precise float v498 = v310 - v339;
         precise float v499 = v256 - v424;
         precise float v500 = v439 + v499;
@@ -814,13 +814,13 @@ void invocation(int column, int piece) {
         precise float v532 = squareRoot(v528);
         precise float v533 = squareRoot(v531);
         bool v534 = v532 > uintBitsToFloat(0x3f800000u);
-        precise float v535 = v534 ? v532 : uintBitsToFloat(0x3f800000u);
+        precise float v535 = mix(uintBitsToFloat(0x3f800000u), v532, v534);
         bool v536 = uintBitsToFloat(0x41200000u) > v535;
-        precise float v537 = v536 ? v535 : uintBitsToFloat(0x41200000u);
+        precise float v537 = mix(uintBitsToFloat(0x41200000u), v535, v536);
         bool v538 = v533 > uintBitsToFloat(0x3f800000u);
-        precise float v539 = v538 ? v533 : uintBitsToFloat(0x3f800000u);
+        precise float v539 = mix(uintBitsToFloat(0x3f800000u), v533, v538);
         bool v540 = uintBitsToFloat(0x41200000u) > v539;
-        precise float v541 = v540 ? v539 : uintBitsToFloat(0x41200000u);
+        precise float v541 = mix(uintBitsToFloat(0x41200000u), v539, v540);
         if (v20) {
           int v542 = read4(v107);
           int v543 = read4(v110);
@@ -838,13 +838,13 @@ void invocation(int column, int piece) {
           precise float v554 = v553 + uintBitsToFloat(0x3f800000u);
           v59 = quotient(v541, v554);
         }
-        v60 = v20 ? v58 : v537;
-        v61 = v20 ? v59 : v541;
+        v60 = mix(v537, v58, v20);
+        v61 = mix(v541, v59, v20);
       }
-      precise float v555 = v12 ? v56 : uintBitsToFloat(0x3f800000u);
-      precise float v556 = v12 ? v57 : uintBitsToFloat(0x3f800000u);
-      precise float v557 = v12 ? v60 : uintBitsToFloat(0x3f800000u);
-      precise float v558 = v12 ? v61 : uintBitsToFloat(0x3f800000u);
+      precise float v555 = mix(uintBitsToFloat(0x3f800000u), v56, v12);
+      precise float v556 = mix(uintBitsToFloat(0x3f800000u), v57, v12);
+      precise float v557 = mix(uintBitsToFloat(0x3f800000u), v60, v12);
+      precise float v558 = mix(uintBitsToFloat(0x3f800000u), v61, v12);
       bool v559 = hidden(0x0u) > v124;
       int v560 = v559 ? v107 : v108;
       if (v23) {
@@ -856,16 +856,16 @@ void invocation(int column, int piece) {
         precise float v566 = v565 + uintBitsToFloat(0x3f800000u);
         v62 = v555 * v566;
       }
-      precise float v567 = v22 ? v555 : v62;
+      precise float v567 = mix(v62, v555, v22);
       int v568 = read0(v560);
       int v569 = read5(v560);
       bool v570 = v569 > int(0xc0000000u);
       int v571 = v568 - v569;
       int v572 = v571 >> 2;
       precise float v573 = float(v572);
-      precise float v574 = v570 ? v573 : hidden(0x0u);
+      precise float v574 = mix(hidden(0x0u), v573, v570);
       bool v575 = intBitsToFloat(v24) > v567;
-      precise float v576 = v575 ? v567 : intBitsToFloat(v24);
+      precise float v576 = mix(intBitsToFloat(v24), v567, v575);
       bool v577 = hidden(0x0u) > v141;
       int v578 = v577 ? v107 : v109;
       if (v23) {
@@ -877,16 +877,16 @@ void invocation(int column, int piece) {
         precise float v584 = v583 + uintBitsToFloat(0x3f800000u);
         v63 = v556 * v584;
       }
-      precise float v585 = v22 ? v556 : v63;
+      precise float v585 = mix(v63, v556, v22);
       int v586 = read0(v578);
       int v587 = read5(v578);
       bool v588 = v587 > int(0xc0000000u);
       int v589 = v586 - v587;
       int v590 = v589 >> 2;
       precise float v591 = float(v590);
-      precise float v592 = v588 ? v591 : hidden(0x0u);
+      precise float v592 = mix(hidden(0x0u), v591, v588);
       bool v593 = intBitsToFloat(v24) > v585;
-      precise float v594 = v593 ? v585 : intBitsToFloat(v24);
+      precise float v594 = mix(intBitsToFloat(v24), v585, v593);
       if (v25) {
         precise float v595 = v129 * intBitsToFloat(v26);
         precise float v596 = v576 * v576;
@@ -898,32 +898,32 @@ void invocation(int column, int piece) {
         precise float v602 = intBitsToFloat(v27) * intBitsToFloat(v601);
         precise float v603 = uintBitsToFloat(0x3f800000u) - v595;
         bool v604 = v603 > intBitsToFloat(v28);
-        precise float v605 = v604 ? v603 : intBitsToFloat(v28);
+        precise float v605 = mix(intBitsToFloat(v28), v603, v604);
         precise float v606 = quotient(v602, v605);
         int v607 = floatBitsToInt(v141) & int(0x7fffffffu);
         precise float v608 = intBitsToFloat(v27) * intBitsToFloat(v607);
         precise float v609 = uintBitsToFloat(0x3f800000u) - v598;
         bool v610 = v609 > intBitsToFloat(v28);
-        precise float v611 = v610 ? v609 : intBitsToFloat(v28);
+        precise float v611 = mix(intBitsToFloat(v28), v609, v610);
         precise float v612 = quotient(v608, v611);
         precise float v613 = uintBitsToFloat(0x3f800000u) - v597;
         bool v614 = v613 > intBitsToFloat(v28);
-        precise float v615 = v614 ? v613 : intBitsToFloat(v28);
+        precise float v615 = mix(intBitsToFloat(v28), v613, v614);
         precise float v616 = v567 * v615;
         precise float v617 = quotient(v602, v616);
         bool v618 = v617 > v574;
-        precise float v619 = v618 ? v617 : v574;
+        precise float v619 = mix(v574, v617, v618);
         bool v620 = v619 > v606;
-        v64 = v620 ? v606 : v619;
+        v64 = mix(v619, v606, v620);
         precise float v621 = uintBitsToFloat(0x3f800000u) - v600;
         bool v622 = v621 > intBitsToFloat(v28);
-        precise float v623 = v622 ? v621 : intBitsToFloat(v28);
+        precise float v623 = mix(intBitsToFloat(v28), v621, v622);
         precise float v624 = v585 * v623;
         precise float v625 = quotient(v608, v624);
         bool v626 = v625 > v592;
-        precise float v627 = v626 ? v625 : v592;
+        precise float v627 = mix(v592, v625, v626);
         bool v628 = v627 > v612;
-        v65 = v628 ? v612 : v627;
+        v65 = mix(v627, v612, v628);
       }
       if (v29) {
         precise float v629 = v129 + uintBitsToFloat(0x3f800000u);
@@ -939,15 +939,15 @@ void invocation(int column, int piece) {
           precise float v638 = uintBitsToFloat(0x3f800000u) - v637;
           precise float v639 = v636 * v638;
           bool v640 = v639 > v574;
-          v66 = v640 ? v639 : v574;
+          v66 = mix(v574, v639, v640);
         }
-        precise float v641 = v31 ? v66 : v574;
+        precise float v641 = mix(v574, v66, v31);
         precise float v642 = uintBitsToFloat(0x3f800000u) - v633;
         precise float v643 = v636 * v642;
         bool v644 = v641 > v643;
-        precise float v645 = v644 ? v643 : v641;
+        precise float v645 = mix(v641, v643, v644);
         bool v646 = v645 > hidden(0x0u);
-        v67 = v646 ? v645 : hidden(0x0u);
+        v67 = mix(hidden(0x0u), v645, v646);
         int v647 = floatBitsToInt(v141) & int(0x7fffffffu);
         precise float v648 = intBitsToFloat(v27) * intBitsToFloat(v647);
         if (v31) {
@@ -955,18 +955,18 @@ void invocation(int column, int piece) {
           precise float v650 = uintBitsToFloat(0x3f800000u) - v649;
           precise float v651 = v648 * v650;
           bool v652 = v651 > v592;
-          v68 = v652 ? v651 : v592;
+          v68 = mix(v592, v651, v652);
         }
-        precise float v653 = v31 ? v68 : v592;
+        precise float v653 = mix(v592, v68, v31);
         precise float v654 = uintBitsToFloat(0x3f800000u) - v634;
         precise float v655 = v648 * v654;
         bool v656 = v653 > v655;
-        precise float v657 = v656 ? v655 : v653;
+        precise float v657 = mix(v653, v655, v656);
         bool v658 = v657 > hidden(0x0u);
-        v69 = v658 ? v657 : hidden(0x0u);
+        v69 = mix(hidden(0x0u), v657, v658);
       }
-      precise float v659 = v25 ? v64 : v67;
-      precise float v660 = v25 ? v65 : v69;
+      precise float v659 = mix(v67, v64, v25);
+      precise float v660 = mix(v69, v65, v25);
       int v661 = floatBitsToInt(v124) & int(0x80000000u);
       int v662 = floatBitsToInt(v659) | v661;
       v70 = int(intBitsToFloat(v662));
@@ -984,16 +984,16 @@ void invocation(int column, int piece) {
         precise float v672 = v671 + uintBitsToFloat(0x3f800000u);
         v72 = v557 * v672;
       }
-      precise float v673 = v22 ? v557 : v72;
+      precise float v673 = mix(v72, v557, v22);
       int v674 = read0(v666);
       int v675 = read5(v666);
       bool v676 = v675 > int(0xc0000000u);
       int v677 = v674 - v675;
       int v678 = v677 >> 2;
       precise float v679 = float(v678);
-      precise float v680 = v676 ? v679 : hidden(0x0u);
+      precise float v680 = mix(hidden(0x0u), v679, v676);
       bool v681 = intBitsToFloat(v24) > v673;
-      precise float v682 = v681 ? v673 : intBitsToFloat(v24);
+      precise float v682 = mix(intBitsToFloat(v24), v673, v681);
       bool v683 = hidden(0x0u) > v169;
       int v684 = v683 ? v111 : v107;
       if (v23) {
@@ -1005,16 +1005,16 @@ void invocation(int column, int piece) {
         precise float v690 = v689 + uintBitsToFloat(0x3f800000u);
         v73 = v558 * v690;
       }
-      precise float v691 = v22 ? v558 : v73;
+      precise float v691 = mix(v73, v558, v22);
       int v692 = read0(v684);
       int v693 = read5(v684);
       bool v694 = v693 > int(0xc0000000u);
       int v695 = v692 - v693;
       int v696 = v695 >> 2;
       precise float v697 = float(v696);
-      precise float v698 = v694 ? v697 : hidden(0x0u);
+      precise float v698 = mix(hidden(0x0u), v697, v694);
       bool v699 = intBitsToFloat(v24) > v691;
-      precise float v700 = v699 ? v691 : intBitsToFloat(v24);
+      precise float v700 = mix(intBitsToFloat(v24), v691, v699);
       if (v25) {
         precise float v701 = v160 * intBitsToFloat(v26);
         precise float v702 = v682 * v682;
@@ -1026,32 +1026,32 @@ void invocation(int column, int piece) {
         precise float v708 = intBitsToFloat(v27) * intBitsToFloat(v707);
         precise float v709 = uintBitsToFloat(0x3f800000u) - v701;
         bool v710 = v709 > intBitsToFloat(v28);
-        precise float v711 = v710 ? v709 : intBitsToFloat(v28);
+        precise float v711 = mix(intBitsToFloat(v28), v709, v710);
         precise float v712 = quotient(v708, v711);
         int v713 = floatBitsToInt(v169) & int(0x7fffffffu);
         precise float v714 = intBitsToFloat(v27) * intBitsToFloat(v713);
         precise float v715 = uintBitsToFloat(0x3f800000u) - v704;
         bool v716 = v715 > intBitsToFloat(v28);
-        precise float v717 = v716 ? v715 : intBitsToFloat(v28);
+        precise float v717 = mix(intBitsToFloat(v28), v715, v716);
         precise float v718 = quotient(v714, v717);
         precise float v719 = uintBitsToFloat(0x3f800000u) - v703;
         bool v720 = v719 > intBitsToFloat(v28);
-        precise float v721 = v720 ? v719 : intBitsToFloat(v28);
+        precise float v721 = mix(intBitsToFloat(v28), v719, v720);
         precise float v722 = v673 * v721;
         precise float v723 = quotient(v708, v722);
         bool v724 = v723 > v680;
-        precise float v725 = v724 ? v723 : v680;
+        precise float v725 = mix(v680, v723, v724);
         bool v726 = v725 > v712;
-        v74 = v726 ? v712 : v725;
+        v74 = mix(v725, v712, v726);
         precise float v727 = uintBitsToFloat(0x3f800000u) - v706;
         bool v728 = v727 > intBitsToFloat(v28);
-        precise float v729 = v728 ? v727 : intBitsToFloat(v28);
+        precise float v729 = mix(intBitsToFloat(v28), v727, v728);
         precise float v730 = v691 * v729;
         precise float v731 = quotient(v714, v730);
         bool v732 = v731 > v698;
-        precise float v733 = v732 ? v731 : v698;
+        precise float v733 = mix(v698, v731, v732);
         bool v734 = v733 > v718;
-        v75 = v734 ? v718 : v733;
+        v75 = mix(v733, v718, v734);
       }
       if (v29) {
         precise float v735 = v160 + uintBitsToFloat(0x3f800000u);
@@ -1067,15 +1067,15 @@ void invocation(int column, int piece) {
           precise float v744 = uintBitsToFloat(0x3f800000u) - v743;
           precise float v745 = v742 * v744;
           bool v746 = v745 > v680;
-          v76 = v746 ? v745 : v680;
+          v76 = mix(v680, v745, v746);
         }
-        precise float v747 = v31 ? v76 : v680;
+        precise float v747 = mix(v680, v76, v31);
         precise float v748 = uintBitsToFloat(0x3f800000u) - v739;
         precise float v749 = v742 * v748;
         bool v750 = v747 > v749;
-        precise float v751 = v750 ? v749 : v747;
+        precise float v751 = mix(v747, v749, v750);
         bool v752 = v751 > hidden(0x0u);
-        v77 = v752 ? v751 : hidden(0x0u);
+        v77 = mix(hidden(0x0u), v751, v752);
         int v753 = floatBitsToInt(v169) & int(0x7fffffffu);
         precise float v754 = intBitsToFloat(v27) * intBitsToFloat(v753);
         if (v31) {
@@ -1083,18 +1083,18 @@ void invocation(int column, int piece) {
           precise float v756 = uintBitsToFloat(0x3f800000u) - v755;
           precise float v757 = v754 * v756;
           bool v758 = v757 > v698;
-          v78 = v758 ? v757 : v698;
+          v78 = mix(v698, v757, v758);
         }
-        precise float v759 = v31 ? v78 : v698;
+        precise float v759 = mix(v698, v78, v31);
         precise float v760 = uintBitsToFloat(0x3f800000u) - v740;
         precise float v761 = v754 * v760;
         bool v762 = v759 > v761;
-        precise float v763 = v762 ? v761 : v759;
+        precise float v763 = mix(v759, v761, v762);
         bool v764 = v763 > hidden(0x0u);
-        v79 = v764 ? v763 : hidden(0x0u);
+        v79 = mix(hidden(0x0u), v763, v764);
       }
-      precise float v765 = v25 ? v74 : v77;
-      precise float v766 = v25 ? v75 : v79;
+      precise float v765 = mix(v77, v74, v25);
+      precise float v766 = mix(v79, v75, v25);
       int v767 = floatBitsToInt(v155) & int(0x80000000u);
       int v768 = floatBitsToInt(v765) | v767;
       v80 = int(intBitsToFloat(v768));
@@ -1108,14 +1108,14 @@ void invocation(int column, int piece) {
         precise float v772 = v129 * intBitsToFloat(v26);
         precise float v773 = uintBitsToFloat(0x3f800000u) - v772;
         bool v774 = v773 > intBitsToFloat(v28);
-        precise float v775 = v774 ? v773 : intBitsToFloat(v28);
+        precise float v775 = mix(intBitsToFloat(v28), v773, v774);
         precise float v776 = quotient(v771, v775);
         v82 = int(v776);
         precise float v777 = v141 * intBitsToFloat(v27);
         precise float v778 = v146 * intBitsToFloat(v26);
         precise float v779 = uintBitsToFloat(0x3f800000u) - v778;
         bool v780 = v779 > intBitsToFloat(v28);
-        precise float v781 = v780 ? v779 : intBitsToFloat(v28);
+        precise float v781 = mix(intBitsToFloat(v28), v779, v780);
         precise float v782 = quotient(v777, v781);
         v83 = int(v782);
       }
@@ -1129,13 +1129,13 @@ void invocation(int column, int piece) {
         precise float v789 = v124 * intBitsToFloat(v27);
         precise float v790 = uintBitsToFloat(0x3f800000u) - v787;
         bool v791 = v790 > hidden(0x0u);
-        precise float v792 = v791 ? v790 : hidden(0x0u);
+        precise float v792 = mix(hidden(0x0u), v790, v791);
         precise float v793 = v789 * v792;
         v84 = int(v793);
         precise float v794 = v141 * intBitsToFloat(v27);
         precise float v795 = uintBitsToFloat(0x3f800000u) - v788;
         bool v796 = v795 > hidden(0x0u);
-        precise float v797 = v796 ? v795 : hidden(0x0u);
+        precise float v797 = mix(hidden(0x0u), v795, v796);
         precise float v798 = v794 * v797;
         v85 = int(v798);
       }
@@ -1146,14 +1146,14 @@ void invocation(int column, int piece) {
         precise float v800 = v160 * intBitsToFloat(v26);
         precise float v801 = uintBitsToFloat(0x3f800000u) - v800;
         bool v802 = v801 > intBitsToFloat(v28);
-        precise float v803 = v802 ? v801 : intBitsToFloat(v28);
+        precise float v803 = mix(intBitsToFloat(v28), v801, v802);
         precise float v804 = quotient(v799, v803);
         v88 = int(v804);
         precise float v805 = v169 * intBitsToFloat(v27);
         precise float v806 = v174 * intBitsToFloat(v26);
         precise float v807 = uintBitsToFloat(0x3f800000u) - v806;
         bool v808 = v807 > intBitsToFloat(v28);
-        precise float v809 = v808 ? v807 : intBitsToFloat(v28);
+        precise float v809 = mix(intBitsToFloat(v28), v807, v808);
         precise float v810 = quotient(v805, v809);
         v89 = int(v810);
       }
@@ -1167,13 +1167,13 @@ void invocation(int column, int piece) {
         precise float v817 = v155 * intBitsToFloat(v27);
         precise float v818 = uintBitsToFloat(0x3f800000u) - v815;
         bool v819 = v818 > hidden(0x0u);
-        precise float v820 = v819 ? v818 : hidden(0x0u);
+        precise float v820 = mix(hidden(0x0u), v818, v819);
         precise float v821 = v817 * v820;
         v90 = int(v821);
         precise float v822 = v169 * intBitsToFloat(v27);
         precise float v823 = uintBitsToFloat(0x3f800000u) - v816;
         bool v824 = v823 > hidden(0x0u);
-        precise float v825 = v824 ? v823 : hidden(0x0u);
+        precise float v825 = mix(hidden(0x0u), v823, v824);
         precise float v826 = v822 * v825;
         v91 = int(v826);
       }
@@ -1189,7 +1189,7 @@ void invocation(int column, int piece) {
       int v832 = read7(v108);
       precise float v833 = intBitsToFloat(v832) * intBitsToFloat(v35);
       bool v834 = uintBitsToFloat(0x4e000000u) > v833;
-      precise float v835 = v834 ? v833 : uintBitsToFloat(0x4e000000u);
+      precise float v835 = mix(uintBitsToFloat(0x4e000000u), v833, v834);
       int v836 = int(v835);
       int v837 = v831 - v836;
       int v838 = v831 + v836;
@@ -1201,7 +1201,7 @@ void invocation(int column, int piece) {
       int v844 = read7(v107);
       precise float v845 = intBitsToFloat(v35) * intBitsToFloat(v844);
       bool v846 = uintBitsToFloat(0x4e000000u) > v845;
-      precise float v847 = v846 ? v845 : uintBitsToFloat(0x4e000000u);
+      precise float v847 = mix(uintBitsToFloat(0x4e000000u), v845, v846);
       int v848 = int(v847);
       int v849 = v843 - v848;
       int v850 = v843 + v848;
@@ -1230,7 +1230,7 @@ void invocation(int column, int piece) {
       int v872 = read7(v109);
       precise float v873 = intBitsToFloat(v35) * intBitsToFloat(v872);
       bool v874 = uintBitsToFloat(0x4e000000u) > v873;
-      precise float v875 = v874 ? v873 : uintBitsToFloat(0x4e000000u);
+      precise float v875 = mix(uintBitsToFloat(0x4e000000u), v873, v874);
       int v876 = int(v875);
       int v877 = v871 - v876;
       int v878 = v871 + v876;
@@ -1257,7 +1257,7 @@ void invocation(int column, int piece) {
       int v898 = read7(v110);
       precise float v899 = intBitsToFloat(v35) * intBitsToFloat(v898);
       bool v900 = uintBitsToFloat(0x4e000000u) > v899;
-      precise float v901 = v900 ? v899 : uintBitsToFloat(0x4e000000u);
+      precise float v901 = mix(uintBitsToFloat(0x4e000000u), v899, v900);
       int v902 = int(v901);
       int v903 = v897 - v902;
       int v904 = v897 + v902;
@@ -1284,7 +1284,7 @@ void invocation(int column, int piece) {
       int v924 = read7(v111);
       precise float v925 = intBitsToFloat(v35) * intBitsToFloat(v924);
       bool v926 = uintBitsToFloat(0x4e000000u) > v925;
-      precise float v927 = v926 ? v925 : uintBitsToFloat(0x4e000000u);
+      precise float v927 = mix(uintBitsToFloat(0x4e000000u), v925, v926);
       int v928 = int(v927);
       int v929 = v923 - v928;
       int v930 = v923 + v928;
@@ -1414,7 +1414,7 @@ void invocation(int column, int piece) {
   precise float v54 = v52 * v52;
   precise float v55 = v53 + v54;
   bool v56 = v37 > v55;
-  precise float v57 = v56 ? v37 : v55;
+  precise float v57 = mix(v55, v37, v56);
   bool v58 = v57 > intBitsToFloat(v3);
   int v59 = v58 ? int(0x1u) : int(0x0u);
   write1(v11, floatBitsToInt(v37));
@@ -1431,7 +1431,7 @@ void invocation(int column, int piece) {
   int v68 = v65 - v66;
   int v69 = v68 >> 2;
   precise float v70 = float(v69);
-  precise float v71 = v67 ? v70 : hidden(0x0u);
+  precise float v71 = mix(hidden(0x0u), v70, v67);
   write5(v64, floatBitsToInt(v71));
   if (v9) {
     int v72 = v12 - int(0x2u);
@@ -1517,7 +1517,7 @@ void invocation(int column, int piece) {
   precise float v55 = v53 * v53;
   precise float v56 = v54 + v55;
   bool v57 = v38 > v56;
-  precise float v58 = v57 ? v38 : v56;
+  precise float v58 = mix(v56, v38, v57);
   bool v59 = v58 > intBitsToFloat(v3);
   int v60 = v59 ? int(0x1u) : int(0x0u);
   write1(v12, floatBitsToInt(v38));
@@ -1534,7 +1534,7 @@ void invocation(int column, int piece) {
   int v69 = v66 - v67;
   int v70 = v69 >> 2;
   precise float v71 = float(v70);
-  precise float v72 = v68 ? v71 : hidden(0x0u);
+  precise float v72 = mix(hidden(0x0u), v71, v68);
   write5(v65, floatBitsToInt(v72));
   int v73 = read6(v64);
   int v74 = int(uint(v73) >> 16);
@@ -1596,7 +1596,7 @@ void invocation(int column, int piece) {
   int v24 = v21 - v22;
   int v25 = v24 >> 2;
   precise float v26 = float(v25);
-  precise float v27 = v23 ? v26 : hidden(0x0u);
+  precise float v27 = mix(hidden(0x0u), v26, v23);
   write2(v20, floatBitsToInt(v27));
   precise float v28 = float(v21);
   precise float v29 = v28 * intBitsToFloat(v5);
@@ -1604,9 +1604,9 @@ void invocation(int column, int piece) {
   precise float v31 = v29 - intBitsToFloat(v30);
   precise float v32 = v31 - v7;
   bool v33 = v32 > uintBitsToFloat(0xce6e6b28u);
-  precise float v34 = v33 ? v32 : uintBitsToFloat(0xce6e6b28u);
+  precise float v34 = mix(uintBitsToFloat(0xce6e6b28u), v32, v33);
   bool v35 = uintBitsToFloat(0x4e6e6b28u) > v34;
-  precise float v36 = v35 ? v34 : uintBitsToFloat(0x4e6e6b28u);
+  precise float v36 = mix(uintBitsToFloat(0x4e6e6b28u), v34, v35);
   precise float v37 = floor(v36);
   int v38 = int(v37);
   int v39 = v38 & int(0x7ffu);
@@ -1666,7 +1666,7 @@ void invocation(int column, int piece) {
   int v24 = v21 - v22;
   int v25 = v24 >> 2;
   precise float v26 = float(v25);
-  precise float v27 = v23 ? v26 : hidden(0x0u);
+  precise float v27 = mix(hidden(0x0u), v26, v23);
   write2(v20, floatBitsToInt(v27));
   int v28 = read3(v19);
   int v29 = int(uint(v28) >> 24);
@@ -1679,9 +1679,9 @@ void invocation(int column, int piece) {
   precise float v36 = v31 * intBitsToFloat(v6);
   precise float v37 = v35 - v36;
   bool v38 = v37 > uintBitsToFloat(0xce6e6b28u);
-  precise float v39 = v38 ? v37 : uintBitsToFloat(0xce6e6b28u);
+  precise float v39 = mix(uintBitsToFloat(0xce6e6b28u), v37, v38);
   bool v40 = uintBitsToFloat(0x4e6e6b28u) > v39;
-  precise float v41 = v40 ? v39 : uintBitsToFloat(0x4e6e6b28u);
+  precise float v41 = mix(uintBitsToFloat(0x4e6e6b28u), v39, v40);
   precise float v42 = floor(v41);
   int v43 = int(v42);
   int v44 = v43 & int(0x7ffu);
@@ -1791,7 +1791,7 @@ void invocation(int column, int piece) {
   precise float v66 = v64 * v64;
   precise float v67 = v65 + v66;
   bool v68 = v49 > v67;
-  precise float v69 = v68 ? v49 : v67;
+  precise float v69 = mix(v67, v49, v68);
   bool v70 = v69 > intBitsToFloat(v7);
   int v71 = v70 ? int(0x1u) : int(0x0u);
   write5(v8, floatBitsToInt(v49));
@@ -1833,7 +1833,7 @@ void invocation(int column, int piece) {
   int v26 = v23 - v24;
   int v27 = v26 >> 2;
   precise float v28 = float(v27);
-  precise float v29 = v25 ? v28 : hidden(0x0u);
+  precise float v29 = mix(hidden(0x0u), v28, v25);
   write2(v22, floatBitsToInt(v29));
   if (v2) {
     if (v5) {
@@ -1842,7 +1842,7 @@ void invocation(int column, int piece) {
       int v32 = v31 & int(0xffu);
       v14 = float(v32);
     }
-    precise float v33 = v4 ? uintBitsToFloat(0x437f0000u) : v14;
+    precise float v33 = mix(v14, uintBitsToFloat(0x437f0000u), v4);
     precise float v34 = float(v23);
     precise float v35 = v34 * intBitsToFloat(v11);
     int v36 = read4(v21);
@@ -1850,9 +1850,9 @@ void invocation(int column, int piece) {
     precise float v38 = v33 * intBitsToFloat(v12);
     precise float v39 = v37 - v38;
     bool v40 = v39 > uintBitsToFloat(0xce6e6b28u);
-    precise float v41 = v40 ? v39 : uintBitsToFloat(0xce6e6b28u);
+    precise float v41 = mix(uintBitsToFloat(0xce6e6b28u), v39, v40);
     bool v42 = uintBitsToFloat(0x4e6e6b28u) > v41;
-    precise float v43 = v42 ? v41 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v43 = mix(uintBitsToFloat(0x4e6e6b28u), v41, v42);
     precise float v44 = floor(v43);
     int v45 = int(v44);
     int v46 = v45 & int(0x7ffu);
@@ -1953,12 +1953,12 @@ void invocation(int column, int piece) {
     precise float v46 = v44 + v45;
     precise float v47 = v26 * uintBitsToFloat(0x40000000u);
     bool v48 = v47 > v28;
-    precise float v49 = v48 ? v28 : v47;
+    precise float v49 = mix(v47, v28, v48);
     precise float v50 = v44 * uintBitsToFloat(0x40000000u);
     bool v51 = v50 > v46;
-    precise float v52 = v51 ? v46 : v50;
+    precise float v52 = mix(v50, v46, v51);
     bool v53 = v49 > v52;
-    precise float v54 = v53 ? v49 : v52;
+    precise float v54 = mix(v52, v49, v53);
     total0.x = max(total0.x, floatBitsToUint(v54));
   }
   if (total0.x > uint(read1(0))) max1(0, int(total0.x));
@@ -2019,12 +2019,12 @@ void invocation(int column, int piece) {
     precise float v46 = v44 + v45;
     precise float v47 = v26 * uintBitsToFloat(0x40000000u);
     bool v48 = v47 > v28;
-    precise float v49 = v48 ? v28 : v47;
+    precise float v49 = mix(v47, v28, v48);
     precise float v50 = v44 * uintBitsToFloat(0x40000000u);
     bool v51 = v50 > v46;
-    precise float v52 = v51 ? v46 : v50;
+    precise float v52 = mix(v50, v46, v51);
     bool v53 = v49 > v52;
-    precise float v54 = v53 ? v49 : v52;
+    precise float v54 = mix(v52, v49, v53);
     int v55 = v15 - v18;
     int v56 = v1 + v37;
     int v57 = read0(v56);
@@ -2055,12 +2055,12 @@ void invocation(int column, int piece) {
     precise float v82 = v80 + v81;
     precise float v83 = v66 * uintBitsToFloat(0x40000000u);
     bool v84 = v83 > v68;
-    precise float v85 = v84 ? v68 : v83;
+    precise float v85 = mix(v83, v68, v84);
     precise float v86 = v80 * uintBitsToFloat(0x40000000u);
     bool v87 = v86 > v82;
-    precise float v88 = v87 ? v82 : v86;
+    precise float v88 = mix(v86, v82, v87);
     bool v89 = v85 > v88;
-    precise float v90 = v89 ? v85 : v88;
+    precise float v90 = mix(v88, v85, v89);
     int v91 = int(max(floatBitsToUint(v54), floatBitsToUint(v90)));
     total0.x = max(total0.x, uint(v91));
   }
@@ -2078,7 +2078,7 @@ void invocation(int column, int piece) {
   int v4 = int(0x0u) - v3;
   int v5 = word(7);
   bool v6 = intBitsToFloat(v5) > uintBitsToFloat(0x41200000u);
-  precise float v7 = v6 ? uintBitsToFloat(0x41200000u) : intBitsToFloat(v5);
+  precise float v7 = mix(intBitsToFloat(v5), uintBitsToFloat(0x41200000u), v6);
   int v8 = word(8);
   int v9 = word(9);
   int y = first;
@@ -2170,13 +2170,13 @@ void invocation(int column, int piece) {
   precise float v95 = float(v94);
   int v96 = read4(v10);
   bool v97 = v7 > v80;
-  precise float v98 = v97 ? v80 : v7;
+  precise float v98 = mix(v7, v80, v97);
   int v99 = read5(v13);
   int v100 = read5(v12);
   bool v101 = hidden(0x0u) > v91;
   int v102 = v101 ? v100 : v99;
   bool v103 = v7 > v81;
-  precise float v104 = v103 ? v81 : v7;
+  precise float v104 = mix(v7, v81, v103);
   int v105 = read5(v14);
   bool v106 = hidden(0x0u) > v95;
   int v107 = v106 ? v100 : v105;
@@ -2192,26 +2192,26 @@ void invocation(int column, int piece) {
   precise float v117 = uintBitsToFloat(0x3f800000u) - v116;
   precise float v118 = v115 * v117;
   bool v119 = v118 > intBitsToFloat(v102);
-  precise float v120 = v119 ? v118 : intBitsToFloat(v102);
+  precise float v120 = mix(intBitsToFloat(v102), v118, v119);
   precise float v121 = uintBitsToFloat(0x3f800000u) - v112;
   precise float v122 = v115 * v121;
   bool v123 = v120 > v122;
-  precise float v124 = v123 ? v122 : v120;
+  precise float v124 = mix(v120, v122, v123);
   bool v125 = v124 > hidden(0x0u);
-  precise float v126 = v125 ? v124 : hidden(0x0u);
+  precise float v126 = mix(hidden(0x0u), v124, v125);
   int v127 = floatBitsToInt(v95) & int(0x7fffffffu);
   precise float v128 = intBitsToFloat(v9) * intBitsToFloat(v127);
   precise float v129 = v104 * v113;
   precise float v130 = uintBitsToFloat(0x3f800000u) - v129;
   precise float v131 = v128 * v130;
   bool v132 = v131 > intBitsToFloat(v107);
-  precise float v133 = v132 ? v131 : intBitsToFloat(v107);
+  precise float v133 = mix(intBitsToFloat(v107), v131, v132);
   precise float v134 = uintBitsToFloat(0x3f800000u) - v113;
   precise float v135 = v128 * v134;
   bool v136 = v133 > v135;
-  precise float v137 = v136 ? v135 : v133;
+  precise float v137 = mix(v133, v135, v136);
   bool v138 = v137 > hidden(0x0u);
-  precise float v139 = v138 ? v137 : hidden(0x0u);
+  precise float v139 = mix(hidden(0x0u), v137, v138);
   int v140 = floatBitsToInt(v91) & int(0x80000000u);
   int v141 = floatBitsToInt(v126) | v140;
   int v142 = int(intBitsToFloat(v141));
@@ -2323,13 +2323,13 @@ void invocation(int column, int piece) {
   int v93 = v92 - int(0x1u);
   int v94 = v92 + v9;
   bool v95 = v87 > uintBitsToFloat(0x3f800000u);
-  precise float v96 = v95 ? v87 : uintBitsToFloat(0x3f800000u);
+  precise float v96 = mix(uintBitsToFloat(0x3f800000u), v87, v95);
   bool v97 = uintBitsToFloat(0x41200000u) > v96;
-  precise float v98 = v97 ? v96 : uintBitsToFloat(0x41200000u);
+  precise float v98 = mix(uintBitsToFloat(0x41200000u), v96, v97);
   bool v99 = v88 > uintBitsToFloat(0x3f800000u);
-  precise float v100 = v99 ? v88 : uintBitsToFloat(0x3f800000u);
+  precise float v100 = mix(uintBitsToFloat(0x3f800000u), v88, v99);
   bool v101 = uintBitsToFloat(0x41200000u) > v100;
-  precise float v102 = v101 ? v100 : uintBitsToFloat(0x41200000u);
+  precise float v102 = mix(uintBitsToFloat(0x41200000u), v100, v101);
   if (v5) {
     int v103 = read2(v93);
     int v104 = read2(v92);
@@ -2347,8 +2347,8 @@ void invocation(int column, int piece) {
     precise float v115 = v114 + uintBitsToFloat(0x3f800000u);
     v14 = quotient(v102, v115);
   }
-  precise float v116 = v5 ? v13 : v98;
-  precise float v117 = v5 ? v14 : v102;
+  precise float v116 = mix(v98, v13, v5);
+  precise float v117 = mix(v102, v14, v5);
   int v118 = read3(v93);
   int v119 = read3(v92);
   int v120 = v118 - v119;
@@ -2369,19 +2369,19 @@ void invocation(int column, int piece) {
     int v133 = v132 ? v128 : v131;
     v16 = v117 * intBitsToFloat(v133);
   }
-  precise float v134 = v1 ? v116 : v15;
-  precise float v135 = v1 ? v117 : v16;
+  precise float v134 = mix(v15, v116, v1);
+  precise float v135 = mix(v16, v117, v1);
   int v136 = read7(v20);
   int v137 = read7(v19);
   bool v138 = hidden(0x0u) > v121;
   int v139 = v138 ? v137 : v136;
   bool v140 = intBitsToFloat(v10) > v134;
-  precise float v141 = v140 ? v134 : intBitsToFloat(v10);
+  precise float v141 = mix(intBitsToFloat(v10), v134, v140);
   int v142 = read7(v21);
   bool v143 = hidden(0x0u) > v125;
   int v144 = v143 ? v137 : v142;
   bool v145 = intBitsToFloat(v10) > v135;
-  precise float v146 = v145 ? v135 : intBitsToFloat(v10);
+  precise float v146 = mix(intBitsToFloat(v10), v135, v145);
   precise float v147 = intBitsToFloat(v122) + uintBitsToFloat(0x3f800000u);
   precise float v148 = squareRoot(v147);
   precise float v149 = intBitsToFloat(v126) + uintBitsToFloat(0x3f800000u);
@@ -2394,26 +2394,26 @@ void invocation(int column, int piece) {
   precise float v156 = uintBitsToFloat(0x3f800000u) - v155;
   precise float v157 = v154 * v156;
   bool v158 = v157 > intBitsToFloat(v139);
-  precise float v159 = v158 ? v157 : intBitsToFloat(v139);
+  precise float v159 = mix(intBitsToFloat(v139), v157, v158);
   precise float v160 = uintBitsToFloat(0x3f800000u) - v151;
   precise float v161 = v154 * v160;
   bool v162 = v159 > v161;
-  precise float v163 = v162 ? v161 : v159;
+  precise float v163 = mix(v159, v161, v162);
   bool v164 = v163 > hidden(0x0u);
-  precise float v165 = v164 ? v163 : hidden(0x0u);
+  precise float v165 = mix(hidden(0x0u), v163, v164);
   int v166 = floatBitsToInt(v125) & int(0x7fffffffu);
   precise float v167 = intBitsToFloat(v12) * intBitsToFloat(v166);
   precise float v168 = v146 * v152;
   precise float v169 = uintBitsToFloat(0x3f800000u) - v168;
   precise float v170 = v167 * v169;
   bool v171 = v170 > intBitsToFloat(v144);
-  precise float v172 = v171 ? v170 : intBitsToFloat(v144);
+  precise float v172 = mix(intBitsToFloat(v144), v170, v171);
   precise float v173 = uintBitsToFloat(0x3f800000u) - v152;
   precise float v174 = v167 * v173;
   bool v175 = v172 > v174;
-  precise float v176 = v175 ? v174 : v172;
+  precise float v176 = mix(v172, v174, v175);
   bool v177 = v176 > hidden(0x0u);
-  precise float v178 = v177 ? v176 : hidden(0x0u);
+  precise float v178 = mix(hidden(0x0u), v176, v177);
   int v179 = floatBitsToInt(v121) & int(0x80000000u);
   int v180 = floatBitsToInt(v165) | v179;
   int v181 = int(intBitsToFloat(v180));
@@ -2484,26 +2484,26 @@ void invocation(int column, int piece) {
   precise float v52 = uintBitsToFloat(0x3f800000u) - v51;
   precise float v53 = v50 * v52;
   bool v54 = v53 > intBitsToFloat(v36);
-  precise float v55 = v54 ? v53 : intBitsToFloat(v36);
+  precise float v55 = mix(intBitsToFloat(v36), v53, v54);
   precise float v56 = uintBitsToFloat(0x3f800000u) - v47;
   precise float v57 = v50 * v56;
   bool v58 = v55 > v57;
-  precise float v59 = v58 ? v57 : v55;
+  precise float v59 = mix(v55, v57, v58);
   bool v60 = v59 > hidden(0x0u);
-  precise float v61 = v60 ? v59 : hidden(0x0u);
+  precise float v61 = mix(hidden(0x0u), v59, v60);
   int v62 = floatBitsToInt(v22) & int(0x7fffffffu);
   precise float v63 = intBitsToFloat(v6) * intBitsToFloat(v62);
   precise float v64 = intBitsToFloat(v42) * v48;
   precise float v65 = uintBitsToFloat(0x3f800000u) - v64;
   precise float v66 = v63 * v65;
   bool v67 = v66 > intBitsToFloat(v40);
-  precise float v68 = v67 ? v66 : intBitsToFloat(v40);
+  precise float v68 = mix(intBitsToFloat(v40), v66, v67);
   precise float v69 = uintBitsToFloat(0x3f800000u) - v48;
   precise float v70 = v63 * v69;
   bool v71 = v68 > v70;
-  precise float v72 = v71 ? v70 : v68;
+  precise float v72 = mix(v68, v70, v71);
   bool v73 = v72 > hidden(0x0u);
-  precise float v74 = v73 ? v72 : hidden(0x0u);
+  precise float v74 = mix(hidden(0x0u), v72, v73);
   int v75 = floatBitsToInt(v18) & int(0x80000000u);
   int v76 = floatBitsToInt(v61) | v75;
   int v77 = int(intBitsToFloat(v76));
@@ -2563,17 +2563,17 @@ void invocation(int column, int piece) {
   precise float v41 = uintBitsToFloat(0x3f800000u) - v37;
   precise float v42 = v40 * v41;
   bool v43 = intBitsToFloat(v29) > v42;
-  precise float v44 = v43 ? v42 : intBitsToFloat(v29);
+  precise float v44 = mix(intBitsToFloat(v29), v42, v43);
   bool v45 = v44 > hidden(0x0u);
-  precise float v46 = v45 ? v44 : hidden(0x0u);
+  precise float v46 = mix(hidden(0x0u), v44, v45);
   int v47 = floatBitsToInt(v21) & int(0x7fffffffu);
   precise float v48 = intBitsToFloat(v5) * intBitsToFloat(v47);
   precise float v49 = uintBitsToFloat(0x3f800000u) - v38;
   precise float v50 = v48 * v49;
   bool v51 = intBitsToFloat(v32) > v50;
-  precise float v52 = v51 ? v50 : intBitsToFloat(v32);
+  precise float v52 = mix(intBitsToFloat(v32), v50, v51);
   bool v53 = v52 > hidden(0x0u);
-  precise float v54 = v53 ? v52 : hidden(0x0u);
+  precise float v54 = mix(hidden(0x0u), v52, v53);
   int v55 = floatBitsToInt(v17) & int(0x80000000u);
   int v56 = floatBitsToInt(v46) | v55;
   int v57 = int(intBitsToFloat(v56));
@@ -2686,13 +2686,13 @@ void invocation(int column, int piece) {
     precise float v93 = squareRoot(v89);
     precise float v94 = squareRoot(v92);
     bool v95 = v93 > uintBitsToFloat(0x3f800000u);
-    precise float v96 = v95 ? v93 : uintBitsToFloat(0x3f800000u);
+    precise float v96 = mix(uintBitsToFloat(0x3f800000u), v93, v95);
     bool v97 = uintBitsToFloat(0x41200000u) > v96;
-    precise float v98 = v97 ? v96 : uintBitsToFloat(0x41200000u);
+    precise float v98 = mix(uintBitsToFloat(0x41200000u), v96, v97);
     bool v99 = v94 > uintBitsToFloat(0x3f800000u);
-    precise float v100 = v99 ? v94 : uintBitsToFloat(0x3f800000u);
+    precise float v100 = mix(uintBitsToFloat(0x3f800000u), v94, v99);
     bool v101 = uintBitsToFloat(0x41200000u) > v100;
-    precise float v102 = v101 ? v100 : uintBitsToFloat(0x41200000u);
+    precise float v102 = mix(uintBitsToFloat(0x41200000u), v100, v101);
     if (v2) {
       int v103 = read4(v18);
       int v104 = read4(v17);
@@ -2710,11 +2710,11 @@ void invocation(int column, int piece) {
       precise float v115 = v114 + uintBitsToFloat(0x3f800000u);
       v9 = quotient(v102, v115);
     }
-    v10 = v2 ? v8 : v98;
-    v11 = v2 ? v9 : v102;
+    v10 = mix(v98, v8, v2);
+    v11 = mix(v102, v9, v2);
   }
-  precise float v116 = v24 ? v10 : uintBitsToFloat(0x3f800000u);
-  precise float v117 = v24 ? v11 : uintBitsToFloat(0x3f800000u);
+  precise float v116 = mix(uintBitsToFloat(0x3f800000u), v10, v24);
+  precise float v117 = mix(uintBitsToFloat(0x3f800000u), v11, v24);
   write5(v12, floatBitsToInt(v116));
   write6(v12, floatBitsToInt(v117));
 }
@@ -2775,32 +2775,32 @@ void invocation(int column, int piece) {
   precise float v48 = intBitsToFloat(v6) * intBitsToFloat(v47);
   precise float v49 = uintBitsToFloat(0x3f800000u) - v41;
   bool v50 = v49 > intBitsToFloat(v7);
-  precise float v51 = v50 ? v49 : intBitsToFloat(v7);
+  precise float v51 = mix(intBitsToFloat(v7), v49, v50);
   precise float v52 = quotient(v48, v51);
   int v53 = floatBitsToInt(v25) & int(0x7fffffffu);
   precise float v54 = intBitsToFloat(v6) * intBitsToFloat(v53);
   precise float v55 = uintBitsToFloat(0x3f800000u) - v44;
   bool v56 = v55 > intBitsToFloat(v7);
-  precise float v57 = v56 ? v55 : intBitsToFloat(v7);
+  precise float v57 = mix(intBitsToFloat(v7), v55, v56);
   precise float v58 = quotient(v54, v57);
   precise float v59 = uintBitsToFloat(0x3f800000u) - v43;
   bool v60 = v59 > intBitsToFloat(v7);
-  precise float v61 = v60 ? v59 : intBitsToFloat(v7);
+  precise float v61 = mix(intBitsToFloat(v7), v59, v60);
   precise float v62 = intBitsToFloat(v10) * v61;
   precise float v63 = quotient(v48, v62);
   bool v64 = v63 > intBitsToFloat(v33);
-  precise float v65 = v64 ? v63 : intBitsToFloat(v33);
+  precise float v65 = mix(intBitsToFloat(v33), v63, v64);
   bool v66 = v65 > v52;
-  precise float v67 = v66 ? v52 : v65;
+  precise float v67 = mix(v65, v52, v66);
   precise float v68 = uintBitsToFloat(0x3f800000u) - v46;
   bool v69 = v68 > intBitsToFloat(v7);
-  precise float v70 = v69 ? v68 : intBitsToFloat(v7);
+  precise float v70 = mix(intBitsToFloat(v7), v68, v69);
   precise float v71 = intBitsToFloat(v11) * v70;
   precise float v72 = quotient(v54, v71);
   bool v73 = v72 > intBitsToFloat(v38);
-  precise float v74 = v73 ? v72 : intBitsToFloat(v38);
+  precise float v74 = mix(intBitsToFloat(v38), v72, v73);
   bool v75 = v74 > v58;
-  precise float v76 = v75 ? v58 : v74;
+  precise float v76 = mix(v74, v58, v75);
   int v77 = floatBitsToInt(v21) & int(0x80000000u);
   int v78 = floatBitsToInt(v67) | v77;
   int v79 = int(intBitsToFloat(v78));
@@ -2859,11 +2859,11 @@ void invocation(int column, int piece) {
   int v40 = read6(v27);
   int v41 = v32 ? v40 : v39;
   bool v42 = intBitsToFloat(v4) > v34;
-  precise float v43 = v42 ? v34 : intBitsToFloat(v4);
+  precise float v43 = mix(intBitsToFloat(v4), v34, v42);
   int v44 = read6(v29);
   int v45 = v36 ? v40 : v44;
   bool v46 = intBitsToFloat(v4) > v38;
-  precise float v47 = v46 ? v38 : intBitsToFloat(v4);
+  precise float v47 = mix(intBitsToFloat(v4), v38, v46);
   precise float v48 = intBitsToFloat(v22) * intBitsToFloat(v5);
   precise float v49 = v43 * v43;
   precise float v50 = quotient(v48, v49);
@@ -2874,32 +2874,32 @@ void invocation(int column, int piece) {
   precise float v55 = intBitsToFloat(v6) * intBitsToFloat(v54);
   precise float v56 = uintBitsToFloat(0x3f800000u) - v48;
   bool v57 = v56 > intBitsToFloat(v7);
-  precise float v58 = v57 ? v56 : intBitsToFloat(v7);
+  precise float v58 = mix(intBitsToFloat(v7), v56, v57);
   precise float v59 = quotient(v55, v58);
   int v60 = floatBitsToInt(v25) & int(0x7fffffffu);
   precise float v61 = intBitsToFloat(v6) * intBitsToFloat(v60);
   precise float v62 = uintBitsToFloat(0x3f800000u) - v51;
   bool v63 = v62 > intBitsToFloat(v7);
-  precise float v64 = v63 ? v62 : intBitsToFloat(v7);
+  precise float v64 = mix(intBitsToFloat(v7), v62, v63);
   precise float v65 = quotient(v61, v64);
   precise float v66 = uintBitsToFloat(0x3f800000u) - v50;
   bool v67 = v66 > intBitsToFloat(v7);
-  precise float v68 = v67 ? v66 : intBitsToFloat(v7);
+  precise float v68 = mix(intBitsToFloat(v7), v66, v67);
   precise float v69 = v34 * v68;
   precise float v70 = quotient(v55, v69);
   bool v71 = v70 > intBitsToFloat(v41);
-  precise float v72 = v71 ? v70 : intBitsToFloat(v41);
+  precise float v72 = mix(intBitsToFloat(v41), v70, v71);
   bool v73 = v72 > v59;
-  precise float v74 = v73 ? v59 : v72;
+  precise float v74 = mix(v72, v59, v73);
   precise float v75 = uintBitsToFloat(0x3f800000u) - v53;
   bool v76 = v75 > intBitsToFloat(v7);
-  precise float v77 = v76 ? v75 : intBitsToFloat(v7);
+  precise float v77 = mix(intBitsToFloat(v7), v75, v76);
   precise float v78 = v38 * v77;
   precise float v79 = quotient(v61, v78);
   bool v80 = v79 > intBitsToFloat(v45);
-  precise float v81 = v80 ? v79 : intBitsToFloat(v45);
+  precise float v81 = mix(intBitsToFloat(v45), v79, v80);
   bool v82 = v81 > v65;
-  precise float v83 = v82 ? v65 : v81;
+  precise float v83 = mix(v81, v65, v82);
   int v84 = floatBitsToInt(v21) & int(0x80000000u);
   int v85 = floatBitsToInt(v74) | v84;
   int v86 = int(intBitsToFloat(v85));
@@ -2969,32 +2969,32 @@ void invocation(int column, int piece) {
   precise float v51 = intBitsToFloat(v6) * intBitsToFloat(v50);
   precise float v52 = uintBitsToFloat(0x3f800000u) - v44;
   bool v53 = v52 > intBitsToFloat(v7);
-  precise float v54 = v53 ? v52 : intBitsToFloat(v7);
+  precise float v54 = mix(intBitsToFloat(v7), v52, v53);
   precise float v55 = quotient(v51, v54);
   int v56 = floatBitsToInt(v23) & int(0x7fffffffu);
   precise float v57 = intBitsToFloat(v6) * intBitsToFloat(v56);
   precise float v58 = uintBitsToFloat(0x3f800000u) - v47;
   bool v59 = v58 > intBitsToFloat(v7);
-  precise float v60 = v59 ? v58 : intBitsToFloat(v7);
+  precise float v60 = mix(intBitsToFloat(v7), v58, v59);
   precise float v61 = quotient(v57, v60);
   precise float v62 = uintBitsToFloat(0x3f800000u) - v46;
   bool v63 = v62 > intBitsToFloat(v7);
-  precise float v64 = v63 ? v62 : intBitsToFloat(v7);
+  precise float v64 = mix(intBitsToFloat(v7), v62, v63);
   precise float v65 = intBitsToFloat(v31) * v64;
   precise float v66 = quotient(v51, v65);
   bool v67 = v66 > intBitsToFloat(v37);
-  precise float v68 = v67 ? v66 : intBitsToFloat(v37);
+  precise float v68 = mix(intBitsToFloat(v37), v66, v67);
   bool v69 = v68 > v55;
-  precise float v70 = v69 ? v55 : v68;
+  precise float v70 = mix(v68, v55, v69);
   precise float v71 = uintBitsToFloat(0x3f800000u) - v49;
   bool v72 = v71 > intBitsToFloat(v7);
-  precise float v73 = v72 ? v71 : intBitsToFloat(v7);
+  precise float v73 = mix(intBitsToFloat(v7), v71, v72);
   precise float v74 = intBitsToFloat(v34) * v73;
   precise float v75 = quotient(v57, v74);
   bool v76 = v75 > intBitsToFloat(v41);
-  precise float v77 = v76 ? v75 : intBitsToFloat(v41);
+  precise float v77 = mix(intBitsToFloat(v41), v75, v76);
   bool v78 = v77 > v61;
-  precise float v79 = v78 ? v61 : v77;
+  precise float v79 = mix(v77, v61, v78);
   int v80 = floatBitsToInt(v19) & int(0x80000000u);
   int v81 = floatBitsToInt(v70) | v80;
   int v82 = int(intBitsToFloat(v81));
@@ -3108,7 +3108,7 @@ void invocation(int column, int piece) {
   precise float v55 = v53 * v53;
   precise float v56 = v54 + v55;
   bool v57 = v38 > v56;
-  precise float v58 = v57 ? v38 : v56;
+  precise float v58 = mix(v56, v38, v57);
   bool v59 = v58 > intBitsToFloat(v3);
   if (v59) {
     precise float v60 = v38 + uintBitsToFloat(0x3f800000u);
@@ -3120,13 +3120,13 @@ void invocation(int column, int piece) {
     precise float v66 = v33 * intBitsToFloat(v5);
     precise float v67 = uintBitsToFloat(0x3f800000u) - v64;
     bool v68 = v67 > hidden(0x0u);
-    precise float v69 = v68 ? v67 : hidden(0x0u);
+    precise float v69 = mix(hidden(0x0u), v67, v68);
     precise float v70 = v66 * v69;
     v10 = int(v70);
     precise float v71 = v51 * intBitsToFloat(v5);
     precise float v72 = uintBitsToFloat(0x3f800000u) - v65;
     bool v73 = v72 > hidden(0x0u);
-    precise float v74 = v73 ? v72 : hidden(0x0u);
+    precise float v74 = mix(hidden(0x0u), v72, v73);
     precise float v75 = v71 * v74;
     v11 = int(v75);
   }
@@ -3219,14 +3219,14 @@ void invocation(int column, int piece) {
   precise float v56 = v36 * intBitsToFloat(v4);
   precise float v57 = uintBitsToFloat(0x3f800000u) - v56;
   bool v58 = v57 > intBitsToFloat(v5);
-  precise float v59 = v58 ? v57 : intBitsToFloat(v5);
+  precise float v59 = mix(intBitsToFloat(v5), v57, v58);
   precise float v60 = quotient(v55, v59);
   int v61 = int(v60);
   precise float v62 = v49 * intBitsToFloat(v3);
   precise float v63 = v54 * intBitsToFloat(v4);
   precise float v64 = uintBitsToFloat(0x3f800000u) - v63;
   bool v65 = v64 > intBitsToFloat(v5);
-  precise float v66 = v65 ? v64 : intBitsToFloat(v5);
+  precise float v66 = mix(intBitsToFloat(v5), v64, v65);
   precise float v67 = quotient(v62, v66);
   int v68 = int(v67);
   write1(v10, v61);
@@ -3281,7 +3281,7 @@ void invocation(int column, int piece) {
     int v20 = read4(v16);
     precise float v21 = intBitsToFloat(v20) * intBitsToFloat(v2);
     bool v22 = uintBitsToFloat(0x4e000000u) > v21;
-    precise float v23 = v22 ? v21 : uintBitsToFloat(0x4e000000u);
+    precise float v23 = mix(uintBitsToFloat(0x4e000000u), v21, v22);
     int v24 = int(v23);
     int v25 = v19 - v24;
     int v26 = v19 + v24;
@@ -3294,7 +3294,7 @@ void invocation(int column, int piece) {
     int v33 = read4(v15);
     precise float v34 = intBitsToFloat(v2) * intBitsToFloat(v33);
     bool v35 = uintBitsToFloat(0x4e000000u) > v34;
-    precise float v36 = v35 ? v34 : uintBitsToFloat(0x4e000000u);
+    precise float v36 = mix(uintBitsToFloat(0x4e000000u), v34, v35);
     int v37 = int(v36);
     int v38 = v32 - v37;
     int v39 = v32 + v37;
@@ -3324,7 +3324,7 @@ void invocation(int column, int piece) {
     int v62 = read4(v17);
     precise float v63 = intBitsToFloat(v2) * intBitsToFloat(v62);
     bool v64 = uintBitsToFloat(0x4e000000u) > v63;
-    precise float v65 = v64 ? v63 : uintBitsToFloat(0x4e000000u);
+    precise float v65 = mix(uintBitsToFloat(0x4e000000u), v63, v64);
     int v66 = int(v65);
     int v67 = v61 - v66;
     int v68 = v61 + v66;

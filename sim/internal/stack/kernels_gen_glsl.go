@@ -42,9 +42,9 @@ void invocation(int column, int piece) {
       precise float v31 = intBitsToFloat(v28) * intBitsToFloat(v5);
       precise float v32 = v30 + v31;
       bool v33 = v32 > hidden(0x0u);
-      precise float v34 = v33 ? v32 : hidden(0x0u);
+      precise float v34 = mix(hidden(0x0u), v32, v33);
       bool v35 = v7 > v34;
-      precise float v36 = v35 ? v34 : v7;
+      precise float v36 = mix(v7, v34, v35);
       int v37 = int(v36);
       int v38 = v37 << 3;
       int v39 = read1(v38);
@@ -67,9 +67,9 @@ void invocation(int column, int piece) {
       v17 = intBitsToFloat(v41) + v53;
       v18 = intBitsToFloat(v43) + v54;
     }
-    precise float v55 = v2 ? v16 : intBitsToFloat(v24);
-    precise float v56 = v2 ? v17 : intBitsToFloat(v25);
-    precise float v57 = v2 ? v18 : intBitsToFloat(v26);
+    precise float v55 = mix(intBitsToFloat(v24), v16, v2);
+    precise float v56 = mix(intBitsToFloat(v25), v17, v2);
+    precise float v57 = mix(intBitsToFloat(v26), v18, v2);
     precise float v58 = intBitsToFloat(v21) * v55;
     int v59 = read4(v20);
     precise float v60 = v58 + intBitsToFloat(v59);
@@ -85,7 +85,7 @@ void invocation(int column, int piece) {
     if (v9) {
       v19 = read7(v20);
     }
-    precise float v67 = v9 ? intBitsToFloat(v19) : hidden(0x0u);
+    precise float v67 = mix(hidden(0x0u), intBitsToFloat(v19), v9);
     precise float v68 = intBitsToFloat(v21) * intBitsToFloat(v10);
     int v69 = read8(v20);
     precise float v70 = v68 + intBitsToFloat(v69);
@@ -147,7 +147,7 @@ void invocation(int column, int piece) {
     precise float v29 = intBitsToFloat(v27) * intBitsToFloat(v28);
     v8 = v26 + v29;
   }
-  precise float v30 = v1 ? v8 : v26;
+  precise float v30 = mix(v26, v8, v1);
   if (v3) {
     int v31 = read7(v13);
     precise float v32 = intBitsToFloat(v31) * uintBitsToFloat(0x3ecccccdu);
@@ -160,10 +160,10 @@ void invocation(int column, int piece) {
       precise float v37 = v32 * v36;
       v10 = v37 * uintBitsToFloat(0x40a62762u);
     }
-    v11 = v5 ? v10 : hidden(0x0u);
+    v11 = mix(hidden(0x0u), v10, v5);
   }
-  precise float v38 = v3 ? v9 : v30;
-  precise float v39 = v3 ? v11 : hidden(0x0u);
+  precise float v38 = mix(v30, v9, v3);
+  precise float v39 = mix(hidden(0x0u), v11, v3);
   if (v7) {
     int v40 = read10(v13);
     int v41 = read11(v13);
@@ -175,29 +175,29 @@ void invocation(int column, int piece) {
     precise float v47 = v39 + v46;
     v12 = v47 * uintBitsToFloat(0x3f266666u);
   }
-  precise float v48 = v7 ? v12 : v39;
+  precise float v48 = mix(v39, v12, v7);
   write12(v13, floatBitsToInt(v48));
   precise float v49 = v16 * uintBitsToFloat(0xbdcccccdu);
   precise float v50 = v38 + v49;
   bool v51 = v50 > uintBitsToFloat(0x3e4ccccdu);
-  precise float v52 = v51 ? v50 : uintBitsToFloat(0x3e4ccccdu);
+  precise float v52 = mix(uintBitsToFloat(0x3e4ccccdu), v50, v51);
   bool v53 = uintBitsToFloat(0x40400000u) > v52;
-  precise float v54 = v53 ? v52 : uintBitsToFloat(0x40400000u);
+  precise float v54 = mix(uintBitsToFloat(0x40400000u), v52, v53);
   int v55 = read13(v13);
   precise float v56 = v54 * intBitsToFloat(v55);
   write13(v13, floatBitsToInt(v56));
   bool v57 = v38 > uintBitsToFloat(0x3e4ccccdu);
-  precise float v58 = v57 ? v38 : uintBitsToFloat(0x3e4ccccdu);
+  precise float v58 = mix(uintBitsToFloat(0x3e4ccccdu), v38, v57);
   bool v59 = uintBitsToFloat(0x40400000u) > v58;
-  precise float v60 = v59 ? v58 : uintBitsToFloat(0x40400000u);
+  precise float v60 = mix(uintBitsToFloat(0x40400000u), v58, v59);
   int v61 = read14(v13);
   precise float v62 = v60 * intBitsToFloat(v61);
   write14(v13, floatBitsToInt(v62));
   precise float v63 = v38 - v49;
   bool v64 = v63 > uintBitsToFloat(0x3e4ccccdu);
-  precise float v65 = v64 ? v63 : uintBitsToFloat(0x3e4ccccdu);
+  precise float v65 = mix(uintBitsToFloat(0x3e4ccccdu), v63, v64);
   bool v66 = uintBitsToFloat(0x40400000u) > v65;
-  precise float v67 = v66 ? v65 : uintBitsToFloat(0x40400000u);
+  precise float v67 = mix(uintBitsToFloat(0x40400000u), v65, v66);
   int v68 = read15(v13);
   precise float v69 = v67 * intBitsToFloat(v68);
   write15(v13, floatBitsToInt(v69));
@@ -213,9 +213,9 @@ void invocation(int column, int piece) {
   int v2 = read0(v1);
   precise float v3 = intBitsToFloat(v2) * intBitsToFloat(v0);
   bool v4 = v3 > hidden(0x0u);
-  precise float v5 = v4 ? v3 : hidden(0x0u);
+  precise float v5 = mix(hidden(0x0u), v3, v4);
   bool v6 = uintBitsToFloat(0x3f800000u) > v5;
-  precise float v7 = v6 ? v5 : uintBitsToFloat(0x3f800000u);
+  precise float v7 = mix(uintBitsToFloat(0x3f800000u), v5, v6);
   int v8 = read1(v1);
   precise float v9 = v7 * intBitsToFloat(v8);
   precise float v10 = intBitsToFloat(v8) - v9;

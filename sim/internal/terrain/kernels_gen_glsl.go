@@ -105,7 +105,7 @@ void invocation(int column, int piece) {
   precise float v28 = v27 * intBitsToFloat(v6);
   precise float v29 = intBitsToFloat(v26) - v28;
   bool v30 = v29 > hidden(0x0u);
-  precise float v31 = v30 ? v29 : hidden(0x0u);
+  precise float v31 = mix(hidden(0x0u), v29, v30);
   write2(v12, floatBitsToInt(v31));
 }
 `
@@ -158,7 +158,7 @@ void invocation(int column, int piece) {
     int v12 = read2(v9);
     precise float v13 = intBitsToFloat(v12) * intBitsToFloat(v1);
     bool v14 = uintBitsToFloat(0x4e000000u) > v13;
-    precise float v15 = v14 ? v13 : uintBitsToFloat(0x4e000000u);
+    precise float v15 = mix(uintBitsToFloat(0x4e000000u), v13, v14);
     int v16 = int(v15);
     int v17 = v11 - v16;
     int v18 = v11 + v16;
@@ -305,7 +305,7 @@ void invocation(int column, int piece) {
         precise float v105 = uintBitsToFloat(0x40000000u) - v104;
         v60 = v103 * v105;
       }
-      precise float v106 = v10 ? uintBitsToFloat(0x3f800000u) : v60;
+      precise float v106 = mix(v60, uintBitsToFloat(0x3f800000u), v10);
       write1(v89, floatBitsToInt(v106));
     }
     if (v15) {
@@ -320,7 +320,7 @@ void invocation(int column, int piece) {
           int v113 = read0(v112);
           int v114 = read4(v86);
           bool v115 = v114 == int(0xc0000000u);
-          v61 = v115 ? intBitsToFloat(v113) : v110;
+          v61 = mix(v110, intBitsToFloat(v113), v115);
         }
         if (v21) {
           if (v24) {
@@ -331,9 +331,9 @@ void invocation(int column, int piece) {
           if (v117) {
             v63 = read1(v89);
           }
-          v64 = v117 ? intBitsToFloat(v63) : v110;
+          v64 = mix(v110, intBitsToFloat(v63), v117);
         }
-        precise float v118 = v19 ? v61 : v64;
+        precise float v118 = mix(v64, v61, v19);
         write1(v89, floatBitsToInt(v118));
       }
       if (v25) {
@@ -388,7 +388,7 @@ void invocation(int column, int piece) {
             precise float v165 = v163 * v164;
             v65 = v157 + v165;
           }
-          precise float v166 = v28 ? v65 : hidden(0x0u);
+          precise float v166 = mix(hidden(0x0u), v65, v28);
           write1(v89, floatBitsToInt(v166));
         }
         if (v39) {
@@ -401,7 +401,7 @@ void invocation(int column, int piece) {
             precise float v172 = float(v171);
             precise float v173 = intBitsToFloat(v17) * v172;
             bool v174 = v168 == int(0xc0000000u);
-            precise float v175 = v174 ? hidden(0x0u) : v173;
+            precise float v175 = mix(v173, hidden(0x0u), v174);
             if (v28) {
               int v176 = v81 - v30;
               int v177 = max(v176, int(0x0u));
@@ -452,9 +452,9 @@ void invocation(int column, int piece) {
               precise float v222 = v220 * v221;
               v66 = v214 + v222;
             }
-            precise float v223 = v28 ? v66 : hidden(0x0u);
+            precise float v223 = mix(hidden(0x0u), v66, v28);
             bool v224 = v175 > v223;
-            precise float v225 = v224 ? v175 : v223;
+            precise float v225 = mix(v223, v175, v224);
             write1(v89, floatBitsToInt(v225));
           }
           if (v42) {
@@ -511,7 +511,7 @@ void invocation(int column, int piece) {
                     precise float v263 = intBitsToFloat(v258) + v262;
                     precise float v264 = v257 - v263;
                     bool v265 = v264 > hidden(0x0u);
-                    v70 = v265 ? v264 : hidden(0x0u);
+                    v70 = mix(hidden(0x0u), v264, v265);
                   }
                   if (v50) {
                     if (v51) {
@@ -527,27 +527,27 @@ void invocation(int column, int piece) {
                         precise float v274 = intBitsToFloat(v54) * v273;
                         v71 = intBitsToFloat(v266) + v274;
                       }
-                      precise float v275 = v53 ? v71 : intBitsToFloat(v266);
+                      precise float v275 = mix(intBitsToFloat(v266), v71, v53);
                       v72 = v275 * intBitsToFloat(v55);
                     }
                     if (v56) {
                       if (v58) {
                         v73 = read0(v86);
                       }
-                      v74 = v57 ? hidden(0x0u) : intBitsToFloat(v73);
+                      v74 = mix(intBitsToFloat(v73), hidden(0x0u), v57);
                     }
-                    v75 = v51 ? v72 : v74;
+                    v75 = mix(v74, v72, v51);
                   }
-                  v76 = v49 ? v70 : v75;
+                  v76 = mix(v75, v70, v49);
                 }
-                v77 = v47 ? v69 : v76;
+                v77 = mix(v76, v69, v47);
               }
-              v78 = v45 ? v68 : v77;
+              v78 = mix(v77, v68, v45);
             }
-            precise float v276 = v43 ? v67 : v78;
+            precise float v276 = mix(v78, v67, v43);
             int v277 = read4(v86);
             bool v278 = v277 == int(0xc0000000u);
-            precise float v279 = v278 ? hidden(0x0u) : v276;
+            precise float v279 = mix(v276, hidden(0x0u), v278);
             write1(v89, floatBitsToInt(v279));
           }
         }
@@ -581,7 +581,7 @@ void invocation(int column, int piece) {
     int v14 = read1(v12);
     precise float v15 = intBitsToFloat(v14) * intBitsToFloat(v1);
     bool v16 = uintBitsToFloat(0x4e000000u) > v15;
-    precise float v17 = v16 ? v15 : uintBitsToFloat(0x4e000000u);
+    precise float v17 = mix(uintBitsToFloat(0x4e000000u), v15, v16);
     int v18 = int(v17);
     int v19 = v13 - v18;
     int v20 = v13 + v18;
@@ -762,9 +762,9 @@ void invocation(int column, int piece) {
   int v135 = read1(v134);
   int v136 = read2(v134);
   bool v137 = v126 > uintBitsToFloat(0xcc800000u);
-  precise float v138 = v137 ? v126 : uintBitsToFloat(0xcc800000u);
+  precise float v138 = mix(uintBitsToFloat(0xcc800000u), v126, v137);
   bool v139 = uintBitsToFloat(0x4c800000u) > v138;
-  precise float v140 = v139 ? v138 : uintBitsToFloat(0x4c800000u);
+  precise float v140 = mix(uintBitsToFloat(0x4c800000u), v138, v139);
   int v141 = int(v140);
   int v142 = v135 + v141;
   int v143 = max(v142, v17);
@@ -952,24 +952,24 @@ void invocation(int column, int piece) {
     precise float v22 = float(v21);
     precise float v23 = intBitsToFloat(v18) + v22;
     precise float v24 = intBitsToFloat(v19) * v23;
-    precise float v25 = v20 ? v24 : intBitsToFloat(v18);
+    precise float v25 = mix(intBitsToFloat(v18), v24, v20);
     int v26 = v20 ? v16 : v17;
     precise float v27 = float(v26);
     precise float v28 = intBitsToFloat(v1) - v27;
     bool v29 = hidden(0x0u) > v28;
-    precise float v30 = v29 ? v28 : hidden(0x0u);
+    precise float v30 = mix(hidden(0x0u), v28, v29);
     precise float v31 = intBitsToFloat(v2) - v27;
     bool v32 = v31 > hidden(0x0u);
-    precise float v33 = v32 ? v31 : hidden(0x0u);
+    precise float v33 = mix(hidden(0x0u), v31, v32);
     bool v34 = v25 > v30;
-    precise float v35 = v34 ? v25 : v30;
+    precise float v35 = mix(v30, v25, v34);
     bool v36 = v33 > v35;
-    precise float v37 = v36 ? v35 : v33;
+    precise float v37 = mix(v33, v35, v36);
     precise float v38 = v27 + v37;
     bool v39 = v37 > uintBitsToFloat(0xce000000u);
-    precise float v40 = v39 ? v37 : uintBitsToFloat(0xce000000u);
+    precise float v40 = mix(uintBitsToFloat(0xce000000u), v37, v39);
     bool v41 = uintBitsToFloat(0x4e000000u) > v40;
-    precise float v42 = v41 ? v40 : uintBitsToFloat(0x4e000000u);
+    precise float v42 = mix(uintBitsToFloat(0x4e000000u), v40, v41);
     precise float v43 = v42 + uintBitsToFloat(0x3f000000u);
     precise float v44 = floor(v43);
     int v45 = int(v44);
@@ -981,7 +981,7 @@ void invocation(int column, int piece) {
       int v50 = read5(v15);
       precise float v51 = intBitsToFloat(v50) * intBitsToFloat(v5);
       bool v52 = uintBitsToFloat(0x4e000000u) > v51;
-      precise float v53 = v52 ? v51 : uintBitsToFloat(0x4e000000u);
+      precise float v53 = mix(uintBitsToFloat(0x4e000000u), v51, v52);
       int v54 = int(v53);
       int v55 = v49 - v54;
       int v56 = v49 + v54;
@@ -1006,13 +1006,13 @@ void invocation(int column, int piece) {
     }
     bool v71 = v68 || v9;
     int v72 = v71 ? v16 : v65;
-    precise float v73 = v71 ? hidden(0x0u) : v38;
+    precise float v73 = mix(v38, hidden(0x0u), v71);
     write7(v15, v72);
     int v74 = floatBitsToInt(v73) ^ int(0x80000000u);
     bool v75 = intBitsToFloat(v74) > hidden(0x0u);
-    precise float v76 = v75 ? intBitsToFloat(v74) : hidden(0x0u);
+    precise float v76 = mix(hidden(0x0u), intBitsToFloat(v74), v75);
     bool v77 = v73 > hidden(0x0u);
-    precise float v78 = v77 ? v73 : hidden(0x0u);
+    precise float v78 = mix(hidden(0x0u), v73, v77);
     total0.x = max(total0.x, floatBitsToUint(v76));
     total1.x = max(total1.x, floatBitsToUint(v78));
   }
@@ -1543,7 +1543,7 @@ void invocation(int column, int piece) {
       int v36 = read3(v23);
       precise float v37 = intBitsToFloat(v36) * intBitsToFloat(v10);
       bool v38 = uintBitsToFloat(0x4e000000u) > v37;
-      precise float v39 = v38 ? v37 : uintBitsToFloat(0x4e000000u);
+      precise float v39 = mix(uintBitsToFloat(0x4e000000u), v37, v38);
       int v40 = int(v39);
       int v41 = v35 + v40;
       int v42 = v41 - v24;

@@ -845,10 +845,8 @@ TEXT ·addGainAssembly(SB), 0, $128-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	MOVD lanes+32(FP), R5
-	MOVD R5, R11
-	FMOVQ 0(R11), F0
-	FMOVQ 32(R11), F1
+	FMOVQ 0(R9), F0
+	FMOVQ 32(R9), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 0(R1), F3
 	MOVD count+24(FP), R2
@@ -886,8 +884,8 @@ stored4:
 	SUB R5<<2, R10
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R11)
-	FMOVQ F1, 32(R11)
+	FMOVQ F0, 0(R9)
+	FMOVQ F1, 32(R9)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -65,7 +65,7 @@ void invocation(int column, int piece) {
     precise float v52 = uintBitsToFloat(0x40000000u) - v51;
     v12 = v50 * v52;
   }
-  precise float v53 = v2 ? uintBitsToFloat(0x3f800000u) : v12;
+  precise float v53 = mix(v12, uintBitsToFloat(0x3f800000u), v2);
   if (v3) {
     if (v6) {
       int v54 = read0(v36);
@@ -87,9 +87,9 @@ void invocation(int column, int piece) {
     precise float v68 = uintBitsToFloat(0x40000000u) - v67;
     v14 = v66 * v68;
   }
-  precise float v69 = v2 ? uintBitsToFloat(0x3f800000u) : v14;
+  precise float v69 = mix(v14, uintBitsToFloat(0x3f800000u), v2);
   bool v70 = v69 > v53;
-  precise float v71 = v70 ? v53 : v69;
+  precise float v71 = mix(v69, v53, v70);
   int v72 = read1(v37);
   int v73 = read1(v36);
   int v74 = v72 - v73;
@@ -102,7 +102,7 @@ void invocation(int column, int piece) {
     int v80 = read3(v37);
     precise float v81 = intBitsToFloat(v80) * intBitsToFloat(v10);
     bool v82 = uintBitsToFloat(0x4e000000u) > v81;
-    precise float v83 = v82 ? v81 : uintBitsToFloat(0x4e000000u);
+    precise float v83 = mix(uintBitsToFloat(0x4e000000u), v81, v82);
     int v84 = int(v83);
     int v85 = v79 - v84;
     int v86 = v79 + v84;
@@ -114,7 +114,7 @@ void invocation(int column, int piece) {
     int v92 = read3(v36);
     precise float v93 = intBitsToFloat(v10) * intBitsToFloat(v92);
     bool v94 = uintBitsToFloat(0x4e000000u) > v93;
-    precise float v95 = v94 ? v93 : uintBitsToFloat(0x4e000000u);
+    precise float v95 = mix(uintBitsToFloat(0x4e000000u), v93, v94);
     int v96 = int(v95);
     int v97 = v91 - v96;
     int v98 = v91 + v96;
@@ -163,7 +163,7 @@ void invocation(int column, int piece) {
     precise float v135 = uintBitsToFloat(0x40000000u) - v134;
     v17 = v133 * v135;
   }
-  precise float v136 = v2 ? uintBitsToFloat(0x3f800000u) : v17;
+  precise float v136 = mix(v17, uintBitsToFloat(0x3f800000u), v2);
   if (v3) {
     if (v6) {
       int v137 = read0(v120);
@@ -185,9 +185,9 @@ void invocation(int column, int piece) {
     precise float v151 = uintBitsToFloat(0x40000000u) - v150;
     v19 = v149 * v151;
   }
-  precise float v152 = v2 ? uintBitsToFloat(0x3f800000u) : v19;
+  precise float v152 = mix(v19, uintBitsToFloat(0x3f800000u), v2);
   bool v153 = v152 > v136;
-  precise float v154 = v153 ? v136 : v152;
+  precise float v154 = mix(v152, v136, v153);
   int v155 = read1(v120);
   int v156 = v73 - v155;
   precise float v157 = float(v156);
@@ -199,7 +199,7 @@ void invocation(int column, int piece) {
     int v162 = read3(v36);
     precise float v163 = intBitsToFloat(v10) * intBitsToFloat(v162);
     bool v164 = uintBitsToFloat(0x4e000000u) > v163;
-    precise float v165 = v164 ? v163 : uintBitsToFloat(0x4e000000u);
+    precise float v165 = mix(uintBitsToFloat(0x4e000000u), v163, v164);
     int v166 = int(v165);
     int v167 = v161 - v166;
     int v168 = v161 + v166;
@@ -211,7 +211,7 @@ void invocation(int column, int piece) {
     int v174 = read3(v120);
     precise float v175 = intBitsToFloat(v10) * intBitsToFloat(v174);
     bool v176 = uintBitsToFloat(0x4e000000u) > v175;
-    precise float v177 = v176 ? v175 : uintBitsToFloat(0x4e000000u);
+    precise float v177 = mix(uintBitsToFloat(0x4e000000u), v175, v176);
     int v178 = int(v177);
     int v179 = v173 - v178;
     int v180 = v173 + v178;
@@ -261,7 +261,7 @@ void invocation(int column, int piece) {
     precise float v218 = uintBitsToFloat(0x40000000u) - v217;
     v22 = v216 * v218;
   }
-  precise float v219 = v2 ? uintBitsToFloat(0x3f800000u) : v22;
+  precise float v219 = mix(v22, uintBitsToFloat(0x3f800000u), v2);
   if (v3) {
     if (v6) {
       int v220 = read0(v36);
@@ -283,9 +283,9 @@ void invocation(int column, int piece) {
     precise float v234 = uintBitsToFloat(0x40000000u) - v233;
     v24 = v232 * v234;
   }
-  precise float v235 = v2 ? uintBitsToFloat(0x3f800000u) : v24;
+  precise float v235 = mix(v24, uintBitsToFloat(0x3f800000u), v2);
   bool v236 = v235 > v219;
-  precise float v237 = v236 ? v219 : v235;
+  precise float v237 = mix(v235, v219, v236);
   int v238 = read1(v203);
   int v239 = v238 - v73;
   precise float v240 = float(v239);
@@ -297,7 +297,7 @@ void invocation(int column, int piece) {
     int v245 = read3(v203);
     precise float v246 = intBitsToFloat(v10) * intBitsToFloat(v245);
     bool v247 = uintBitsToFloat(0x4e000000u) > v246;
-    precise float v248 = v247 ? v246 : uintBitsToFloat(0x4e000000u);
+    precise float v248 = mix(uintBitsToFloat(0x4e000000u), v246, v247);
     int v249 = int(v248);
     int v250 = v244 - v249;
     int v251 = v244 + v249;
@@ -309,7 +309,7 @@ void invocation(int column, int piece) {
     int v257 = read3(v36);
     precise float v258 = intBitsToFloat(v10) * intBitsToFloat(v257);
     bool v259 = uintBitsToFloat(0x4e000000u) > v258;
-    precise float v260 = v259 ? v258 : uintBitsToFloat(0x4e000000u);
+    precise float v260 = mix(uintBitsToFloat(0x4e000000u), v258, v259);
     int v261 = int(v260);
     int v262 = v256 - v261;
     int v263 = v256 + v261;
@@ -359,7 +359,7 @@ void invocation(int column, int piece) {
     precise float v301 = uintBitsToFloat(0x40000000u) - v300;
     v27 = v299 * v301;
   }
-  precise float v302 = v2 ? uintBitsToFloat(0x3f800000u) : v27;
+  precise float v302 = mix(v27, uintBitsToFloat(0x3f800000u), v2);
   if (v3) {
     if (v6) {
       int v303 = read0(v286);
@@ -381,9 +381,9 @@ void invocation(int column, int piece) {
     precise float v317 = uintBitsToFloat(0x40000000u) - v316;
     v29 = v315 * v317;
   }
-  precise float v318 = v2 ? uintBitsToFloat(0x3f800000u) : v29;
+  precise float v318 = mix(v29, uintBitsToFloat(0x3f800000u), v2);
   bool v319 = v318 > v302;
-  precise float v320 = v319 ? v302 : v318;
+  precise float v320 = mix(v318, v302, v319);
   int v321 = read1(v286);
   int v322 = v73 - v321;
   precise float v323 = float(v322);
@@ -395,7 +395,7 @@ void invocation(int column, int piece) {
     int v328 = read3(v36);
     precise float v329 = intBitsToFloat(v10) * intBitsToFloat(v328);
     bool v330 = uintBitsToFloat(0x4e000000u) > v329;
-    precise float v331 = v330 ? v329 : uintBitsToFloat(0x4e000000u);
+    precise float v331 = mix(uintBitsToFloat(0x4e000000u), v329, v330);
     int v332 = int(v331);
     int v333 = v327 - v332;
     int v334 = v327 + v332;
@@ -407,7 +407,7 @@ void invocation(int column, int piece) {
     int v340 = read3(v286);
     precise float v341 = intBitsToFloat(v10) * intBitsToFloat(v340);
     bool v342 = uintBitsToFloat(0x4e000000u) > v341;
-    precise float v343 = v342 ? v341 : uintBitsToFloat(0x4e000000u);
+    precise float v343 = mix(uintBitsToFloat(0x4e000000u), v341, v342);
     int v344 = int(v343);
     int v345 = v339 - v344;
     int v346 = v339 + v344;

@@ -305,9 +305,9 @@ void invocation(int column, int piece) {
     precise float v71 = quotient(uintBitsToFloat(0x47800000u), v70);
     precise float v72 = floor(v71);
     precise float v73 = v72 * uintBitsToFloat(0x37800000u);
-    v8 = v69 ? v73 : hidden(0x0u);
+    v8 = mix(hidden(0x0u), v73, v69);
   }
-  precise float v74 = v3 ? uintBitsToFloat(0x3f800000u) : v8;
+  precise float v74 = mix(v8, uintBitsToFloat(0x3f800000u), v3);
   write15(v9, floatBitsToInt(v74));
 }
 `
@@ -385,7 +385,7 @@ void invocation(int column, int piece) {
   precise float v66 = v62 * v65;
   bool v67 = uintBitsToFloat(0xbf733333u) > v66;
   precise float v68 = intBitsToFloat(v46) * uintBitsToFloat(0x3f000000u);
-  precise float v69 = v67 ? v68 : intBitsToFloat(v46);
+  precise float v69 = mix(intBitsToFloat(v46), v68, v67);
   precise float v70 = intBitsToFloat(v47) * v62;
   precise float v71 = intBitsToFloat(v48) * v62;
   precise float v72 = v70 * uintBitsToFloat(0x47800000u);
@@ -443,10 +443,10 @@ void invocation(int column, int piece) {
             int v110 = v74 - v3;
             int v111 = v108 ? v109 : v110;
             v22 = v17 ? v111 : v106;
-            v23 = v17 ? v70 : intBitsToFloat(v107);
+            v23 = mix(intBitsToFloat(v107), v70, v17);
           }
           v24 = v104 ? v22 : v74;
-          v25 = v104 ? v23 : v70;
+          v25 = mix(v70, v23, v104);
           int v112 = v77 + int(0x80000000u);
           bool v113 = v112 > v10;
           if (v113) {
@@ -458,29 +458,29 @@ void invocation(int column, int piece) {
             int v119 = v77 - v7;
             int v120 = v117 ? v118 : v119;
             v26 = v17 ? v120 : v115;
-            v27 = v17 ? v71 : intBitsToFloat(v116);
+            v27 = mix(intBitsToFloat(v116), v71, v17);
           }
           v28 = v113 ? v26 : v77;
-          v29 = v113 ? v27 : v71;
+          v29 = mix(v71, v27, v113);
         }
         v30 = v19 ? v42 : v24;
         v31 = v19 ? v43 : v28;
-        v32 = v19 ? hidden(0x0u) : v25;
-        v33 = v19 ? hidden(0x0u) : v29;
-        v34 = v19 ? hidden(0x0u) : v69;
+        v32 = mix(v25, hidden(0x0u), v19);
+        v33 = mix(v29, hidden(0x0u), v19);
+        v34 = mix(v69, hidden(0x0u), v19);
       }
       v35 = v101 ? v42 : v30;
       v36 = v101 ? v43 : v31;
-      v37 = v101 ? hidden(0x0u) : v32;
-      v38 = v101 ? hidden(0x0u) : v33;
-      v39 = v101 ? hidden(0x0u) : v34;
+      v37 = mix(v32, hidden(0x0u), v101);
+      v38 = mix(v33, hidden(0x0u), v101);
+      v39 = mix(v34, hidden(0x0u), v101);
       v40 = v101 ? int(0x1u) : v21;
     }
     int v121 = v86 ? v42 : v35;
     int v122 = v86 ? v43 : v36;
-    precise float v123 = v86 ? hidden(0x0u) : v37;
-    precise float v124 = v86 ? hidden(0x0u) : v38;
-    precise float v125 = v86 ? hidden(0x0u) : v39;
+    precise float v123 = mix(v37, hidden(0x0u), v86);
+    precise float v124 = mix(v38, hidden(0x0u), v86);
+    precise float v125 = mix(v39, hidden(0x0u), v86);
     int v126 = v86 ? int(0x2u) : v40;
     write0(v41, v121);
     write1(v41, v122);
@@ -604,14 +604,14 @@ void invocation(int column, int piece) {
   bool v23 = v22 > hidden(0x0u);
   if (v23) {
     bool v24 = v22 > intBitsToFloat(v1);
-    precise float v25 = v24 ? v22 : intBitsToFloat(v1);
+    precise float v25 = mix(intBitsToFloat(v1), v22, v24);
     precise float v26 = intBitsToFloat(v0) * v25;
     precise float v27 = intBitsToFloat(v19) * v26;
     precise float v28 = v27 * intBitsToFloat(v2);
     bool v29 = intBitsToFloat(v3) > v28;
-    v10 = v29 ? v28 : intBitsToFloat(v3);
+    v10 = mix(intBitsToFloat(v3), v28, v29);
   }
-  precise float v30 = v23 ? v10 : hidden(0x0u);
+  precise float v30 = mix(hidden(0x0u), v10, v23);
   precise float v31 = float(v21);
   bool v32 = v30 > v31;
   if (v32) {
@@ -623,22 +623,22 @@ void invocation(int column, int piece) {
     precise float v38 = intBitsToFloat(v20) * v37;
     precise float v39 = v34 * intBitsToFloat(v6);
     bool v40 = v39 > v38;
-    precise float v41 = v40 ? v38 : v39;
+    precise float v41 = mix(v39, v38, v40);
     bool v42 = v41 > hidden(0x0u);
-    precise float v43 = v42 ? v41 : hidden(0x0u);
+    precise float v43 = mix(hidden(0x0u), v41, v42);
     precise float v44 = intBitsToFloat(v7) * v43;
     precise float v45 = v34 + v44;
     int v46 = v18 ^ int(0x80000000u);
     bool v47 = intBitsToFloat(v46) > hidden(0x0u);
-    precise float v48 = v47 ? intBitsToFloat(v46) : hidden(0x0u);
+    precise float v48 = mix(hidden(0x0u), intBitsToFloat(v46), v47);
     bool v49 = v22 > v48;
-    precise float v50 = v49 ? v48 : v22;
+    precise float v50 = mix(v22, v48, v49);
     precise float v51 = intBitsToFloat(v5) * v50;
     precise float v52 = intBitsToFloat(v20) * v51;
     bool v53 = v52 > v22;
-    precise float v54 = v53 ? v22 : v52;
+    precise float v54 = mix(v52, v22, v53);
     bool v55 = v54 > v45;
-    v11 = v55 ? v45 : v54;
+    v11 = mix(v54, v45, v55);
   }
   bool v56 = v32 != true;
   if (v56) {
@@ -650,10 +650,10 @@ void invocation(int column, int piece) {
     precise float v62 = intBitsToFloat(v9) * v61;
     precise float v63 = intBitsToFloat(v20) * v60;
     bool v64 = v63 > v62;
-    v12 = v64 ? v62 : v63;
+    v12 = mix(v63, v62, v64);
   }
-  precise float v65 = v32 ? v11 : hidden(0x0u);
-  precise float v66 = v32 ? hidden(0x0u) : v12;
+  precise float v65 = mix(hidden(0x0u), v11, v32);
+  precise float v66 = mix(v12, hidden(0x0u), v32);
   write8(v13, floatBitsToInt(v22));
   write9(v13, floatBitsToInt(v65));
   write10(v13, floatBitsToInt(v66));
@@ -733,7 +733,7 @@ void invocation(int column, int piece) {
         precise float v60 = uintBitsToFloat(0x40000000u) - v59;
         v22 = v58 * v60;
       }
-      precise float v61 = v5 ? uintBitsToFloat(0x3f800000u) : v22;
+      precise float v61 = mix(v22, uintBitsToFloat(0x3f800000u), v5);
       if (v11) {
         if (v12) {
           int v62 = read6(v33);
@@ -741,7 +741,7 @@ void invocation(int column, int piece) {
           int v64 = v63 & int(0xffu);
           v23 = float(v64);
         }
-        precise float v65 = v12 ? v23 : uintBitsToFloat(0x437f0000u);
+        precise float v65 = mix(uintBitsToFloat(0x437f0000u), v23, v12);
         precise float v66 = float(v40);
         precise float v67 = v66 * intBitsToFloat(v13);
         int v68 = read7(v33);
@@ -749,15 +749,15 @@ void invocation(int column, int piece) {
         precise float v70 = v65 * intBitsToFloat(v14);
         precise float v71 = v69 - v70;
         bool v72 = v71 > uintBitsToFloat(0xce6e6b28u);
-        precise float v73 = v72 ? v71 : uintBitsToFloat(0xce6e6b28u);
+        precise float v73 = mix(uintBitsToFloat(0xce6e6b28u), v71, v72);
         bool v74 = uintBitsToFloat(0x4e6e6b28u) > v73;
-        precise float v75 = v74 ? v73 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v75 = mix(uintBitsToFloat(0x4e6e6b28u), v73, v74);
         precise float v76 = intBitsToFloat(v31) * intBitsToFloat(v13);
         bool v77 = v76 > uintBitsToFloat(0x3f800000u);
-        precise float v78 = v77 ? v76 : uintBitsToFloat(0x3f800000u);
+        precise float v78 = mix(uintBitsToFloat(0x3f800000u), v76, v77);
         precise float v79 = v75 - v78;
         bool v80 = v79 > uintBitsToFloat(0xce6e6b28u);
-        precise float v81 = v80 ? v79 : uintBitsToFloat(0xce6e6b28u);
+        precise float v81 = mix(uintBitsToFloat(0xce6e6b28u), v79, v80);
         precise float v82 = floor(v75);
         int v83 = int(v82);
         int v84 = v83 & int(0x7ffu);
@@ -792,31 +792,31 @@ void invocation(int column, int piece) {
         precise float v113 = v102 * v112;
         precise float v114 = intBitsToFloat(v15) + v113;
         bool v115 = v114 > uintBitsToFloat(0x3dcccccdu);
-        precise float v116 = v115 ? v114 : uintBitsToFloat(0x3dcccccdu);
+        precise float v116 = mix(uintBitsToFloat(0x3dcccccdu), v114, v115);
         bool v117 = uintBitsToFloat(0x3f800000u) > v116;
-        precise float v118 = v117 ? v116 : uintBitsToFloat(0x3f800000u);
+        precise float v118 = mix(uintBitsToFloat(0x3f800000u), v116, v117);
         if (v17) {
           int v119 = read9(v33);
           precise float v120 = uintBitsToFloat(0x3f800000u) - v118;
           precise float v121 = intBitsToFloat(v119) * v120;
           v24 = v118 + v121;
         }
-        precise float v122 = v17 ? v24 : v118;
+        precise float v122 = mix(v118, v24, v17);
         v25 = v61 * v122;
       }
-      precise float v123 = v11 ? v25 : v61;
+      precise float v123 = mix(v61, v25, v11);
       precise float v124 = v45 * v123;
       v26 = v43 + v124;
     }
-    v27 = v44 ? v26 : intBitsToFloat(v32);
+    v27 = mix(intBitsToFloat(v32), v26, v44);
   }
-  precise float v125 = v38 ? v27 : intBitsToFloat(v32);
+  precise float v125 = mix(intBitsToFloat(v32), v27, v38);
   if (v19) {
     int v126 = read10(v33);
     int v127 = read11(v33);
     precise float v128 = intBitsToFloat(v127) * intBitsToFloat(v20);
     bool v129 = uintBitsToFloat(0x4e000000u) > v128;
-    precise float v130 = v129 ? v128 : uintBitsToFloat(0x4e000000u);
+    precise float v130 = mix(uintBitsToFloat(0x4e000000u), v128, v129);
     int v131 = int(v130);
     int v132 = v126 - v131;
     int v133 = v126 + v131;
@@ -838,11 +838,11 @@ void invocation(int column, int piece) {
     precise float v146 = float(v135);
     precise float v147 = v36 * v146;
     bool v148 = v142 > v145;
-    precise float v149 = v148 ? v142 : v145;
+    precise float v149 = mix(v145, v142, v148);
     bool v150 = v147 > v149;
-    v29 = v150 ? v149 : v147;
+    v29 = mix(v147, v149, v150);
   }
-  precise float v151 = v19 ? v29 : v125;
+  precise float v151 = mix(v125, v29, v19);
   write1(v30, floatBitsToInt(v151));
 }
 `
@@ -892,7 +892,7 @@ void invocation(int column, int piece) {
   int v38 = v36 & int(0xffu);
   precise float v39 = intBitsToFloat(v33) * intBitsToFloat(v1);
   bool v40 = uintBitsToFloat(0x4e000000u) > v39;
-  precise float v41 = v40 ? v39 : uintBitsToFloat(0x4e000000u);
+  precise float v41 = mix(uintBitsToFloat(0x4e000000u), v39, v40);
   int v42 = int(v41);
   int v43 = v28 + v42;
   int v44 = v43 - v31;
@@ -903,12 +903,12 @@ void invocation(int column, int piece) {
   precise float v49 = float(v45);
   precise float v50 = intBitsToFloat(v26) * v49;
   bool v51 = v50 > v48;
-  precise float v52 = v51 ? v48 : v50;
+  precise float v52 = mix(v50, v48, v51);
   bool v53 = v52 > intBitsToFloat(v25);
-  precise float v54 = v53 ? intBitsToFloat(v25) : v52;
+  precise float v54 = mix(v52, intBitsToFloat(v25), v53);
   precise float v55 = intBitsToFloat(v34) * intBitsToFloat(v1);
   bool v56 = uintBitsToFloat(0x4e000000u) > v55;
-  precise float v57 = v56 ? v55 : uintBitsToFloat(0x4e000000u);
+  precise float v57 = mix(uintBitsToFloat(0x4e000000u), v55, v56);
   int v58 = int(v57);
   int v59 = v30 + v58;
   int v60 = v59 - v32;
@@ -919,9 +919,9 @@ void invocation(int column, int piece) {
   precise float v65 = float(v61);
   precise float v66 = intBitsToFloat(v26) * v65;
   bool v67 = v66 > v64;
-  precise float v68 = v67 ? v64 : v66;
+  precise float v68 = mix(v66, v64, v67);
   bool v69 = v68 > v54;
-  precise float v70 = v69 ? v54 : v68;
+  precise float v70 = mix(v68, v54, v69);
   int v71 = v27 + v0;
   int v72 = read3(v71);
   int v73 = v71 + int(0x1u);
@@ -936,7 +936,7 @@ void invocation(int column, int piece) {
   int v82 = v80 & int(0xffu);
   precise float v83 = intBitsToFloat(v1) * intBitsToFloat(v77);
   bool v84 = uintBitsToFloat(0x4e000000u) > v83;
-  precise float v85 = v84 ? v83 : uintBitsToFloat(0x4e000000u);
+  precise float v85 = mix(uintBitsToFloat(0x4e000000u), v83, v84);
   int v86 = int(v85);
   int v87 = v72 + v86;
   int v88 = v87 - v75;
@@ -947,12 +947,12 @@ void invocation(int column, int piece) {
   precise float v93 = float(v89);
   precise float v94 = intBitsToFloat(v26) * v93;
   bool v95 = v94 > v92;
-  precise float v96 = v95 ? v92 : v94;
+  precise float v96 = mix(v94, v92, v95);
   bool v97 = v96 > v70;
-  precise float v98 = v97 ? v70 : v96;
+  precise float v98 = mix(v96, v70, v97);
   precise float v99 = intBitsToFloat(v1) * intBitsToFloat(v78);
   bool v100 = uintBitsToFloat(0x4e000000u) > v99;
-  precise float v101 = v100 ? v99 : uintBitsToFloat(0x4e000000u);
+  precise float v101 = mix(uintBitsToFloat(0x4e000000u), v99, v100);
   int v102 = int(v101);
   int v103 = v74 + v102;
   int v104 = v103 - v76;
@@ -963,9 +963,9 @@ void invocation(int column, int piece) {
   precise float v109 = float(v105);
   precise float v110 = intBitsToFloat(v26) * v109;
   bool v111 = v110 > v108;
-  precise float v112 = v111 ? v108 : v110;
+  precise float v112 = mix(v110, v108, v111);
   bool v113 = v112 > v98;
-  precise float v114 = v113 ? v98 : v112;
+  precise float v114 = mix(v112, v98, v113);
   int v115 = read7(v24);
   int v116 = read8(v24);
   int v117 = v115 + int(0x7fff0000u);
@@ -1009,7 +1009,7 @@ void invocation(int column, int piece) {
     int v154 = read5(v151);
     precise float v155 = intBitsToFloat(v1) * intBitsToFloat(v154);
     bool v156 = uintBitsToFloat(0x4e000000u) > v155;
-    precise float v157 = v156 ? v155 : uintBitsToFloat(0x4e000000u);
+    precise float v157 = mix(uintBitsToFloat(0x4e000000u), v155, v156);
     int v158 = int(v157);
     int v159 = v153 + v158;
     int v160 = v159 - v152;
@@ -1022,9 +1022,9 @@ void invocation(int column, int piece) {
     precise float v167 = float(v161);
     precise float v168 = intBitsToFloat(v26) * v167;
     bool v169 = v168 > v166;
-    precise float v170 = v169 ? v166 : v168;
+    precise float v170 = mix(v168, v166, v169);
     bool v171 = v170 > intBitsToFloat(v25);
-    precise float v172 = v171 ? intBitsToFloat(v25) : v170;
+    precise float v172 = mix(v170, intBitsToFloat(v25), v171);
     int v173 = v124 + int(0x1u);
     int v174 = v3 * v131;
     int v175 = v126 - v174;
@@ -1051,7 +1051,7 @@ void invocation(int column, int piece) {
     int v196 = read5(v193);
     precise float v197 = intBitsToFloat(v1) * intBitsToFloat(v196);
     bool v198 = uintBitsToFloat(0x4e000000u) > v197;
-    precise float v199 = v198 ? v197 : uintBitsToFloat(0x4e000000u);
+    precise float v199 = mix(uintBitsToFloat(0x4e000000u), v197, v198);
     int v200 = int(v199);
     int v201 = v195 + v200;
     int v202 = v201 - v194;
@@ -1064,9 +1064,9 @@ void invocation(int column, int piece) {
     precise float v209 = float(v203);
     precise float v210 = intBitsToFloat(v26) * v209;
     bool v211 = v210 > v208;
-    precise float v212 = v211 ? v208 : v210;
+    precise float v212 = mix(v210, v208, v211);
     bool v213 = v212 > v172;
-    precise float v214 = v213 ? v172 : v212;
+    precise float v214 = mix(v212, v172, v213);
     int v215 = v126 + int(0x1u);
     int v216 = max(v215, int(0x0u));
     int v217 = min(v17, v216);
@@ -1093,7 +1093,7 @@ void invocation(int column, int piece) {
     int v238 = read5(v235);
     precise float v239 = intBitsToFloat(v1) * intBitsToFloat(v238);
     bool v240 = uintBitsToFloat(0x4e000000u) > v239;
-    precise float v241 = v240 ? v239 : uintBitsToFloat(0x4e000000u);
+    precise float v241 = mix(uintBitsToFloat(0x4e000000u), v239, v240);
     int v242 = int(v241);
     int v243 = v237 + v242;
     int v244 = v243 - v236;
@@ -1106,9 +1106,9 @@ void invocation(int column, int piece) {
     precise float v251 = float(v245);
     precise float v252 = intBitsToFloat(v26) * v251;
     bool v253 = v252 > v250;
-    precise float v254 = v253 ? v250 : v252;
+    precise float v254 = mix(v252, v250, v253);
     bool v255 = v254 > v214;
-    precise float v256 = v255 ? v214 : v254;
+    precise float v256 = mix(v254, v214, v255);
     int v257 = v3 * v220;
     int v258 = v215 - v257;
     int v259 = v218 << 1;
@@ -1129,7 +1129,7 @@ void invocation(int column, int piece) {
     int v274 = read5(v271);
     precise float v275 = intBitsToFloat(v1) * intBitsToFloat(v274);
     bool v276 = uintBitsToFloat(0x4e000000u) > v275;
-    precise float v277 = v276 ? v275 : uintBitsToFloat(0x4e000000u);
+    precise float v277 = mix(uintBitsToFloat(0x4e000000u), v275, v276);
     int v278 = int(v277);
     int v279 = v273 + v278;
     int v280 = v279 - v272;
@@ -1142,11 +1142,11 @@ void invocation(int column, int piece) {
     precise float v287 = float(v281);
     precise float v288 = intBitsToFloat(v26) * v287;
     bool v289 = v288 > v286;
-    precise float v290 = v289 ? v286 : v288;
+    precise float v290 = mix(v288, v286, v289);
     bool v291 = v290 > v256;
-    v23 = v291 ? v256 : v290;
+    v23 = mix(v290, v256, v291);
   }
-  precise float v292 = v122 ? v23 : v114;
+  precise float v292 = mix(v114, v23, v122);
   write0(v24, floatBitsToInt(v292));
 }
 `
@@ -1200,7 +1200,7 @@ void invocation(int column, int piece) {
   int v42 = read6(v35);
   bool v43 = v42 == int(0x0u);
   bool v44 = v43 != true;
-  precise float v45 = v43 ? intBitsToFloat(v41) : hidden(0x0u);
+  precise float v45 = mix(hidden(0x0u), intBitsToFloat(v41), v43);
   precise float v46 = intBitsToFloat(v40) * intBitsToFloat(v0);
   int v47 = int(v46);
   int v48 = int(v45);
@@ -1324,9 +1324,9 @@ void invocation(int column, int piece) {
     precise float v43 = quotient(uintBitsToFloat(0x47800000u), v42);
     precise float v44 = floor(v43);
     precise float v45 = v44 * uintBitsToFloat(0x37800000u);
-    v26 = v41 ? v45 : hidden(0x0u);
+    v26 = mix(hidden(0x0u), v45, v41);
   }
-  precise float v46 = v1 ? uintBitsToFloat(0x3f800000u) : v26;
+  precise float v46 = mix(v26, uintBitsToFloat(0x3f800000u), v1);
   write7(v30, floatBitsToInt(v46));
   int v47 = read8(v30);
   bool v48 = v47 == int(0xc0000000u);
@@ -1419,7 +1419,7 @@ void invocation(int column, int piece) {
     int v15 = read4(v3);
     precise float v16 = intBitsToFloat(v15) * intBitsToFloat(v2);
     bool v17 = uintBitsToFloat(0x4e000000u) > v16;
-    precise float v18 = v17 ? v16 : uintBitsToFloat(0x4e000000u);
+    precise float v18 = mix(uintBitsToFloat(0x4e000000u), v16, v17);
     int v19 = int(v18);
     int v20 = v14 - v19;
     int v21 = v14 + v19;
@@ -1763,9 +1763,9 @@ void invocation(int column, int piece) {
   }
   int v288 = v1 ? v85 : v166;
   int v289 = v1 ? v86 : v168;
-  precise float v290 = v1 ? hidden(0x0u) : intBitsToFloat(v170);
-  precise float v291 = v1 ? hidden(0x0u) : intBitsToFloat(v172);
-  precise float v292 = v1 ? uintBitsToFloat(0x3f800000u) : intBitsToFloat(v174);
+  precise float v290 = mix(intBitsToFloat(v170), hidden(0x0u), v1);
+  precise float v291 = mix(intBitsToFloat(v172), hidden(0x0u), v1);
+  precise float v292 = mix(intBitsToFloat(v174), uintBitsToFloat(0x3f800000u), v1);
   int v293 = v1 ? int(0x0u) : v176;
   int v294 = v1 ? v88 : v178;
   bool v295 = v294 == int(0x1u);
@@ -1783,7 +1783,7 @@ void invocation(int column, int piece) {
     precise float v306 = quotient(uintBitsToFloat(0x47800000u), v305);
     precise float v307 = floor(v306);
     precise float v308 = v307 * uintBitsToFloat(0x37800000u);
-    precise float v309 = v304 ? v308 : hidden(0x0u);
+    precise float v309 = mix(hidden(0x0u), v308, v304);
     int v310 = v288 - int(0x8000u);
     int v311 = v289 - int(0x8000u);
     int v312 = v311 >> 16;
@@ -1860,7 +1860,7 @@ void invocation(int column, int piece) {
     precise float v383 = v379 * v382;
     bool v384 = uintBitsToFloat(0xbf733333u) > v383;
     precise float v385 = v292 * uintBitsToFloat(0x3f000000u);
-    precise float v386 = v384 ? v385 : v292;
+    precise float v386 = mix(v292, v385, v384);
     precise float v387 = v362 * v379;
     precise float v388 = v365 * v379;
     precise float v389 = v387 * uintBitsToFloat(0x47800000u);
@@ -1905,10 +1905,10 @@ void invocation(int column, int piece) {
               int v420 = v391 - v30;
               int v421 = v418 ? v419 : v420;
               v90 = v41 ? v421 : v416;
-              v91 = v41 ? v387 : intBitsToFloat(v417);
+              v91 = mix(intBitsToFloat(v417), v387, v41);
             }
             v92 = v414 ? v90 : v391;
-            v93 = v414 ? v91 : v387;
+            v93 = mix(v387, v91, v414);
             int v422 = v394 + int(0x80000000u);
             bool v423 = v422 > v37;
             if (v423) {
@@ -1920,36 +1920,36 @@ void invocation(int column, int piece) {
               int v429 = v394 - v34;
               int v430 = v427 ? v428 : v429;
               v94 = v41 ? v430 : v425;
-              v95 = v41 ? v388 : intBitsToFloat(v426);
+              v95 = mix(intBitsToFloat(v426), v388, v41);
             }
             v96 = v423 ? v94 : v394;
-            v97 = v423 ? v95 : v388;
+            v97 = mix(v388, v95, v423);
           }
           v98 = v43 ? v288 : v92;
           v99 = v43 ? v289 : v96;
-          v100 = v43 ? hidden(0x0u) : v93;
-          v101 = v43 ? hidden(0x0u) : v97;
-          v102 = v43 ? hidden(0x0u) : v386;
+          v100 = mix(v93, hidden(0x0u), v43);
+          v101 = mix(v97, hidden(0x0u), v43);
+          v102 = mix(v386, hidden(0x0u), v43);
         }
         v103 = v411 ? v288 : v98;
         v104 = v411 ? v289 : v99;
-        v105 = v411 ? hidden(0x0u) : v100;
-        v106 = v411 ? hidden(0x0u) : v101;
-        v107 = v411 ? hidden(0x0u) : v102;
+        v105 = mix(v100, hidden(0x0u), v411);
+        v106 = mix(v101, hidden(0x0u), v411);
+        v107 = mix(v102, hidden(0x0u), v411);
         v108 = v411 ? int(0x1u) : v45;
       }
       v109 = v406 ? v288 : v103;
       v110 = v406 ? v289 : v104;
-      v111 = v406 ? hidden(0x0u) : v105;
-      v112 = v406 ? hidden(0x0u) : v106;
-      v113 = v406 ? hidden(0x0u) : v107;
+      v111 = mix(v105, hidden(0x0u), v406);
+      v112 = mix(v106, hidden(0x0u), v406);
+      v113 = mix(v107, hidden(0x0u), v406);
       v114 = v406 ? int(0x2u) : v108;
     }
     v115 = v405 ? v109 : v391;
     v116 = v405 ? v110 : v394;
-    v117 = v405 ? v111 : v387;
-    v118 = v405 ? v112 : v388;
-    precise float v431 = v405 ? v113 : v386;
+    v117 = mix(v387, v111, v405);
+    v118 = mix(v388, v112, v405);
+    precise float v431 = mix(v386, v113, v405);
     int v432 = v405 ? v114 : int(0x0u);
     bool v433 = v432 == int(0x0u);
     bool v434 = v432 == int(0x3u);
@@ -2022,14 +2022,14 @@ void invocation(int column, int piece) {
         bool v494 = v493 > hidden(0x0u);
         if (v494) {
           bool v495 = v493 > intBitsToFloat(v49);
-          precise float v496 = v495 ? v493 : intBitsToFloat(v49);
+          precise float v496 = mix(intBitsToFloat(v49), v493, v495);
           precise float v497 = intBitsToFloat(v48) * v496;
           precise float v498 = v492 * v497;
           precise float v499 = v498 * intBitsToFloat(v50);
           bool v500 = intBitsToFloat(v51) > v499;
-          v122 = v500 ? v499 : intBitsToFloat(v51);
+          v122 = mix(intBitsToFloat(v51), v499, v500);
         }
-        precise float v501 = v494 ? v122 : hidden(0x0u);
+        precise float v501 = mix(hidden(0x0u), v122, v494);
         precise float v502 = float(v293);
         bool v503 = v501 > v502;
         if (v503) {
@@ -2041,37 +2041,37 @@ void invocation(int column, int piece) {
           precise float v509 = v309 * v508;
           precise float v510 = v505 * intBitsToFloat(v54);
           bool v511 = v510 > v509;
-          precise float v512 = v511 ? v509 : v510;
+          precise float v512 = mix(v510, v509, v511);
           bool v513 = v512 > hidden(0x0u);
-          precise float v514 = v513 ? v512 : hidden(0x0u);
+          precise float v514 = mix(hidden(0x0u), v512, v513);
           precise float v515 = intBitsToFloat(v55) * v514;
           precise float v516 = v505 + v515;
           int v517 = floatBitsToInt(v480) ^ int(0x80000000u);
           bool v518 = intBitsToFloat(v517) > hidden(0x0u);
-          precise float v519 = v518 ? intBitsToFloat(v517) : hidden(0x0u);
+          precise float v519 = mix(hidden(0x0u), intBitsToFloat(v517), v518);
           bool v520 = v493 > v519;
-          precise float v521 = v520 ? v519 : v493;
+          precise float v521 = mix(v493, v519, v520);
           precise float v522 = intBitsToFloat(v53) * v521;
           precise float v523 = v309 * v522;
           bool v524 = v523 > v493;
-          precise float v525 = v524 ? v493 : v523;
+          precise float v525 = mix(v523, v493, v524);
           bool v526 = v525 > v516;
-          v123 = v526 ? v516 : v525;
+          v123 = mix(v525, v516, v526);
         }
         bool v527 = v503 != true;
         if (v527) {
           bool v528 = v335 > v480;
-          precise float v529 = v528 ? v335 : v480;
+          precise float v529 = mix(v480, v335, v528);
           precise float v530 = v529 - v356;
           precise float v531 = v530 + intBitsToFloat(v56);
           precise float v532 = v502 - v501;
           precise float v533 = intBitsToFloat(v57) * v532;
           precise float v534 = v309 * v531;
           bool v535 = v534 > v533;
-          v124 = v535 ? v533 : v534;
+          v124 = mix(v534, v533, v535);
         }
-        precise float v536 = v503 ? v123 : hidden(0x0u);
-        precise float v537 = v503 ? hidden(0x0u) : v124;
+        precise float v536 = mix(hidden(0x0u), v123, v503);
+        precise float v537 = mix(v124, hidden(0x0u), v503);
         precise float v538 = v309 * intBitsToFloat(v53);
         bool v539 = v536 > hidden(0x0u);
         bool v540 = v60 && v539;
@@ -2104,7 +2104,7 @@ void invocation(int column, int piece) {
               precise float v561 = uintBitsToFloat(0x40000000u) - v560;
               v126 = v559 * v561;
             }
-            precise float v562 = v62 ? uintBitsToFloat(0x3f800000u) : v126;
+            precise float v562 = mix(v126, uintBitsToFloat(0x3f800000u), v62);
             if (v65) {
               if (v66) {
                 int v563 = read1(v300);
@@ -2112,7 +2112,7 @@ void invocation(int column, int piece) {
                 int v565 = v564 & int(0xffu);
                 v127 = float(v565);
               }
-              precise float v566 = v66 ? v127 : uintBitsToFloat(0x437f0000u);
+              precise float v566 = mix(uintBitsToFloat(0x437f0000u), v127, v66);
               precise float v567 = float(v541);
               precise float v568 = v567 * intBitsToFloat(v67);
               int v569 = read5(v300);
@@ -2120,15 +2120,15 @@ void invocation(int column, int piece) {
               precise float v571 = v566 * intBitsToFloat(v68);
               precise float v572 = v570 - v571;
               bool v573 = v572 > uintBitsToFloat(0xce6e6b28u);
-              precise float v574 = v573 ? v572 : uintBitsToFloat(0xce6e6b28u);
+              precise float v574 = mix(uintBitsToFloat(0xce6e6b28u), v572, v573);
               bool v575 = uintBitsToFloat(0x4e6e6b28u) > v574;
-              precise float v576 = v575 ? v574 : uintBitsToFloat(0x4e6e6b28u);
+              precise float v576 = mix(uintBitsToFloat(0x4e6e6b28u), v574, v575);
               precise float v577 = v493 * intBitsToFloat(v67);
               bool v578 = v577 > uintBitsToFloat(0x3f800000u);
-              precise float v579 = v578 ? v577 : uintBitsToFloat(0x3f800000u);
+              precise float v579 = mix(uintBitsToFloat(0x3f800000u), v577, v578);
               precise float v580 = v576 - v579;
               bool v581 = v580 > uintBitsToFloat(0xce6e6b28u);
-              precise float v582 = v581 ? v580 : uintBitsToFloat(0xce6e6b28u);
+              precise float v582 = mix(uintBitsToFloat(0xce6e6b28u), v580, v581);
               precise float v583 = floor(v576);
               int v584 = int(v583);
               int v585 = v584 & int(0x7ffu);
@@ -2163,31 +2163,31 @@ void invocation(int column, int piece) {
               precise float v614 = v603 * v613;
               precise float v615 = intBitsToFloat(v69) + v614;
               bool v616 = v615 > uintBitsToFloat(0x3dcccccdu);
-              precise float v617 = v616 ? v615 : uintBitsToFloat(0x3dcccccdu);
+              precise float v617 = mix(uintBitsToFloat(0x3dcccccdu), v615, v616);
               bool v618 = uintBitsToFloat(0x3f800000u) > v617;
-              precise float v619 = v618 ? v617 : uintBitsToFloat(0x3f800000u);
+              precise float v619 = mix(uintBitsToFloat(0x3f800000u), v617, v618);
               if (v71) {
                 int v620 = read7(v300);
                 precise float v621 = uintBitsToFloat(0x3f800000u) - v619;
                 precise float v622 = intBitsToFloat(v620) * v621;
                 v128 = v619 + v622;
               }
-              precise float v623 = v71 ? v128 : v619;
+              precise float v623 = mix(v619, v128, v71);
               v129 = v562 * v623;
             }
-            precise float v624 = v65 ? v129 : v562;
+            precise float v624 = mix(v562, v129, v65);
             precise float v625 = v546 * v624;
             v130 = v544 + v625;
           }
-          v131 = v545 ? v130 : v536;
+          v131 = mix(v536, v130, v545);
         }
-        precise float v626 = v540 ? v131 : v536;
+        precise float v626 = mix(v536, v131, v540);
         if (v73) {
           int v627 = read8(v300);
           int v628 = read9(v300);
           precise float v629 = intBitsToFloat(v628) * intBitsToFloat(v74);
           bool v630 = uintBitsToFloat(0x4e000000u) > v629;
-          precise float v631 = v630 ? v629 : uintBitsToFloat(0x4e000000u);
+          precise float v631 = mix(uintBitsToFloat(0x4e000000u), v629, v630);
           int v632 = int(v631);
           int v633 = v627 - v632;
           int v634 = v627 + v632;
@@ -2209,11 +2209,11 @@ void invocation(int column, int piece) {
           precise float v647 = float(v636);
           precise float v648 = v538 * v647;
           bool v649 = v643 > v646;
-          precise float v650 = v649 ? v643 : v646;
+          precise float v650 = mix(v646, v643, v649);
           bool v651 = v648 > v650;
-          v133 = v651 ? v650 : v648;
+          v133 = mix(v648, v650, v651);
         }
-        precise float v652 = v73 ? v133 : v626;
+        precise float v652 = mix(v626, v133, v73);
         if (v73) {
           int v653 = max(v312, int(0x0u));
           int v654 = min(v653, v76);
@@ -2245,7 +2245,7 @@ void invocation(int column, int piece) {
           int v680 = read9(v677);
           precise float v681 = intBitsToFloat(v74) * intBitsToFloat(v680);
           bool v682 = uintBitsToFloat(0x4e000000u) > v681;
-          precise float v683 = v682 ? v681 : uintBitsToFloat(0x4e000000u);
+          precise float v683 = mix(uintBitsToFloat(0x4e000000u), v681, v682);
           int v684 = int(v683);
           int v685 = v679 + v684;
           int v686 = v685 - v678;
@@ -2258,9 +2258,9 @@ void invocation(int column, int piece) {
           precise float v693 = float(v687);
           precise float v694 = v309 * v693;
           bool v695 = v694 > v692;
-          precise float v696 = v695 ? v692 : v694;
+          precise float v696 = mix(v694, v692, v695);
           bool v697 = v696 > v537;
-          precise float v698 = v697 ? v537 : v696;
+          precise float v698 = mix(v696, v537, v697);
           int v699 = v314 + int(0x1u);
           int v700 = v75 * v657;
           int v701 = v312 - v700;
@@ -2287,7 +2287,7 @@ void invocation(int column, int piece) {
           int v722 = read9(v719);
           precise float v723 = intBitsToFloat(v74) * intBitsToFloat(v722);
           bool v724 = uintBitsToFloat(0x4e000000u) > v723;
-          precise float v725 = v724 ? v723 : uintBitsToFloat(0x4e000000u);
+          precise float v725 = mix(uintBitsToFloat(0x4e000000u), v723, v724);
           int v726 = int(v725);
           int v727 = v721 + v726;
           int v728 = v727 - v720;
@@ -2300,9 +2300,9 @@ void invocation(int column, int piece) {
           precise float v735 = float(v729);
           precise float v736 = v309 * v735;
           bool v737 = v736 > v734;
-          precise float v738 = v737 ? v734 : v736;
+          precise float v738 = mix(v736, v734, v737);
           bool v739 = v738 > v698;
-          precise float v740 = v739 ? v698 : v738;
+          precise float v740 = mix(v738, v698, v739);
           int v741 = v312 + int(0x1u);
           int v742 = max(v741, int(0x0u));
           int v743 = min(v76, v742);
@@ -2329,7 +2329,7 @@ void invocation(int column, int piece) {
           int v764 = read9(v761);
           precise float v765 = intBitsToFloat(v74) * intBitsToFloat(v764);
           bool v766 = uintBitsToFloat(0x4e000000u) > v765;
-          precise float v767 = v766 ? v765 : uintBitsToFloat(0x4e000000u);
+          precise float v767 = mix(uintBitsToFloat(0x4e000000u), v765, v766);
           int v768 = int(v767);
           int v769 = v763 + v768;
           int v770 = v769 - v762;
@@ -2342,9 +2342,9 @@ void invocation(int column, int piece) {
           precise float v777 = float(v771);
           precise float v778 = v309 * v777;
           bool v779 = v778 > v776;
-          precise float v780 = v779 ? v776 : v778;
+          precise float v780 = mix(v778, v776, v779);
           bool v781 = v780 > v740;
-          precise float v782 = v781 ? v740 : v780;
+          precise float v782 = mix(v780, v740, v781);
           int v783 = v75 * v746;
           int v784 = v741 - v783;
           int v785 = v744 << 1;
@@ -2365,7 +2365,7 @@ void invocation(int column, int piece) {
           int v800 = read9(v797);
           precise float v801 = intBitsToFloat(v74) * intBitsToFloat(v800);
           bool v802 = uintBitsToFloat(0x4e000000u) > v801;
-          precise float v803 = v802 ? v801 : uintBitsToFloat(0x4e000000u);
+          precise float v803 = mix(uintBitsToFloat(0x4e000000u), v801, v802);
           int v804 = int(v803);
           int v805 = v799 + v804;
           int v806 = v805 - v798;
@@ -2378,11 +2378,11 @@ void invocation(int column, int piece) {
           precise float v813 = float(v807);
           precise float v814 = v309 * v813;
           bool v815 = v814 > v812;
-          precise float v816 = v815 ? v812 : v814;
+          precise float v816 = mix(v814, v812, v815);
           bool v817 = v816 > v782;
-          v134 = v817 ? v782 : v816;
+          v134 = mix(v816, v782, v817);
         }
-        precise float v818 = v73 ? v134 : v537;
+        precise float v818 = mix(v537, v134, v73);
         precise float v819 = v652 * intBitsToFloat(v79);
         v135 = int(v819);
         int v820 = int(v818);
@@ -2395,7 +2395,7 @@ void invocation(int column, int piece) {
       }
       v139 = v444 ? int(0x0u) : v294;
       v140 = v444 ? v293 : v137;
-      v141 = v444 ? v431 : v138;
+      v141 = mix(v138, v431, v444);
       v142 = v444 ? int(0x0u) : v135;
       v143 = v444 ? int(0x0u) : v136;
       v144 = v444 ? v293 : int(0x0u);
@@ -2403,7 +2403,7 @@ void invocation(int column, int piece) {
     v145 = v436 ? v120 : v139;
     v146 = v436 ? v121 : v143;
     v147 = v436 ? v293 : v140;
-    v148 = v436 ? v431 : v141;
+    v148 = mix(v141, v431, v436);
     v149 = v436 ? int(0x0u) : v142;
     v150 = v436 ? int(0x0u) : v144;
     bool v824 = v145 == int(0x1u);
@@ -2421,9 +2421,9 @@ void invocation(int column, int piece) {
   }
   int v831 = v295 ? v115 : v288;
   int v832 = v295 ? v116 : v289;
-  precise float v833 = v295 ? v117 : v290;
-  precise float v834 = v295 ? v118 : v291;
-  precise float v835 = v295 ? v148 : v292;
+  precise float v833 = mix(v290, v117, v295);
+  precise float v834 = mix(v291, v118, v295);
+  precise float v835 = mix(v292, v148, v295);
   int v836 = v295 ? v147 : v293;
   int v837 = v295 ? v119 : int(0x0u);
   int v838 = v295 ? v145 : v152;
@@ -2731,7 +2731,7 @@ void invocation(int column, int piece) {
       int v140 = read1(v125);
       precise float v141 = intBitsToFloat(v140) * intBitsToFloat(v12);
       bool v142 = uintBitsToFloat(0x4e000000u) > v141;
-      precise float v143 = v142 ? v141 : uintBitsToFloat(0x4e000000u);
+      precise float v143 = mix(uintBitsToFloat(0x4e000000u), v141, v142);
       int v144 = int(v143);
       int v145 = v139 - v144;
       int v146 = v139 + v144;

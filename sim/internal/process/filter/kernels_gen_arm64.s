@@ -778,8 +778,7 @@ join2:
 	WORD $0x4eac852c // add v12.4s, v9.4s, v12.4s
 	WORD $0x6eab6d8c // umin v12.4s, v12.4s, v11.4s
 	VMOV V12.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F14
+	FMOVS (R9)(R6.SXTW<<2), F14
 	VMOV V12.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[1]
@@ -2445,8 +2444,7 @@ join10:
 	WORD $0x4eb6864d // add v13.4s, v18.4s, v22.4s
 	WORD $0x6ea36dad // umin v13.4s, v13.4s, v3.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F23
+	FMOVS (R8)(R6.SXTW<<2), F23
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
@@ -2459,8 +2457,7 @@ join10:
 	WORD $0x4eb6866d // add v13.4s, v19.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F24
+	FMOVS (R8)(R6.SXTW<<2), F24
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
@@ -2473,8 +2470,7 @@ join10:
 	WORD $0x4eb6868d // add v13.4s, v20.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F25
+	FMOVS (R8)(R6.SXTW<<2), F25
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
@@ -2487,8 +2483,7 @@ join10:
 	WORD $0x4eb68636 // add v22.4s, v17.4s, v22.4s
 	WORD $0x6eb66c76 // umin v22.4s, v3.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F13
+	FMOVS (R8)(R6.SXTW<<2), F13
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
@@ -2581,8 +2576,7 @@ join12:
 	WORD $0x4eb6864d // add v13.4s, v18.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F23
+	FMOVS (R8)(R6.SXTW<<2), F23
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
@@ -2595,8 +2589,7 @@ join12:
 	WORD $0x4eb6866d // add v13.4s, v19.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F24
+	FMOVS (R8)(R6.SXTW<<2), F24
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
@@ -2609,8 +2602,7 @@ join12:
 	WORD $0x4eb6868d // add v13.4s, v20.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F25
+	FMOVS (R8)(R6.SXTW<<2), F25
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
@@ -2623,8 +2615,7 @@ join12:
 	WORD $0x4eb68636 // add v22.4s, v17.4s, v22.4s
 	WORD $0x6eb66c76 // umin v22.4s, v3.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F13
+	FMOVS (R8)(R6.SXTW<<2), F13
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
@@ -2713,8 +2704,7 @@ join14:
 	WORD $0x4eb7864d // add v13.4s, v18.4s, v23.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F24
+	FMOVS (R8)(R6.SXTW<<2), F24
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
@@ -2727,8 +2717,7 @@ join14:
 	WORD $0x4eb7866d // add v13.4s, v19.4s, v23.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F25
+	FMOVS (R8)(R6.SXTW<<2), F25
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
@@ -2741,8 +2730,7 @@ join14:
 	WORD $0x4eb7868d // add v13.4s, v20.4s, v23.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F26
+	FMOVS (R8)(R6.SXTW<<2), F26
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[1]
@@ -2755,8 +2743,7 @@ join14:
 	WORD $0x4eb78637 // add v23.4s, v17.4s, v23.4s
 	WORD $0x6eb76c77 // umin v23.4s, v3.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F13
+	FMOVS (R8)(R6.SXTW<<2), F13
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
@@ -2845,8 +2832,7 @@ join16:
 	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
 	WORD $0x6eb26c72 // umin v18.4s, v3.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F21
+	FMOVS (R8)(R6.SXTW<<2), F21
 	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
@@ -2859,8 +2845,7 @@ join16:
 	WORD $0x4ead8673 // add v19.4s, v19.4s, v13.4s
 	WORD $0x6eb36c73 // umin v19.4s, v3.4s, v19.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F18
+	FMOVS (R8)(R6.SXTW<<2), F18
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[1]
@@ -2873,8 +2858,7 @@ join16:
 	WORD $0x4ead8694 // add v20.4s, v20.4s, v13.4s
 	WORD $0x6eb46c74 // umin v20.4s, v3.4s, v20.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F19
+	FMOVS (R8)(R6.SXTW<<2), F19
 	VMOV V20.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
@@ -2887,8 +2871,7 @@ join16:
 	WORD $0x4ead8631 // add v17.4s, v17.4s, v13.4s
 	WORD $0x6eb16c71 // umin v17.4s, v3.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F13
+	FMOVS (R8)(R6.SXTW<<2), F13
 	VMOV V17.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
@@ -3180,8 +3163,7 @@ join2:
 	WORD $0x4eac852c // add v12.4s, v9.4s, v12.4s
 	WORD $0x6eab6d8c // umin v12.4s, v12.4s, v11.4s
 	VMOV V12.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F14
+	FMOVS (R11)(R6.SXTW<<2), F14
 	VMOV V12.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V14.S[1]

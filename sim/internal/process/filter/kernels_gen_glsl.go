@@ -45,7 +45,7 @@ void invocation(int column, int piece) {
   bool v36 = v33 > hidden(0x0u);
   bool v37 = v7 && v36;
   bool v38 = v35 || v37;
-  precise float v39 = v38 ? hidden(0x0u) : v33;
+  precise float v39 = mix(v33, hidden(0x0u), v38);
   precise float v40 = v39 * intBitsToFloat(v8);
   if (v10) {
     bool v41 = v40 > hidden(0x0u);
@@ -58,12 +58,12 @@ void invocation(int column, int piece) {
       precise float v44 = intBitsToFloat(v12) - v27;
       precise float v45 = v44 * uintBitsToFloat(0x3f400000u);
       bool v46 = v40 > v45;
-      precise float v47 = v46 ? v40 : v45;
-      v15 = v11 ? v47 : v40;
+      precise float v47 = mix(v45, v40, v46);
+      v15 = mix(v40, v47, v11);
     }
-    v16 = v41 ? v14 : v15;
+    v16 = mix(v15, v14, v41);
   }
-  precise float v48 = v10 ? v16 : v40;
+  precise float v48 = mix(v40, v16, v10);
   precise float v49 = v48 * intBitsToFloat(v13);
   write3(v17, floatBitsToInt(v49));
 }
@@ -78,7 +78,7 @@ void invocation(int column, int piece) {
   int v3 = word(5);
   precise float v4 = intBitsToFloat(v3) * uintBitsToFloat(0x40800000u);
   bool v5 = v4 > uintBitsToFloat(0x3f800000u);
-  precise float v6 = v5 ? v4 : uintBitsToFloat(0x3f800000u);
+  precise float v6 = mix(uintBitsToFloat(0x3f800000u), v4, v5);
   int v7 = word(6);
   int v8 = word(7);
   int y = first;
@@ -89,11 +89,11 @@ void invocation(int column, int piece) {
   precise float v13 = v12 + v2;
   bool v14 = hidden(0x0u) > v13;
   int v15 = v14 ? v0 : v10;
-  precise float v16 = v14 ? intBitsToFloat(v1) : hidden(0x0u);
+  precise float v16 = mix(hidden(0x0u), intBitsToFloat(v1), v14);
   int v17 = floatBitsToInt(v13) & int(0x7fffffffu);
   precise float v18 = intBitsToFloat(v3) - intBitsToFloat(v17);
   bool v19 = v18 > hidden(0x0u);
-  precise float v20 = v19 ? v18 : hidden(0x0u);
+  precise float v20 = mix(hidden(0x0u), v18, v19);
   precise float v21 = v20 * v20;
   precise float v22 = quotient(v21, v6);
   precise float v23 = v16 + v22;
@@ -104,11 +104,11 @@ void invocation(int column, int piece) {
   precise float v28 = v27 * uintBitsToFloat(0xbf800000u);
   bool v29 = hidden(0x0u) > v28;
   int v30 = v29 ? v7 : v15;
-  precise float v31 = v29 ? intBitsToFloat(v8) : v23;
+  precise float v31 = mix(v23, intBitsToFloat(v8), v29);
   int v32 = floatBitsToInt(v28) & int(0x7fffffffu);
   precise float v33 = intBitsToFloat(v3) - intBitsToFloat(v32);
   bool v34 = v33 > hidden(0x0u);
-  precise float v35 = v34 ? v33 : hidden(0x0u);
+  precise float v35 = mix(hidden(0x0u), v33, v34);
   precise float v36 = v35 * uintBitsToFloat(0xbf800000u);
   precise float v37 = v35 * v36;
   precise float v38 = quotient(v37, v6);
@@ -139,9 +139,9 @@ void invocation(int column, int piece) {
   precise float v14 = v13 - intBitsToFloat(v2);
   precise float v15 = v14 * intBitsToFloat(v3);
   bool v16 = v15 > hidden(0x0u);
-  precise float v17 = v16 ? v15 : hidden(0x0u);
+  precise float v17 = mix(hidden(0x0u), v15, v16);
   bool v18 = uintBitsToFloat(0x40800000u) > v17;
-  precise float v19 = v18 ? v17 : uintBitsToFloat(0x40800000u);
+  precise float v19 = mix(uintBitsToFloat(0x40800000u), v17, v18);
   int v20 = int(v19);
   int v21 = min(v20, int(0x3u));
   precise float v22 = float(v21);
@@ -212,7 +212,7 @@ void invocation(int column, int piece) {
     precise float v34 = uintBitsToFloat(0x3f800000u) - intBitsToFloat(v33);
     v13 = v24 * v34;
   }
-  precise float v35 = v6 ? v13 : v24;
+  precise float v35 = mix(v24, v13, v6);
   write2(v14, floatBitsToInt(v35));
 }
 `
@@ -232,7 +232,7 @@ void invocation(int column, int piece) {
   int v8 = v7 + int(0x1u);
   int v9 = read0(v8);
   bool v10 = v9 == int(0xc0000000u);
-  precise float v11 = v10 ? hidden(0x0u) : intBitsToFloat(v0);
+  precise float v11 = mix(intBitsToFloat(v0), hidden(0x0u), v10);
   int v12 = v4 * v2;
   int v13 = v3 + v12;
   write1(v13, floatBitsToInt(v11));
@@ -252,9 +252,9 @@ void invocation(int column, int piece) {
   int v6 = read0(v5);
   precise float v7 = quotient(intBitsToFloat(v6), intBitsToFloat(v1));
   bool v8 = v7 > hidden(0x0u);
-  precise float v9 = v8 ? v7 : hidden(0x0u);
+  precise float v9 = mix(hidden(0x0u), v7, v8);
   bool v10 = uintBitsToFloat(0x3f800000u) > v9;
-  precise float v11 = v10 ? v9 : uintBitsToFloat(0x3f800000u);
+  precise float v11 = mix(uintBitsToFloat(0x3f800000u), v9, v10);
   precise float v12 = v11 * v11;
   precise float v13 = v11 + v11;
   precise float v14 = uintBitsToFloat(0x40400000u) - v13;
@@ -279,9 +279,9 @@ void invocation(int column, int piece) {
   int v9 = read0(v0);
   precise float v10 = intBitsToFloat(v9) + uintBitsToFloat(0x3f800000u);
   bool v11 = v7 > v10;
-  precise float v12 = v11 ? v10 : v7;
+  precise float v12 = mix(v7, v10, v11);
   bool v13 = v12 > intBitsToFloat(v8);
-  precise float v14 = v13 ? intBitsToFloat(v8) : v12;
+  precise float v14 = mix(v12, intBitsToFloat(v8), v13);
   write2(v0, floatBitsToInt(v14));
 }
 `
@@ -390,7 +390,7 @@ void invocation(int column, int piece) {
   int v75 = v35 - int(0x1u);
   int v76 = v74 ? v75 : v35;
   int v77 = v74 ? v75 : v73;
-  precise float v78 = v74 ? uintBitsToFloat(0xbf800000u) : uintBitsToFloat(0x3f800000u);
+  precise float v78 = mix(uintBitsToFloat(0x3f800000u), uintBitsToFloat(0xbf800000u), v74);
   int v79 = v5 + v77;
   int v80 = int(uint(v79) >> 16);
   int v81 = v79 ^ v80;
@@ -429,11 +429,11 @@ void invocation(int column, int piece) {
   precise float v114 = v78 + v113;
   precise float v115 = v114 - v36;
   bool v116 = v115 > v72;
-  precise float v117 = v116 ? v72 : v115;
+  precise float v117 = mix(v115, v72, v116);
   int v118 = floatBitsToInt(v117) ^ int(0x80000000u);
   precise float v119 = intBitsToFloat(v118) * intBitsToFloat(v7);
   bool v120 = v72 > v115;
-  precise float v121 = v120 ? v72 : v115;
+  precise float v121 = mix(v115, v72, v120);
   precise float v122 = intBitsToFloat(v7) * v121;
   int v123 = v76 / int(0x90u);
   int v124 = v123 * int(0x90u);
@@ -450,8 +450,8 @@ void invocation(int column, int piece) {
   bool v135 = v134 > hidden(0x0u);
   bool v136 = v11 && v135;
   bool v137 = v134 > v119;
-  precise float v138 = v137 ? v119 : v134;
-  precise float v139 = v136 ? v138 : v119;
+  precise float v138 = mix(v134, v119, v137);
+  precise float v139 = mix(v119, v138, v136);
   int v140 = read3(v19);
   int v141 = read4(v19);
   precise float v142 = intBitsToFloat(v12) * intBitsToFloat(v141);
@@ -465,16 +465,16 @@ void invocation(int column, int piece) {
   precise float v150 = intBitsToFloat(v133) * intBitsToFloat(v143);
   precise float v151 = v149 - v150;
   bool v152 = v151 > hidden(0x0u);
-  precise float v153 = v152 ? v151 : hidden(0x0u);
+  precise float v153 = mix(hidden(0x0u), v151, v152);
   bool v154 = uintBitsToFloat(0x3f800000u) > v153;
-  precise float v155 = v154 ? v153 : uintBitsToFloat(0x3f800000u);
+  precise float v155 = mix(uintBitsToFloat(0x3f800000u), v153, v154);
   precise float v156 = v155 * v155;
   precise float v157 = v155 + v155;
   precise float v158 = uintBitsToFloat(0x40400000u) - v157;
   precise float v159 = v156 * v158;
   precise float v160 = v148 + v148;
   bool v161 = uintBitsToFloat(0x3f800000u) > v160;
-  precise float v162 = v161 ? v160 : uintBitsToFloat(0x3f800000u);
+  precise float v162 = mix(uintBitsToFloat(0x3f800000u), v160, v161);
   precise float v163 = v159 * v162;
   precise float v164 = v163 * uintBitsToFloat(0x3f666666u);
   precise float v165 = uintBitsToFloat(0x3f800000u) - v164;
@@ -485,11 +485,11 @@ void invocation(int column, int piece) {
   precise float v170 = v169 + uintBitsToFloat(0x3f800000u);
   precise float v171 = v147 * uintBitsToFloat(0x4019999au);
   bool v172 = uintBitsToFloat(0x3f800000u) > v171;
-  precise float v173 = v172 ? v171 : uintBitsToFloat(0x3f800000u);
+  precise float v173 = mix(uintBitsToFloat(0x3f800000u), v171, v172);
   bool v174 = v170 > v173;
-  precise float v175 = v174 ? v170 : v173;
+  precise float v175 = mix(v173, v170, v174);
   bool v176 = uintBitsToFloat(0x3f800000u) > v175;
-  precise float v177 = v176 ? v175 : uintBitsToFloat(0x3f800000u);
+  precise float v177 = mix(uintBitsToFloat(0x3f800000u), v175, v176);
   precise float v178 = intBitsToFloat(v131) * intBitsToFloat(v143);
   precise float v179 = intBitsToFloat(v133) * intBitsToFloat(v144);
   precise float v180 = v178 + v179;
@@ -506,9 +506,9 @@ void invocation(int column, int piece) {
   precise float v191 = v146 - v190;
   precise float v192 = quotient(v191, v177);
   bool v193 = v192 > hidden(0x0u);
-  precise float v194 = v193 ? v192 : hidden(0x0u);
+  precise float v194 = mix(hidden(0x0u), v192, v193);
   bool v195 = uintBitsToFloat(0x3f800000u) > v194;
-  precise float v196 = v195 ? v194 : uintBitsToFloat(0x3f800000u);
+  precise float v196 = mix(uintBitsToFloat(0x3f800000u), v194, v195);
   precise float v197 = v196 * v196;
   precise float v198 = v196 + v196;
   precise float v199 = uintBitsToFloat(0x40400000u) - v198;
@@ -516,12 +516,12 @@ void invocation(int column, int piece) {
   precise float v201 = v177 + v190;
   precise float v202 = quotient(v146, v201);
   bool v203 = uintBitsToFloat(0x3f800000u) > v202;
-  precise float v204 = v203 ? v202 : uintBitsToFloat(0x3f800000u);
+  precise float v204 = mix(uintBitsToFloat(0x3f800000u), v202, v203);
   precise float v205 = v204 * v204;
   bool v206 = v205 > hidden(0x0u);
-  precise float v207 = v206 ? v205 : hidden(0x0u);
+  precise float v207 = mix(hidden(0x0u), v205, v206);
   bool v208 = uintBitsToFloat(0x3f800000u) > v207;
-  precise float v209 = v208 ? v207 : uintBitsToFloat(0x3f800000u);
+  precise float v209 = mix(uintBitsToFloat(0x3f800000u), v207, v208);
   precise float v210 = v209 * v209;
   precise float v211 = v209 + v209;
   precise float v212 = uintBitsToFloat(0x40400000u) - v211;
@@ -530,14 +530,14 @@ void invocation(int column, int piece) {
   precise float v215 = intBitsToFloat(v14) * v214;
   precise float v216 = v200 + v215;
   bool v217 = v147 > uintBitsToFloat(0x3089705fu);
-  precise float v218 = v217 ? v147 : uintBitsToFloat(0x3089705fu);
+  precise float v218 = mix(uintBitsToFloat(0x3089705fu), v147, v217);
   precise float v219 = quotient(uintBitsToFloat(0x3f800000u), v218);
   precise float v220 = v219 - uintBitsToFloat(0x3fc00000u);
   precise float v221 = quotient(v220, uintBitsToFloat(0x40200000u));
   bool v222 = v221 > hidden(0x0u);
-  precise float v223 = v222 ? v221 : hidden(0x0u);
+  precise float v223 = mix(hidden(0x0u), v221, v222);
   bool v224 = uintBitsToFloat(0x3f800000u) > v223;
-  precise float v225 = v224 ? v223 : uintBitsToFloat(0x3f800000u);
+  precise float v225 = mix(uintBitsToFloat(0x3f800000u), v223, v224);
   precise float v226 = v225 * v225;
   precise float v227 = v225 + v225;
   precise float v228 = uintBitsToFloat(0x40400000u) - v227;
@@ -551,8 +551,8 @@ void invocation(int column, int piece) {
   precise float v236 = intBitsToFloat(v8) - v26;
   precise float v237 = v236 * uintBitsToFloat(0x3f733333u);
   bool v238 = v235 > v237;
-  precise float v239 = v238 ? v235 : v237;
-  precise float v240 = v10 ? v235 : v239;
+  precise float v239 = mix(v237, v235, v238);
+  precise float v240 = mix(v239, v235, v10);
   precise float v241 = v240 * intBitsToFloat(v15);
   write7(v16, floatBitsToInt(v241));
 }
@@ -608,7 +608,7 @@ void invocation(int column, int piece) {
     int v20 = read0(v19);
     v13 = intBitsToFloat(v1) * intBitsToFloat(v20);
   }
-  precise float v21 = v3 ? v13 : intBitsToFloat(v1);
+  precise float v21 = mix(intBitsToFloat(v1), v13, v3);
   if (v5) {
     int v22 = v6 - v16;
     int v23 = min(v16, v22);
@@ -616,15 +616,15 @@ void invocation(int column, int piece) {
     precise float v25 = float(v24);
     precise float v26 = v25 * intBitsToFloat(v8);
     bool v27 = v26 > hidden(0x0u);
-    precise float v28 = v27 ? v26 : hidden(0x0u);
+    precise float v28 = mix(hidden(0x0u), v26, v27);
     bool v29 = uintBitsToFloat(0x3f800000u) > v28;
-    precise float v30 = v29 ? v28 : uintBitsToFloat(0x3f800000u);
+    precise float v30 = mix(uintBitsToFloat(0x3f800000u), v28, v29);
     precise float v31 = v30 * v30;
     precise float v32 = v30 + v30;
     precise float v33 = uintBitsToFloat(0x40400000u) - v32;
     v14 = v31 * v33;
   }
-  precise float v34 = v5 ? v14 : uintBitsToFloat(0x3f800000u);
+  precise float v34 = mix(uintBitsToFloat(0x3f800000u), v14, v5);
   if (v5) {
     int v35 = v10 - v17;
     int v36 = min(v17, v35);
@@ -632,18 +632,18 @@ void invocation(int column, int piece) {
     precise float v38 = float(v37);
     precise float v39 = intBitsToFloat(v8) * v38;
     bool v40 = v39 > hidden(0x0u);
-    precise float v41 = v40 ? v39 : hidden(0x0u);
+    precise float v41 = mix(hidden(0x0u), v39, v40);
     bool v42 = uintBitsToFloat(0x3f800000u) > v41;
-    precise float v43 = v42 ? v41 : uintBitsToFloat(0x3f800000u);
+    precise float v43 = mix(uintBitsToFloat(0x3f800000u), v41, v42);
     precise float v44 = v43 * v43;
     precise float v45 = v43 + v43;
     precise float v46 = uintBitsToFloat(0x40400000u) - v45;
     v15 = v44 * v46;
   }
-  precise float v47 = v5 ? v15 : uintBitsToFloat(0x3f800000u);
+  precise float v47 = mix(uintBitsToFloat(0x3f800000u), v15, v5);
   precise float v48 = v34 * v47;
-  precise float v49 = v12 ? v34 : v48;
-  precise float v50 = v12 ? v47 : v48;
+  precise float v49 = mix(v48, v34, v12);
+  precise float v50 = mix(v48, v47, v12);
   precise float v51 = v21 * v49;
   int v52 = read1(v19);
   precise float v53 = v51 * intBitsToFloat(v52);
@@ -817,9 +817,9 @@ void invocation(int column, int piece) {
   bool v140 = intBitsToFloat(v137) > intBitsToFloat(v139);
   int v141 = v140 ? v137 : v139;
   bool v142 = v129 > intBitsToFloat(v135);
-  precise float v143 = v142 ? v129 : intBitsToFloat(v135);
+  precise float v143 = mix(intBitsToFloat(v135), v129, v142);
   bool v144 = intBitsToFloat(v141) > v143;
-  precise float v145 = v144 ? v143 : intBitsToFloat(v141);
+  precise float v145 = mix(intBitsToFloat(v141), v143, v144);
   int v146 = v90 + int(0x1u);
   int v147 = v146 - int(0x1u);
   bool v148 = int(0x0u) > v147;
@@ -873,9 +873,9 @@ void invocation(int column, int piece) {
   bool v193 = intBitsToFloat(v190) > intBitsToFloat(v192);
   int v194 = v193 ? v190 : v192;
   bool v195 = v182 > intBitsToFloat(v188);
-  precise float v196 = v195 ? v182 : intBitsToFloat(v188);
+  precise float v196 = mix(intBitsToFloat(v188), v182, v195);
   bool v197 = intBitsToFloat(v194) > v196;
-  precise float v198 = v197 ? v196 : intBitsToFloat(v194);
+  precise float v198 = mix(intBitsToFloat(v194), v196, v197);
   int v199 = v90 + int(0x2u);
   int v200 = v199 - int(0x1u);
   bool v201 = int(0x0u) > v200;
@@ -929,9 +929,9 @@ void invocation(int column, int piece) {
   bool v246 = intBitsToFloat(v243) > intBitsToFloat(v245);
   int v247 = v246 ? v243 : v245;
   bool v248 = v235 > intBitsToFloat(v241);
-  precise float v249 = v248 ? v235 : intBitsToFloat(v241);
+  precise float v249 = mix(intBitsToFloat(v241), v235, v248);
   bool v250 = intBitsToFloat(v247) > v249;
-  precise float v251 = v250 ? v249 : intBitsToFloat(v247);
+  precise float v251 = mix(intBitsToFloat(v247), v249, v250);
   int v252 = v90 + int(0x3u);
   int v253 = v252 - int(0x1u);
   bool v254 = int(0x0u) > v253;
@@ -985,9 +985,9 @@ void invocation(int column, int piece) {
   bool v299 = intBitsToFloat(v296) > intBitsToFloat(v298);
   int v300 = v299 ? v296 : v298;
   bool v301 = v288 > intBitsToFloat(v294);
-  precise float v302 = v301 ? v288 : intBitsToFloat(v294);
+  precise float v302 = mix(intBitsToFloat(v294), v288, v301);
   bool v303 = intBitsToFloat(v300) > v302;
-  precise float v304 = v303 ? v302 : intBitsToFloat(v300);
+  precise float v304 = mix(intBitsToFloat(v300), v302, v303);
   precise float v305 = intBitsToFloat(v22) - v23;
   precise float v306 = v251 - v198;
   precise float v307 = v198 - v145;
@@ -1004,21 +1004,21 @@ void invocation(int column, int piece) {
   precise float v318 = v305 * v317;
   precise float v319 = v198 + v318;
   bool v320 = v198 > v145;
-  precise float v321 = v320 ? v145 : v198;
+  precise float v321 = mix(v198, v145, v320);
   bool v322 = v304 > v251;
-  precise float v323 = v322 ? v251 : v304;
+  precise float v323 = mix(v304, v251, v322);
   bool v324 = v323 > v321;
-  precise float v325 = v324 ? v321 : v323;
+  precise float v325 = mix(v323, v321, v324);
   bool v326 = v145 > v198;
-  precise float v327 = v326 ? v145 : v198;
+  precise float v327 = mix(v198, v145, v326);
   bool v328 = v251 > v304;
-  precise float v329 = v328 ? v251 : v304;
+  precise float v329 = mix(v304, v251, v328);
   bool v330 = v327 > v329;
-  precise float v331 = v330 ? v327 : v329;
+  precise float v331 = mix(v329, v327, v330);
   bool v332 = v319 > v325;
-  precise float v333 = v332 ? v319 : v325;
+  precise float v333 = mix(v325, v319, v332);
   bool v334 = v331 > v333;
-  precise float v335 = v334 ? v333 : v331;
+  precise float v335 = mix(v331, v333, v334);
   int v336 = read2(v19);
   precise float v337 = v335 - intBitsToFloat(v336);
   precise float v338 = v337 * intBitsToFloat(v7);
@@ -1074,7 +1074,7 @@ void invocation(int column, int piece) {
     precise float v37 = uintBitsToFloat(0x3f800000u) - intBitsToFloat(v36);
     v14 = v27 * v37;
   }
-  precise float v38 = v7 ? v14 : v27;
+  precise float v38 = mix(v27, v14, v7);
   int v39 = read2(v18);
   precise float v40 = v38 * intBitsToFloat(v39);
   write2(v18, floatBitsToInt(v40));

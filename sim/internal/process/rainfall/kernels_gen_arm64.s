@@ -148,8 +148,7 @@ TEXT ·lookUpCellAssembly(SB), 0, $112-41
 loop:
 	FMOVQ 0(R8), F0
 	VMOV V0.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F1
+	FMOVS (R9)(R6.SXTW<<2), F1
 	VMOV V0.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[1]
@@ -1234,10 +1233,8 @@ join4:
 	PRFM (R6), PLDL1KEEP
 skip5:
 join6:
-	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
 	VMOV V11.S[0], R6
-	ADD R6.SXTW<<0, R14, R6
-	VLD1 (R6), V12.B[0]
+	WORD $0x3c66c9cc // ldr b12, [x14, w6, sxtw]
 	VMOV V11.S[1], R6
 	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V12.B[4]
@@ -1562,10 +1559,8 @@ join4:
 	PRFM (R6), PLDL1KEEP
 skip5:
 join6:
-	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<0, R14, R6
-	VLD1 (R6), V14.B[0]
+	WORD $0x3c66c9ce // ldr b14, [x14, w6, sxtw]
 	VMOV V13.S[1], R6
 	ADD R6.SXTW<<0, R14, R6
 	VLD1 (R6), V14.B[4]
@@ -1861,8 +1856,7 @@ skip5:
 skip1:
 	FMOVQ 8448(R8), F6
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	FMOVS (R6), F7
+	FMOVS (R14)(R6.SXTW<<2), F7
 	VMOV V6.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V7.S[1]
@@ -2929,10 +2923,8 @@ TEXT ·restrainDropAssembly(SB), 0, $400-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	MOVD lanes+32(FP), R5
-	MOVD R5, R19
-	FMOVQ 0(R19), F0
-	FMOVQ 32(R19), F1
+	FMOVQ 0(R14), F0
+	FMOVQ 32(R14), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 672(R4), F3
 	FMOVQ 656(R4), F4
@@ -3228,8 +3220,8 @@ stored20:
 	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R19)
-	FMOVQ F1, 32(R19)
+	FMOVQ F0, 0(R14)
+	FMOVQ F1, 32(R14)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

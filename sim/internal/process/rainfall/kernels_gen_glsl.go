@@ -345,7 +345,7 @@ void invocation(int column, int piece) {
               precise float v241 = uintBitsToFloat(0x40000000u) - v240;
               v39 = v239 * v241;
             }
-            precise float v242 = v17 ? uintBitsToFloat(0x3f800000u) : v39;
+            precise float v242 = mix(v39, uintBitsToFloat(0x3f800000u), v17);
             if (v20) {
               if (v21) {
                 int v243 = read2(v62);
@@ -353,7 +353,7 @@ void invocation(int column, int piece) {
                 int v245 = v244 & int(0xffu);
                 v40 = float(v245);
               }
-              precise float v246 = v21 ? v40 : uintBitsToFloat(0x437f0000u);
+              precise float v246 = mix(uintBitsToFloat(0x437f0000u), v40, v21);
               precise float v247 = float(v222);
               precise float v248 = v247 * intBitsToFloat(v22);
               int v249 = read3(v62);
@@ -361,15 +361,15 @@ void invocation(int column, int piece) {
               precise float v251 = v246 * intBitsToFloat(v23);
               precise float v252 = v250 - v251;
               bool v253 = v252 > uintBitsToFloat(0xce6e6b28u);
-              precise float v254 = v253 ? v252 : uintBitsToFloat(0xce6e6b28u);
+              precise float v254 = mix(uintBitsToFloat(0xce6e6b28u), v252, v253);
               bool v255 = uintBitsToFloat(0x4e6e6b28u) > v254;
-              precise float v256 = v255 ? v254 : uintBitsToFloat(0x4e6e6b28u);
+              precise float v256 = mix(uintBitsToFloat(0x4e6e6b28u), v254, v255);
               precise float v257 = v219 * intBitsToFloat(v22);
               bool v258 = v257 > uintBitsToFloat(0x3f800000u);
-              precise float v259 = v258 ? v257 : uintBitsToFloat(0x3f800000u);
+              precise float v259 = mix(uintBitsToFloat(0x3f800000u), v257, v258);
               precise float v260 = v256 - v259;
               bool v261 = v260 > uintBitsToFloat(0xce6e6b28u);
-              precise float v262 = v261 ? v260 : uintBitsToFloat(0xce6e6b28u);
+              precise float v262 = mix(uintBitsToFloat(0xce6e6b28u), v260, v261);
               precise float v263 = floor(v256);
               int v264 = int(v263);
               int v265 = v264 & int(0x7ffu);
@@ -404,31 +404,31 @@ void invocation(int column, int piece) {
               precise float v294 = v283 * v293;
               precise float v295 = intBitsToFloat(v24) + v294;
               bool v296 = v295 > uintBitsToFloat(0x3dcccccdu);
-              precise float v297 = v296 ? v295 : uintBitsToFloat(0x3dcccccdu);
+              precise float v297 = mix(uintBitsToFloat(0x3dcccccdu), v295, v296);
               bool v298 = uintBitsToFloat(0x3f800000u) > v297;
-              precise float v299 = v298 ? v297 : uintBitsToFloat(0x3f800000u);
+              precise float v299 = mix(uintBitsToFloat(0x3f800000u), v297, v298);
               if (v26) {
                 int v300 = read5(v62);
                 precise float v301 = uintBitsToFloat(0x3f800000u) - v299;
                 precise float v302 = intBitsToFloat(v300) * v301;
                 v41 = v299 + v302;
               }
-              precise float v303 = v26 ? v41 : v299;
+              precise float v303 = mix(v299, v41, v26);
               v42 = v242 * v303;
             }
-            precise float v304 = v20 ? v42 : v242;
+            precise float v304 = mix(v242, v42, v20);
             precise float v305 = v226 * v304;
             v43 = v224 + v305;
           }
-          v44 = v225 ? v43 : v219;
+          v44 = mix(v219, v43, v225);
         }
-        precise float v306 = v221 ? v44 : v219;
+        precise float v306 = mix(v219, v44, v221);
         if (v14) {
           int v307 = read6(v62);
           int v308 = read7(v62);
           precise float v309 = intBitsToFloat(v308) * intBitsToFloat(v27);
           bool v310 = uintBitsToFloat(0x4e000000u) > v309;
-          precise float v311 = v310 ? v309 : uintBitsToFloat(0x4e000000u);
+          precise float v311 = mix(uintBitsToFloat(0x4e000000u), v309, v310);
           int v312 = int(v311);
           int v313 = v307 - v312;
           int v314 = v307 + v312;
@@ -448,11 +448,11 @@ void invocation(int column, int piece) {
           int v325 = floatBitsToInt(v324) ^ int(0x80000000u);
           precise float v326 = float(v316);
           bool v327 = v323 > intBitsToFloat(v325);
-          precise float v328 = v327 ? v323 : intBitsToFloat(v325);
+          precise float v328 = mix(intBitsToFloat(v325), v323, v327);
           bool v329 = v326 > v328;
-          v46 = v329 ? v328 : v326;
+          v46 = mix(v326, v328, v329);
         }
-        precise float v330 = v14 ? v46 : v306;
+        precise float v330 = mix(v306, v46, v14);
         int v331 = int(v330);
         int v332 = min(v88, int(0x0u));
         int v333 = max(v331, v332);
@@ -470,7 +470,7 @@ void invocation(int column, int piece) {
       int v340 = read7(v103);
       precise float v341 = intBitsToFloat(v27) * intBitsToFloat(v340);
       bool v342 = uintBitsToFloat(0x4e000000u) > v341;
-      precise float v343 = v342 ? v341 : uintBitsToFloat(0x4e000000u);
+      precise float v343 = mix(uintBitsToFloat(0x4e000000u), v341, v342);
       int v344 = int(v343);
       int v345 = v339 + v344;
       int v346 = v345 - v338;
@@ -487,7 +487,7 @@ void invocation(int column, int piece) {
       int v354 = read7(v117);
       precise float v355 = intBitsToFloat(v27) * intBitsToFloat(v354);
       bool v356 = uintBitsToFloat(0x4e000000u) > v355;
-      precise float v357 = v356 ? v355 : uintBitsToFloat(0x4e000000u);
+      precise float v357 = mix(uintBitsToFloat(0x4e000000u), v355, v356);
       int v358 = int(v357);
       int v359 = v353 + v358;
       int v360 = v359 - v352;
@@ -504,7 +504,7 @@ void invocation(int column, int piece) {
       int v368 = read7(v133);
       precise float v369 = intBitsToFloat(v27) * intBitsToFloat(v368);
       bool v370 = uintBitsToFloat(0x4e000000u) > v369;
-      precise float v371 = v370 ? v369 : uintBitsToFloat(0x4e000000u);
+      precise float v371 = mix(uintBitsToFloat(0x4e000000u), v369, v370);
       int v372 = int(v371);
       int v373 = v367 + v372;
       int v374 = v373 - v366;
@@ -521,7 +521,7 @@ void invocation(int column, int piece) {
       int v382 = read7(v150);
       precise float v383 = intBitsToFloat(v27) * intBitsToFloat(v382);
       bool v384 = uintBitsToFloat(0x4e000000u) > v383;
-      precise float v385 = v384 ? v383 : uintBitsToFloat(0x4e000000u);
+      precise float v385 = mix(uintBitsToFloat(0x4e000000u), v383, v384);
       int v386 = int(v385);
       int v387 = v381 + v386;
       int v388 = v387 - v380;
@@ -538,7 +538,7 @@ void invocation(int column, int piece) {
       int v396 = read7(v161);
       precise float v397 = intBitsToFloat(v27) * intBitsToFloat(v396);
       bool v398 = uintBitsToFloat(0x4e000000u) > v397;
-      precise float v399 = v398 ? v397 : uintBitsToFloat(0x4e000000u);
+      precise float v399 = mix(uintBitsToFloat(0x4e000000u), v397, v398);
       int v400 = int(v399);
       int v401 = v395 + v400;
       int v402 = v401 - v394;
@@ -555,7 +555,7 @@ void invocation(int column, int piece) {
       int v410 = read7(v178);
       precise float v411 = intBitsToFloat(v27) * intBitsToFloat(v410);
       bool v412 = uintBitsToFloat(0x4e000000u) > v411;
-      precise float v413 = v412 ? v411 : uintBitsToFloat(0x4e000000u);
+      precise float v413 = mix(uintBitsToFloat(0x4e000000u), v411, v412);
       int v414 = int(v413);
       int v415 = v409 + v414;
       int v416 = v415 - v408;
@@ -572,7 +572,7 @@ void invocation(int column, int piece) {
       int v424 = read7(v189);
       precise float v425 = intBitsToFloat(v27) * intBitsToFloat(v424);
       bool v426 = uintBitsToFloat(0x4e000000u) > v425;
-      precise float v427 = v426 ? v425 : uintBitsToFloat(0x4e000000u);
+      precise float v427 = mix(uintBitsToFloat(0x4e000000u), v425, v426);
       int v428 = int(v427);
       int v429 = v423 + v428;
       int v430 = v429 - v422;
@@ -589,7 +589,7 @@ void invocation(int column, int piece) {
       int v438 = read7(v200);
       precise float v439 = intBitsToFloat(v27) * intBitsToFloat(v438);
       bool v440 = uintBitsToFloat(0x4e000000u) > v439;
-      precise float v441 = v440 ? v439 : uintBitsToFloat(0x4e000000u);
+      precise float v441 = mix(uintBitsToFloat(0x4e000000u), v439, v440);
       int v442 = int(v441);
       int v443 = v437 + v442;
       int v444 = v443 - v436;
@@ -818,9 +818,9 @@ void invocation(int column, int piece) {
     precise float v170 = v151 * v168;
     precise float v171 = intBitsToFloat(v95) + v169;
     bool v172 = v171 > intBitsToFloat(v8);
-    precise float v173 = v172 ? v171 : intBitsToFloat(v8);
+    precise float v173 = mix(intBitsToFloat(v8), v171, v172);
     bool v174 = intBitsToFloat(v7) > v173;
-    precise float v175 = v174 ? v173 : intBitsToFloat(v7);
+    precise float v175 = mix(intBitsToFloat(v7), v173, v174);
     precise float v176 = v175 * uintBitsToFloat(0x47800000u);
     int v177 = int(v176);
     int v178 = v93 + v177;
@@ -832,9 +832,9 @@ void invocation(int column, int piece) {
     precise float v184 = v175 * intBitsToFloat(v9);
     precise float v185 = intBitsToFloat(v96) + v170;
     bool v186 = v185 > intBitsToFloat(v8);
-    precise float v187 = v186 ? v185 : intBitsToFloat(v8);
+    precise float v187 = mix(intBitsToFloat(v8), v185, v186);
     bool v188 = intBitsToFloat(v7) > v187;
-    precise float v189 = v188 ? v187 : intBitsToFloat(v7);
+    precise float v189 = mix(intBitsToFloat(v7), v187, v188);
     precise float v190 = v189 * uintBitsToFloat(0x47800000u);
     int v191 = int(v190);
     int v192 = v94 + v191;
@@ -880,18 +880,18 @@ void invocation(int column, int piece) {
     precise float v232 = quotient(uintBitsToFloat(0x47800000u), v231);
     precise float v233 = floor(v232);
     precise float v234 = v233 * uintBitsToFloat(0x37800000u);
-    precise float v235 = v230 ? v234 : hidden(0x0u);
+    precise float v235 = mix(hidden(0x0u), v234, v230);
     if (v17) {
       int v236 = read9(v103);
       int v237 = v126 - v236;
       precise float v238 = float(v237);
       v53 = v235 * v238;
     }
-    precise float v239 = v17 ? v53 : hidden(0x0u);
+    precise float v239 = mix(hidden(0x0u), v53, v17);
     precise float v240 = v146 * v228;
     precise float v241 = v212 * v240;
     bool v242 = intBitsToFloat(v18) > v241;
-    precise float v243 = v242 ? v241 : intBitsToFloat(v18);
+    precise float v243 = mix(intBitsToFloat(v18), v241, v242);
     precise float v244 = v146 * intBitsToFloat(v19);
     precise float v245 = float(v98);
     precise float v246 = v243 - v245;
@@ -899,36 +899,36 @@ void invocation(int column, int piece) {
     if (v17) {
       precise float v248 = v247 * intBitsToFloat(v20);
       bool v249 = v248 > v239;
-      precise float v250 = v249 ? v239 : v248;
+      precise float v250 = mix(v248, v239, v249);
       bool v251 = v250 > hidden(0x0u);
-      precise float v252 = v251 ? v250 : hidden(0x0u);
+      precise float v252 = mix(hidden(0x0u), v250, v251);
       precise float v253 = intBitsToFloat(v16) * v252;
       v54 = v247 + v253;
     }
-    precise float v254 = v17 ? v54 : v247;
+    precise float v254 = mix(v247, v54, v17);
     precise float v255 = v235 * intBitsToFloat(v21);
     precise float v256 = float(v140);
     precise float v257 = intBitsToFloat(v23) - v256;
     precise float v258 = v255 * v257;
     precise float v259 = v212 * v255;
     bool v260 = v254 > v258;
-    precise float v261 = v260 ? v254 : v258;
+    precise float v261 = mix(v258, v254, v260);
     bool v262 = v259 > v261;
-    precise float v263 = v262 ? v261 : v259;
+    precise float v263 = mix(v259, v261, v262);
     precise float v264 = v146 * intBitsToFloat(v18);
     precise float v265 = v264 * uintBitsToFloat(0x40800000u);
     precise float v266 = v265 - v245;
     bool v267 = v266 > v263;
-    precise float v268 = v267 ? v263 : v266;
+    precise float v268 = mix(v266, v263, v267);
     int v269 = int(v268);
     int v270 = v97 - v24;
     bool v271 = v25 > v97;
     int v272 = int(0x0u) - v98;
     int v273 = v271 ? v272 : v269;
-    int v274 = v271 ? int(0x80000000u) : v270;
+    int v274 = floatBitsToInt(mix(intBitsToFloat(v270), hidden(0x80000000u), v271));
     bool v275 = v15 > v126;
     int v276 = v275 ? int(0x0u) : v273;
-    int v277 = v275 ? int(0x80000000u) : v274;
+    int v277 = floatBitsToInt(mix(intBitsToFloat(v274), hidden(0x80000000u), v275));
     if (v31) {
       int v278 = v98 + v276;
       precise float v279 = float(v276);
@@ -965,7 +965,7 @@ void invocation(int column, int piece) {
             precise float v304 = uintBitsToFloat(0x40000000u) - v303;
             v56 = v302 * v304;
           }
-          precise float v305 = v33 ? uintBitsToFloat(0x3f800000u) : v56;
+          precise float v305 = mix(v56, uintBitsToFloat(0x3f800000u), v33);
           if (v39) {
             if (v40) {
               int v306 = read10(v103);
@@ -973,7 +973,7 @@ void invocation(int column, int piece) {
               int v308 = v307 & int(0xffu);
               v57 = float(v308);
             }
-            precise float v309 = v40 ? v57 : uintBitsToFloat(0x437f0000u);
+            precise float v309 = mix(uintBitsToFloat(0x437f0000u), v57, v40);
             precise float v310 = float(v284);
             precise float v311 = v310 * intBitsToFloat(v41);
             int v312 = read11(v103);
@@ -981,15 +981,15 @@ void invocation(int column, int piece) {
             precise float v314 = v309 * intBitsToFloat(v42);
             precise float v315 = v313 - v314;
             bool v316 = v315 > uintBitsToFloat(0xce6e6b28u);
-            precise float v317 = v316 ? v315 : uintBitsToFloat(0xce6e6b28u);
+            precise float v317 = mix(uintBitsToFloat(0xce6e6b28u), v315, v316);
             bool v318 = uintBitsToFloat(0x4e6e6b28u) > v317;
-            precise float v319 = v318 ? v317 : uintBitsToFloat(0x4e6e6b28u);
+            precise float v319 = mix(uintBitsToFloat(0x4e6e6b28u), v317, v318);
             precise float v320 = v280 * intBitsToFloat(v41);
             bool v321 = v320 > uintBitsToFloat(0x3f800000u);
-            precise float v322 = v321 ? v320 : uintBitsToFloat(0x3f800000u);
+            precise float v322 = mix(uintBitsToFloat(0x3f800000u), v320, v321);
             precise float v323 = v319 - v322;
             bool v324 = v323 > uintBitsToFloat(0xce6e6b28u);
-            precise float v325 = v324 ? v323 : uintBitsToFloat(0xce6e6b28u);
+            precise float v325 = mix(uintBitsToFloat(0xce6e6b28u), v323, v324);
             precise float v326 = floor(v319);
             int v327 = int(v326);
             int v328 = v327 & int(0x7ffu);
@@ -1024,31 +1024,31 @@ void invocation(int column, int piece) {
             precise float v357 = v346 * v356;
             precise float v358 = intBitsToFloat(v43) + v357;
             bool v359 = v358 > uintBitsToFloat(0x3dcccccdu);
-            precise float v360 = v359 ? v358 : uintBitsToFloat(0x3dcccccdu);
+            precise float v360 = mix(uintBitsToFloat(0x3dcccccdu), v358, v359);
             bool v361 = uintBitsToFloat(0x3f800000u) > v360;
-            precise float v362 = v361 ? v360 : uintBitsToFloat(0x3f800000u);
+            precise float v362 = mix(uintBitsToFloat(0x3f800000u), v360, v361);
             if (v45) {
               int v363 = read13(v103);
               precise float v364 = uintBitsToFloat(0x3f800000u) - v362;
               precise float v365 = intBitsToFloat(v363) * v364;
               v58 = v362 + v365;
             }
-            precise float v366 = v45 ? v58 : v362;
+            precise float v366 = mix(v362, v58, v45);
             v59 = v305 * v366;
           }
-          precise float v367 = v39 ? v59 : v305;
+          precise float v367 = mix(v305, v59, v39);
           precise float v368 = v289 * v367;
           v60 = v287 + v368;
         }
-        v61 = v288 ? v60 : v279;
+        v61 = mix(v279, v60, v288);
       }
-      precise float v369 = v282 ? v61 : v279;
+      precise float v369 = mix(v279, v61, v282);
       if (v30) {
         int v370 = read14(v103);
         int v371 = read15(v103);
         precise float v372 = intBitsToFloat(v371) * intBitsToFloat(v46);
         bool v373 = uintBitsToFloat(0x4e000000u) > v372;
-        precise float v374 = v373 ? v372 : uintBitsToFloat(0x4e000000u);
+        precise float v374 = mix(uintBitsToFloat(0x4e000000u), v372, v373);
         int v375 = int(v374);
         int v376 = v370 - v375;
         int v377 = v370 + v375;
@@ -1070,11 +1070,11 @@ void invocation(int column, int piece) {
         precise float v390 = float(v379);
         precise float v391 = v235 * v390;
         bool v392 = v386 > v389;
-        precise float v393 = v392 ? v386 : v389;
+        precise float v393 = mix(v389, v386, v392);
         bool v394 = v391 > v393;
-        v63 = v394 ? v393 : v391;
+        v63 = mix(v391, v393, v394);
       }
-      precise float v395 = v30 ? v63 : v369;
+      precise float v395 = mix(v369, v63, v30);
       int v396 = int(v395);
       int v397 = min(v276, int(0x0u));
       int v398 = max(v396, v397);
@@ -1091,7 +1091,7 @@ void invocation(int column, int piece) {
           int v407 = read15(v103);
           precise float v408 = intBitsToFloat(v46) * intBitsToFloat(v407);
           bool v409 = uintBitsToFloat(0x4e000000u) > v408;
-          precise float v410 = v409 ? v408 : uintBitsToFloat(0x4e000000u);
+          precise float v410 = mix(uintBitsToFloat(0x4e000000u), v408, v409);
           int v411 = int(v410);
           int v412 = v406 + v411;
           int v413 = v412 - v126;
@@ -1136,7 +1136,7 @@ void invocation(int column, int piece) {
       precise float v435 = float(v434);
       precise float v436 = v435 * uintBitsToFloat(0x33800000u);
       bool v437 = uintBitsToFloat(0x41800000u) > v228;
-      precise float v438 = v437 ? v228 : uintBitsToFloat(0x41800000u);
+      precise float v438 = mix(uintBitsToFloat(0x41800000u), v228, v437);
       precise float v439 = v436 * v438;
       int v440 = int(v439);
       add18(v103, v440);
@@ -1165,7 +1165,7 @@ void invocation(int column, int piece) {
           v74 = floatBitsToInt(v184) ^ int(0x80000000u);
         }
         v75 = v444 ? v73 : v183;
-        v76 = v444 ? intBitsToFloat(v74) : v184;
+        v76 = mix(v184, intBitsToFloat(v74), v444);
         if (v447) {
           int v453 = max(v197, int(0x0u));
           int v454 = min(v453, v52);
@@ -1174,12 +1174,12 @@ void invocation(int column, int piece) {
           v78 = floatBitsToInt(v198) ^ int(0x80000000u);
         }
         v79 = v447 ? v77 : v197;
-        v80 = v447 ? intBitsToFloat(v78) : v198;
+        v80 = mix(v198, intBitsToFloat(v78), v447);
       }
       int v456 = v50 ? v75 : v183;
-      precise float v457 = v50 ? v76 : v184;
+      precise float v457 = mix(v184, v76, v50);
       int v458 = v50 ? v79 : v197;
-      precise float v459 = v50 ? v80 : v198;
+      precise float v459 = mix(v198, v80, v50);
       bool v460 = v50 || v449;
       if (v460) {
         int v461 = v90 + int(0x1u);
@@ -1552,7 +1552,7 @@ void invocation(int column, int piece) {
   precise float v17 = quotient(uintBitsToFloat(0x47800000u), v16);
   precise float v18 = floor(v17);
   precise float v19 = v18 * uintBitsToFloat(0x37800000u);
-  precise float v20 = v15 ? v19 : hidden(0x0u);
+  precise float v20 = mix(hidden(0x0u), v19, v15);
   int v21 = v8 + int(0x1290u);
   write2(v21, floatBitsToInt(v20));
   int v22 = v8 + v10;
@@ -1564,9 +1564,9 @@ void invocation(int column, int piece) {
   int v28 = read2(v27);
   precise float v29 = intBitsToFloat(v26) + intBitsToFloat(v28);
   bool v30 = v29 > intBitsToFloat(v2);
-  precise float v31 = v30 ? v29 : intBitsToFloat(v2);
+  precise float v31 = mix(intBitsToFloat(v2), v29, v30);
   bool v32 = intBitsToFloat(v1) > v31;
-  precise float v33 = v32 ? v31 : intBitsToFloat(v1);
+  precise float v33 = mix(intBitsToFloat(v1), v31, v32);
   precise float v34 = v33 * uintBitsToFloat(0x47800000u);
   int v35 = int(v34);
   int v36 = v23 + v35;
@@ -1583,9 +1583,9 @@ void invocation(int column, int piece) {
   int v45 = read2(v44);
   precise float v46 = intBitsToFloat(v43) + intBitsToFloat(v45);
   bool v47 = v46 > intBitsToFloat(v2);
-  precise float v48 = v47 ? v46 : intBitsToFloat(v2);
+  precise float v48 = mix(intBitsToFloat(v2), v46, v47);
   bool v49 = intBitsToFloat(v1) > v48;
-  precise float v50 = v49 ? v48 : intBitsToFloat(v1);
+  precise float v50 = mix(intBitsToFloat(v1), v48, v49);
   precise float v51 = v50 * uintBitsToFloat(0x47800000u);
   int v52 = int(v51);
   int v53 = v40 + v52;
@@ -1635,7 +1635,7 @@ void invocation(int column, int piece) {
   precise float v19 = quotient(uintBitsToFloat(0x47800000u), v18);
   precise float v20 = floor(v19);
   precise float v21 = v20 * uintBitsToFloat(0x37800000u);
-  precise float v22 = v17 ? v21 : hidden(0x0u);
+  precise float v22 = mix(hidden(0x0u), v21, v17);
   int v23 = v10 + int(0x1290u);
   write2(v23, floatBitsToInt(v22));
   int v24 = v10 + v12;
@@ -1647,9 +1647,9 @@ void invocation(int column, int piece) {
   int v30 = read2(v29);
   precise float v31 = intBitsToFloat(v28) + intBitsToFloat(v30);
   bool v32 = v31 > intBitsToFloat(v3);
-  precise float v33 = v32 ? v31 : intBitsToFloat(v3);
+  precise float v33 = mix(intBitsToFloat(v3), v31, v32);
   bool v34 = intBitsToFloat(v2) > v33;
-  precise float v35 = v34 ? v33 : intBitsToFloat(v2);
+  precise float v35 = mix(intBitsToFloat(v2), v33, v34);
   precise float v36 = v35 * uintBitsToFloat(0x47800000u);
   int v37 = int(v36);
   int v38 = v25 + v37;
@@ -1670,9 +1670,9 @@ void invocation(int column, int piece) {
   int v51 = read2(v50);
   precise float v52 = intBitsToFloat(v49) + intBitsToFloat(v51);
   bool v53 = v52 > intBitsToFloat(v3);
-  precise float v54 = v53 ? v52 : intBitsToFloat(v3);
+  precise float v54 = mix(intBitsToFloat(v3), v52, v53);
   bool v55 = intBitsToFloat(v2) > v54;
-  precise float v56 = v55 ? v54 : intBitsToFloat(v2);
+  precise float v56 = mix(intBitsToFloat(v2), v54, v55);
   precise float v57 = v56 * uintBitsToFloat(0x47800000u);
   int v58 = int(v57);
   int v59 = v46 + v58;
@@ -1793,7 +1793,7 @@ void invocation(int column, int piece) {
     precise float v37 = float(v36);
     v17 = intBitsToFloat(v34) * v37;
   }
-  precise float v38 = v1 ? v17 : hidden(0x0u);
+  precise float v38 = mix(hidden(0x0u), v17, v1);
   int v39 = v21 + int(0x840u);
   int v40 = v19 + v39;
   int v41 = read0(v40);
@@ -1802,7 +1802,7 @@ void invocation(int column, int piece) {
   precise float v44 = intBitsToFloat(v32) * v43;
   precise float v45 = intBitsToFloat(v30) * v44;
   bool v46 = intBitsToFloat(v2) > v45;
-  precise float v47 = v46 ? v45 : intBitsToFloat(v2);
+  precise float v47 = mix(intBitsToFloat(v2), v45, v46);
   precise float v48 = v43 * intBitsToFloat(v3);
   precise float v49 = float(v24);
   precise float v50 = v47 - v49;
@@ -1810,36 +1810,36 @@ void invocation(int column, int piece) {
   if (v1) {
     precise float v52 = v51 * intBitsToFloat(v4);
     bool v53 = v52 > v38;
-    precise float v54 = v53 ? v38 : v52;
+    precise float v54 = mix(v52, v38, v53);
     bool v55 = v54 > hidden(0x0u);
-    precise float v56 = v55 ? v54 : hidden(0x0u);
+    precise float v56 = mix(hidden(0x0u), v54, v55);
     precise float v57 = intBitsToFloat(v0) * v56;
     v18 = v51 + v57;
   }
-  precise float v58 = v1 ? v18 : v51;
+  precise float v58 = mix(v51, v18, v1);
   precise float v59 = intBitsToFloat(v34) * intBitsToFloat(v5);
   precise float v60 = float(v28);
   precise float v61 = intBitsToFloat(v7) - v60;
   precise float v62 = v59 * v61;
   precise float v63 = intBitsToFloat(v30) * v59;
   bool v64 = v58 > v62;
-  precise float v65 = v64 ? v58 : v62;
+  precise float v65 = mix(v62, v58, v64);
   bool v66 = v63 > v65;
-  precise float v67 = v66 ? v65 : v63;
+  precise float v67 = mix(v63, v65, v66);
   precise float v68 = v43 * intBitsToFloat(v2);
   precise float v69 = v68 * uintBitsToFloat(0x40800000u);
   precise float v70 = v69 - v49;
   bool v71 = v70 > v67;
-  precise float v72 = v71 ? v67 : v70;
+  precise float v72 = mix(v70, v67, v71);
   int v73 = int(v72);
   int v74 = v41 - v8;
   bool v75 = v9 > v41;
   int v76 = int(0x0u) - v24;
   int v77 = v75 ? v76 : v73;
-  int v78 = v75 ? int(0x80000000u) : v74;
+  int v78 = floatBitsToInt(mix(intBitsToFloat(v74), hidden(0x80000000u), v75));
   bool v79 = v11 > v26;
   int v80 = v79 ? int(0x0u) : v77;
-  int v81 = v79 ? int(0x80000000u) : v78;
+  int v81 = floatBitsToInt(mix(intBitsToFloat(v78), hidden(0x80000000u), v79));
   int v82 = v21 + int(0x1080u);
   int v83 = v19 + v82;
   write0(v83, v80);
@@ -1944,7 +1944,7 @@ void invocation(int column, int piece) {
         precise float v66 = uintBitsToFloat(0x40000000u) - v65;
         v21 = v64 * v66;
       }
-      precise float v67 = v4 ? uintBitsToFloat(0x3f800000u) : v21;
+      precise float v67 = mix(v21, uintBitsToFloat(0x3f800000u), v4);
       if (v10) {
         if (v11) {
           int v68 = read3(v29);
@@ -1952,7 +1952,7 @@ void invocation(int column, int piece) {
           int v70 = v69 & int(0xffu);
           v22 = float(v70);
         }
-        precise float v71 = v11 ? v22 : uintBitsToFloat(0x437f0000u);
+        precise float v71 = mix(uintBitsToFloat(0x437f0000u), v22, v11);
         precise float v72 = float(v46);
         precise float v73 = v72 * intBitsToFloat(v12);
         int v74 = read4(v29);
@@ -1960,15 +1960,15 @@ void invocation(int column, int piece) {
         precise float v76 = v71 * intBitsToFloat(v13);
         precise float v77 = v75 - v76;
         bool v78 = v77 > uintBitsToFloat(0xce6e6b28u);
-        precise float v79 = v78 ? v77 : uintBitsToFloat(0xce6e6b28u);
+        precise float v79 = mix(uintBitsToFloat(0xce6e6b28u), v77, v78);
         bool v80 = uintBitsToFloat(0x4e6e6b28u) > v79;
-        precise float v81 = v80 ? v79 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v81 = mix(uintBitsToFloat(0x4e6e6b28u), v79, v80);
         precise float v82 = v40 * intBitsToFloat(v12);
         bool v83 = v82 > uintBitsToFloat(0x3f800000u);
-        precise float v84 = v83 ? v82 : uintBitsToFloat(0x3f800000u);
+        precise float v84 = mix(uintBitsToFloat(0x3f800000u), v82, v83);
         precise float v85 = v81 - v84;
         bool v86 = v85 > uintBitsToFloat(0xce6e6b28u);
-        precise float v87 = v86 ? v85 : uintBitsToFloat(0xce6e6b28u);
+        precise float v87 = mix(uintBitsToFloat(0xce6e6b28u), v85, v86);
         precise float v88 = floor(v81);
         int v89 = int(v88);
         int v90 = v89 & int(0x7ffu);
@@ -2003,31 +2003,31 @@ void invocation(int column, int piece) {
         precise float v119 = v108 * v118;
         precise float v120 = intBitsToFloat(v14) + v119;
         bool v121 = v120 > uintBitsToFloat(0x3dcccccdu);
-        precise float v122 = v121 ? v120 : uintBitsToFloat(0x3dcccccdu);
+        precise float v122 = mix(uintBitsToFloat(0x3dcccccdu), v120, v121);
         bool v123 = uintBitsToFloat(0x3f800000u) > v122;
-        precise float v124 = v123 ? v122 : uintBitsToFloat(0x3f800000u);
+        precise float v124 = mix(uintBitsToFloat(0x3f800000u), v122, v123);
         if (v16) {
           int v125 = read6(v29);
           precise float v126 = uintBitsToFloat(0x3f800000u) - v124;
           precise float v127 = intBitsToFloat(v125) * v126;
           v23 = v124 + v127;
         }
-        precise float v128 = v16 ? v23 : v124;
+        precise float v128 = mix(v124, v23, v16);
         v24 = v67 * v128;
       }
-      precise float v129 = v10 ? v24 : v67;
+      precise float v129 = mix(v67, v24, v10);
       precise float v130 = v51 * v129;
       v25 = v49 + v130;
     }
-    v26 = v50 ? v25 : v37;
+    v26 = mix(v37, v25, v50);
   }
-  precise float v131 = v44 ? v26 : v37;
+  precise float v131 = mix(v37, v26, v44);
   if (v18) {
     int v132 = read7(v29);
     int v133 = read8(v29);
     precise float v134 = intBitsToFloat(v133) * intBitsToFloat(v19);
     bool v135 = uintBitsToFloat(0x4e000000u) > v134;
-    precise float v136 = v135 ? v134 : uintBitsToFloat(0x4e000000u);
+    precise float v136 = mix(uintBitsToFloat(0x4e000000u), v134, v135);
     int v137 = int(v136);
     int v138 = v132 - v137;
     int v139 = v132 + v137;
@@ -2049,11 +2049,11 @@ void invocation(int column, int piece) {
     precise float v152 = float(v141);
     precise float v153 = intBitsToFloat(v42) * v152;
     bool v154 = v148 > v151;
-    precise float v155 = v154 ? v148 : v151;
+    precise float v155 = mix(v151, v148, v154);
     bool v156 = v153 > v155;
-    v28 = v156 ? v155 : v153;
+    v28 = mix(v153, v155, v156);
   }
-  precise float v157 = v18 ? v28 : v131;
+  precise float v157 = mix(v131, v28, v18);
   int v158 = v29 + int(0x14a0u);
   write0(v158, floatBitsToInt(v157));
 }
@@ -2153,7 +2153,7 @@ void invocation(int column, int piece) {
           precise float v80 = uintBitsToFloat(0x40000000u) - v79;
           v23 = v78 * v80;
         }
-        precise float v81 = v4 ? uintBitsToFloat(0x3f800000u) : v23;
+        precise float v81 = mix(v23, uintBitsToFloat(0x3f800000u), v4);
         if (v10) {
           if (v11) {
             int v82 = read3(v36);
@@ -2161,7 +2161,7 @@ void invocation(int column, int piece) {
             int v84 = v83 & int(0xffu);
             v24 = float(v84);
           }
-          precise float v85 = v11 ? v24 : uintBitsToFloat(0x437f0000u);
+          precise float v85 = mix(uintBitsToFloat(0x437f0000u), v24, v11);
           precise float v86 = float(v60);
           precise float v87 = v86 * intBitsToFloat(v12);
           int v88 = read4(v36);
@@ -2169,15 +2169,15 @@ void invocation(int column, int piece) {
           precise float v90 = v85 * intBitsToFloat(v13);
           precise float v91 = v89 - v90;
           bool v92 = v91 > uintBitsToFloat(0xce6e6b28u);
-          precise float v93 = v92 ? v91 : uintBitsToFloat(0xce6e6b28u);
+          precise float v93 = mix(uintBitsToFloat(0xce6e6b28u), v91, v92);
           bool v94 = uintBitsToFloat(0x4e6e6b28u) > v93;
-          precise float v95 = v94 ? v93 : uintBitsToFloat(0x4e6e6b28u);
+          precise float v95 = mix(uintBitsToFloat(0x4e6e6b28u), v93, v94);
           precise float v96 = v56 * intBitsToFloat(v12);
           bool v97 = v96 > uintBitsToFloat(0x3f800000u);
-          precise float v98 = v97 ? v96 : uintBitsToFloat(0x3f800000u);
+          precise float v98 = mix(uintBitsToFloat(0x3f800000u), v96, v97);
           precise float v99 = v95 - v98;
           bool v100 = v99 > uintBitsToFloat(0xce6e6b28u);
-          precise float v101 = v100 ? v99 : uintBitsToFloat(0xce6e6b28u);
+          precise float v101 = mix(uintBitsToFloat(0xce6e6b28u), v99, v100);
           precise float v102 = floor(v95);
           int v103 = int(v102);
           int v104 = v103 & int(0x7ffu);
@@ -2212,31 +2212,31 @@ void invocation(int column, int piece) {
           precise float v133 = v122 * v132;
           precise float v134 = intBitsToFloat(v14) + v133;
           bool v135 = v134 > uintBitsToFloat(0x3dcccccdu);
-          precise float v136 = v135 ? v134 : uintBitsToFloat(0x3dcccccdu);
+          precise float v136 = mix(uintBitsToFloat(0x3dcccccdu), v134, v135);
           bool v137 = uintBitsToFloat(0x3f800000u) > v136;
-          precise float v138 = v137 ? v136 : uintBitsToFloat(0x3f800000u);
+          precise float v138 = mix(uintBitsToFloat(0x3f800000u), v136, v137);
           if (v16) {
             int v139 = read6(v36);
             precise float v140 = uintBitsToFloat(0x3f800000u) - v138;
             precise float v141 = intBitsToFloat(v139) * v140;
             v25 = v138 + v141;
           }
-          precise float v142 = v16 ? v25 : v138;
+          precise float v142 = mix(v138, v25, v16);
           v26 = v81 * v142;
         }
-        precise float v143 = v10 ? v26 : v81;
+        precise float v143 = mix(v81, v26, v10);
         precise float v144 = v65 * v143;
         v27 = v63 + v144;
       }
-      v28 = v64 ? v27 : intBitsToFloat(v49);
+      v28 = mix(intBitsToFloat(v49), v27, v64);
     }
-    precise float v145 = v58 ? v28 : intBitsToFloat(v49);
+    precise float v145 = mix(intBitsToFloat(v49), v28, v58);
     if (v18) {
       int v146 = read7(v36);
       int v147 = read8(v36);
       precise float v148 = intBitsToFloat(v147) * intBitsToFloat(v19);
       bool v149 = uintBitsToFloat(0x4e000000u) > v148;
-      precise float v150 = v149 ? v148 : uintBitsToFloat(0x4e000000u);
+      precise float v150 = mix(uintBitsToFloat(0x4e000000u), v148, v149);
       int v151 = int(v150);
       int v152 = v146 - v151;
       int v153 = v146 + v151;
@@ -2258,11 +2258,11 @@ void invocation(int column, int piece) {
       precise float v166 = float(v155);
       precise float v167 = intBitsToFloat(v55) * v166;
       bool v168 = v162 > v165;
-      precise float v169 = v168 ? v162 : v165;
+      precise float v169 = mix(v165, v162, v168);
       bool v170 = v167 > v169;
-      v30 = v170 ? v169 : v167;
+      v30 = mix(v167, v169, v170);
     }
-    precise float v171 = v18 ? v30 : v145;
+    precise float v171 = mix(v145, v30, v18);
     int v172 = int(v171);
     int v173 = min(v41, int(0x0u));
     int v174 = max(v172, v173);
@@ -2279,7 +2279,7 @@ void invocation(int column, int piece) {
         int v183 = read8(v36);
         precise float v184 = intBitsToFloat(v19) * intBitsToFloat(v183);
         bool v185 = uintBitsToFloat(0x4e000000u) > v184;
-        precise float v186 = v185 ? v184 : uintBitsToFloat(0x4e000000u);
+        precise float v186 = mix(uintBitsToFloat(0x4e000000u), v184, v185);
         int v187 = int(v186);
         int v188 = v182 + v187;
         int v189 = v188 - v51;
@@ -2344,7 +2344,7 @@ void invocation(int column, int piece) {
   precise float v12 = float(v11);
   precise float v13 = v12 * uintBitsToFloat(0x33800000u);
   bool v14 = uintBitsToFloat(0x41800000u) > intBitsToFloat(v10);
-  precise float v15 = v14 ? intBitsToFloat(v10) : uintBitsToFloat(0x41800000u);
+  precise float v15 = mix(uintBitsToFloat(0x41800000u), intBitsToFloat(v10), v14);
   precise float v16 = v13 * v15;
   int v17 = int(v16);
   add2(v5, v17);

@@ -422,8 +422,7 @@ loop:
 	FMOVQ 32(R1), F17
 	WORD $0x6eb16e11 // umin v17.4s, v16.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	FMOVS (R6), F21
+	FMOVS (R14)(R6.SXTW<<2), F21
 	VMOV V17.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V21.S[1]
@@ -495,8 +494,7 @@ join2:
 	CBZ R6, skip4
 	WORD $0x6ea96e16 // umin v22.4s, v16.4s, v9.4s
 	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F24
+	FMOVS (R8)(R6.SXTW<<2), F24
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
@@ -518,8 +516,7 @@ join6:
 	FMOVQ 192(R1), F22
 	WORD $0x6eb66e16 // umin v22.4s, v16.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVS (R6), F24
+	FMOVS (R15)(R6.SXTW<<2), F24
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V24.S[1]
@@ -547,8 +544,7 @@ join6:
 	CBZ R6, skip9
 	WORD $0x6ea96e1d // umin v29.4s, v16.4s, v9.4s
 	VMOV V29.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F28
+	FMOVS (R8)(R6.SXTW<<2), F28
 	VMOV V29.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[1]
@@ -585,8 +581,7 @@ join11:
 	CBZ R6, skip13
 	WORD $0x6ea96e1c // umin v28.4s, v16.4s, v9.4s
 	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVS (R6), F29
+	FMOVS (R8)(R6.SXTW<<2), F29
 	VMOV V28.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V29.S[1]
@@ -607,8 +602,7 @@ join14:
 	FMOVQ 336(R1), F29
 	WORD $0x6ebd6e1d // umin v29.4s, v16.4s, v29.4s
 	VMOV V29.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVS (R6), F16
+	FMOVS (R16)(R6.SXTW<<2), F16
 	VMOV V29.S[1], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[1]
@@ -703,8 +697,7 @@ join14:
 	FMOVQ 416(R1), F21
 	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R17, R6
-	FMOVS (R6), F24
+	FMOVS (R17)(R6.SXTW<<2), F24
 	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V24.S[1]
@@ -774,8 +767,7 @@ join18:
 	FMOVQ 480(R1), F17
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R19, R6
-	FMOVS (R6), F21
+	FMOVS (R19)(R6.SXTW<<2), F21
 	VMOV V17.S[1], R6
 	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V21.S[1]
@@ -788,8 +780,7 @@ join18:
 	FMOVQ 496(R1), F17
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R20, R6
-	FMOVS (R6), F23
+	FMOVS (R20)(R6.SXTW<<2), F23
 	VMOV V17.S[1], R6
 	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V23.S[1]
@@ -830,8 +821,7 @@ join20:
 	FMOVQ 528(R1), F17
 	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R21, R6
-	FMOVS (R6), F17
+	FMOVS (R21)(R6.SXTW<<2), F17
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V17.S[1]
@@ -1262,8 +1252,7 @@ loop:
 	FMOVQ 32(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	FMOVS (R6), F12
+	FMOVS (R14)(R6.SXTW<<2), F12
 	VMOV V8.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V12.S[1]
@@ -1383,8 +1372,7 @@ join6:
 	FMOVQ 192(R1), F14
 	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
 	VMOV V15.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F16
+	FMOVS (R10)(R6.SXTW<<2), F16
 	VMOV V15.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V16.S[1]
@@ -1408,8 +1396,7 @@ join10:
 	FMOVQ 208(R1), F16
 	WORD $0x6eb06cf0 // umin v16.4s, v7.4s, v16.4s
 	VMOV V16.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVS (R6), F18
+	FMOVS (R15)(R6.SXTW<<2), F18
 	VMOV V16.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V18.S[1]
@@ -1437,8 +1424,7 @@ join10:
 	CBZ R6, skip13
 	WORD $0x6eae6cf7 // umin v23.4s, v7.4s, v14.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F24
+	FMOVS (R10)(R6.SXTW<<2), F24
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V24.S[1]
@@ -1477,8 +1463,7 @@ join15:
 	CBZ R6, skip17
 	WORD $0x6eae6cee // umin v14.4s, v7.4s, v14.4s
 	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F25
+	FMOVS (R10)(R6.SXTW<<2), F25
 	VMOV V14.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[1]
@@ -1500,8 +1485,7 @@ join18:
 	FMOVQ 352(R1), F25
 	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
 	VMOV V25.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVS (R6), F26
+	FMOVS (R16)(R6.SXTW<<2), F26
 	VMOV V25.S[1], R6
 	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V26.S[1]
@@ -1596,8 +1580,7 @@ join18:
 	FMOVQ 432(R1), F15
 	WORD $0x6eaf6cef // umin v15.4s, v7.4s, v15.4s
 	VMOV V15.S[0], R6
-	ADD R6.SXTW<<2, R17, R6
-	FMOVS (R6), F17
+	FMOVS (R17)(R6.SXTW<<2), F17
 	VMOV V15.S[1], R6
 	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V17.S[1]
@@ -1688,8 +1671,7 @@ join24:
 	FMOVQ 512(R1), F11
 	WORD $0x6eab6ceb // umin v11.4s, v7.4s, v11.4s
 	VMOV V11.S[0], R6
-	ADD R6.SXTW<<2, R19, R6
-	FMOVS (R6), F13
+	FMOVS (R19)(R6.SXTW<<2), F13
 	VMOV V11.S[1], R6
 	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V13.S[1]
@@ -1718,8 +1700,7 @@ join24:
 	FMOVQ 560(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R20, R6
-	FMOVS (R6), F10
+	FMOVS (R20)(R6.SXTW<<2), F10
 	VMOV V8.S[1], R6
 	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V10.S[1]
@@ -1732,8 +1713,7 @@ join24:
 	FMOVQ 576(R1), F8
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R21, R6
-	FMOVS (R6), F8
+	FMOVS (R21)(R6.SXTW<<2), F8
 	VMOV V7.S[1], R6
 	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V8.S[1]
@@ -2125,8 +2105,7 @@ loop:
 	WORD $0x4ea186d6 // add v22.4s, v22.4s, v1.4s
 	WORD $0x6ea46ed6 // umin v22.4s, v22.4s, v4.4s
 	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F21
+	FMOVS (R9)(R6.SXTW<<2), F21
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
@@ -2147,8 +2126,7 @@ loop:
 	WORD $0x4ea186f7 // add v23.4s, v23.4s, v1.4s
 	WORD $0x6eb76c97 // umin v23.4s, v4.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F21
+	FMOVS (R9)(R6.SXTW<<2), F21
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
@@ -2169,8 +2147,7 @@ loop:
 	WORD $0x4ea18718 // add v24.4s, v24.4s, v1.4s
 	WORD $0x6eb86c98 // umin v24.4s, v4.4s, v24.4s
 	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F22
+	FMOVS (R9)(R6.SXTW<<2), F22
 	VMOV V24.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[1]
@@ -2191,8 +2168,7 @@ loop:
 	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
 	WORD $0x6eb96c99 // umin v25.4s, v4.4s, v25.4s
 	VMOV V25.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F21
+	FMOVS (R9)(R6.SXTW<<2), F21
 	VMOV V25.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
@@ -2213,8 +2189,7 @@ loop:
 	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
 	WORD $0x6eba6c9a // umin v26.4s, v4.4s, v26.4s
 	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F22
+	FMOVS (R9)(R6.SXTW<<2), F22
 	VMOV V26.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[1]
@@ -2235,8 +2210,7 @@ loop:
 	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
 	WORD $0x6ebb6c9b // umin v27.4s, v4.4s, v27.4s
 	VMOV V27.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F21
+	FMOVS (R9)(R6.SXTW<<2), F21
 	VMOV V27.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
@@ -2257,8 +2231,7 @@ loop:
 	WORD $0x4ea1879c // add v28.4s, v28.4s, v1.4s
 	WORD $0x6ebc6c9c // umin v28.4s, v4.4s, v28.4s
 	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F22
+	FMOVS (R9)(R6.SXTW<<2), F22
 	VMOV V28.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[1]
@@ -2279,8 +2252,7 @@ loop:
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x6eb36c93 // umin v19.4s, v4.4s, v19.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F21
+	FMOVS (R9)(R6.SXTW<<2), F21
 	VMOV V19.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]

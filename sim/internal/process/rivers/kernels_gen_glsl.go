@@ -63,7 +63,7 @@ void invocation(int column, int piece) {
     bool v53 = intBitsToFloat(v46) > hidden(0x0u);
     if (v53) {
       bool v54 = intBitsToFloat(v46) > uintBitsToFloat(0x358637bdu);
-      precise float v55 = v54 ? intBitsToFloat(v46) : uintBitsToFloat(0x358637bdu);
+      precise float v55 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v46), v54);
       int v56 = floatBitsToInt(v55) & int(0x7fffffu);
       int v57 = v56 | int(0x3f800000u);
       precise float v58 = intBitsToFloat(v57) - uintBitsToFloat(0x3f800000u);
@@ -95,16 +95,16 @@ void invocation(int column, int piece) {
       int v84 = v83 << 23;
       v28 = floatBitsToInt(v82) + v84;
     }
-    v29 = v53 ? intBitsToFloat(v28) : hidden(0x0u);
+    v29 = mix(hidden(0x0u), intBitsToFloat(v28), v53);
   }
-  precise float v85 = v1 ? v52 : v29;
+  precise float v85 = mix(v29, v52, v1);
   int v86 = read3(v43);
   int v87 = read4(v43);
   bool v88 = intBitsToFloat(v4) > v85;
-  precise float v89 = v88 ? v85 : intBitsToFloat(v4);
+  precise float v89 = mix(intBitsToFloat(v4), v85, v88);
   precise float v90 = intBitsToFloat(v3) * v89;
   bool v91 = uintBitsToFloat(0x4e6e6b28u) > v90;
-  precise float v92 = v91 ? v90 : uintBitsToFloat(0x4e6e6b28u);
+  precise float v92 = mix(uintBitsToFloat(0x4e6e6b28u), v90, v91);
   if (v6) {
     if (v8) {
       int v93 = read5(v44);
@@ -115,7 +115,7 @@ void invocation(int column, int piece) {
     precise float v96 = v95 * uintBitsToFloat(0x3b808081u);
     v31 = v92 * v96;
   }
-  precise float v97 = v6 ? v31 : v92;
+  precise float v97 = mix(v92, v31, v6);
   int v98 = read6(v44);
   precise float v99 = v97 * intBitsToFloat(v9);
   int v100 = v51 - v98;
@@ -124,7 +124,7 @@ void invocation(int column, int piece) {
     bool v102 = intBitsToFloat(v87) > hidden(0x0u);
     precise float v103 = quotient(intBitsToFloat(v87), intBitsToFloat(v86));
     precise float v104 = v103 - v101;
-    precise float v105 = v102 ? v104 : hidden(0x0u);
+    precise float v105 = mix(hidden(0x0u), v104, v102);
     if (v15) {
       if (v8) {
         int v106 = read5(v44);
@@ -146,7 +146,7 @@ void invocation(int column, int piece) {
       precise float v120 = uintBitsToFloat(0x40000000u) - v119;
       v33 = v118 * v120;
     }
-    precise float v121 = v14 ? uintBitsToFloat(0x3f800000u) : v33;
+    precise float v121 = mix(v33, uintBitsToFloat(0x3f800000u), v14);
     if (v17) {
       if (v6) {
         int v122 = read5(v44);
@@ -154,7 +154,7 @@ void invocation(int column, int piece) {
         int v124 = v123 & int(0xffu);
         v34 = float(v124);
       }
-      precise float v125 = v6 ? v34 : uintBitsToFloat(0x437f0000u);
+      precise float v125 = mix(uintBitsToFloat(0x437f0000u), v34, v6);
       precise float v126 = float(v98);
       precise float v127 = v126 * intBitsToFloat(v18);
       int v128 = read7(v44);
@@ -162,15 +162,15 @@ void invocation(int column, int piece) {
       precise float v130 = v125 * intBitsToFloat(v19);
       precise float v131 = v129 - v130;
       bool v132 = v131 > uintBitsToFloat(0xce6e6b28u);
-      precise float v133 = v132 ? v131 : uintBitsToFloat(0xce6e6b28u);
+      precise float v133 = mix(uintBitsToFloat(0xce6e6b28u), v131, v132);
       bool v134 = uintBitsToFloat(0x4e6e6b28u) > v133;
-      precise float v135 = v134 ? v133 : uintBitsToFloat(0x4e6e6b28u);
+      precise float v135 = mix(uintBitsToFloat(0x4e6e6b28u), v133, v134);
       precise float v136 = v105 * intBitsToFloat(v18);
       bool v137 = v136 > uintBitsToFloat(0x3f800000u);
-      precise float v138 = v137 ? v136 : uintBitsToFloat(0x3f800000u);
+      precise float v138 = mix(uintBitsToFloat(0x3f800000u), v136, v137);
       precise float v139 = v135 - v138;
       bool v140 = v139 > uintBitsToFloat(0xce6e6b28u);
-      precise float v141 = v140 ? v139 : uintBitsToFloat(0xce6e6b28u);
+      precise float v141 = mix(uintBitsToFloat(0xce6e6b28u), v139, v140);
       precise float v142 = floor(v135);
       int v143 = int(v142);
       int v144 = v143 & int(0x7ffu);
@@ -205,22 +205,22 @@ void invocation(int column, int piece) {
       precise float v173 = v162 * v172;
       precise float v174 = intBitsToFloat(v20) + v173;
       bool v175 = v174 > uintBitsToFloat(0x3dcccccdu);
-      precise float v176 = v175 ? v174 : uintBitsToFloat(0x3dcccccdu);
+      precise float v176 = mix(uintBitsToFloat(0x3dcccccdu), v174, v175);
       bool v177 = uintBitsToFloat(0x3f800000u) > v176;
-      precise float v178 = v177 ? v176 : uintBitsToFloat(0x3f800000u);
+      precise float v178 = mix(uintBitsToFloat(0x3f800000u), v176, v177);
       if (v22) {
         int v179 = read9(v44);
         precise float v180 = uintBitsToFloat(0x3f800000u) - v178;
         precise float v181 = intBitsToFloat(v179) * v180;
         v35 = v178 + v181;
       }
-      precise float v182 = v22 ? v35 : v178;
+      precise float v182 = mix(v178, v35, v22);
       v36 = v121 * v182;
     }
-    precise float v183 = v17 ? v36 : v121;
+    precise float v183 = mix(v121, v36, v17);
     v37 = v97 * v183;
   }
-  precise float v184 = v11 ? v97 : v37;
+  precise float v184 = mix(v37, v97, v11);
   bool v185 = v101 > hidden(0x0u);
   bool v186 = intBitsToFloat(v87) > hidden(0x0u);
   bool v187 = v185 && v186;
@@ -231,23 +231,23 @@ void invocation(int column, int piece) {
     precise float v191 = intBitsToFloat(v87) * v99;
     precise float v192 = quotient(v190, v191);
     bool v193 = uintBitsToFloat(0x3f800000u) > v192;
-    precise float v194 = v193 ? v192 : uintBitsToFloat(0x3f800000u);
+    precise float v194 = mix(uintBitsToFloat(0x3f800000u), v192, v193);
     precise float v195 = v99 - v184;
     precise float v196 = v194 * v195;
     v38 = v184 + v196;
   }
-  precise float v197 = v187 ? v38 : v184;
+  precise float v197 = mix(v184, v38, v187);
   precise float v198 = intBitsToFloat(v87) - intBitsToFloat(v23);
   bool v199 = hidden(0x0u) > intBitsToFloat(v87);
-  precise float v200 = v199 ? intBitsToFloat(v87) : hidden(0x0u);
+  precise float v200 = mix(hidden(0x0u), intBitsToFloat(v87), v199);
   bool v201 = v198 > v200;
-  precise float v202 = v201 ? v198 : v200;
+  precise float v202 = mix(v200, v198, v201);
   bool v203 = v85 > intBitsToFloat(v4);
-  precise float v204 = v203 ? v85 : intBitsToFloat(v4);
+  precise float v204 = mix(intBitsToFloat(v4), v85, v203);
   precise float v205 = quotient(intBitsToFloat(v4), v204);
   precise float v206 = v205 * intBitsToFloat(v24);
   bool v207 = intBitsToFloat(v46) > uintBitsToFloat(0x358637bdu);
-  precise float v208 = v207 ? intBitsToFloat(v46) : uintBitsToFloat(0x358637bdu);
+  precise float v208 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v46), v207);
   precise float v209 = quotient(v206, v208);
   precise float v210 = intBitsToFloat(v86) * v197;
   precise float v211 = v210 + uintBitsToFloat(0x3f800000u);
@@ -264,7 +264,7 @@ void invocation(int column, int piece) {
     int v221 = read11(v44);
     precise float v222 = intBitsToFloat(v221) * intBitsToFloat(v27);
     bool v223 = uintBitsToFloat(0x4e000000u) > v222;
-    precise float v224 = v223 ? v222 : uintBitsToFloat(0x4e000000u);
+    precise float v224 = mix(uintBitsToFloat(0x4e000000u), v222, v223);
     int v225 = int(v224);
     int v226 = v220 - v225;
     int v227 = v220 + v225;
@@ -276,15 +276,15 @@ void invocation(int column, int piece) {
     int v233 = floatBitsToInt(v232) ^ int(0x80000000u);
     precise float v234 = float(v229);
     bool v235 = v218 > intBitsToFloat(v233);
-    precise float v236 = v235 ? v218 : intBitsToFloat(v233);
+    precise float v236 = mix(intBitsToFloat(v233), v218, v235);
     bool v237 = v234 > v236;
-    precise float v238 = v237 ? v236 : v234;
+    precise float v238 = mix(v234, v236, v237);
     bool v239 = v218 == v238;
-    v39 = v239 ? v218 : v238;
-    v40 = v239 ? v219 : hidden(0x0u);
+    v39 = mix(v238, v218, v239);
+    v40 = mix(hidden(0x0u), v219, v239);
   }
-  precise float v240 = v26 ? v39 : v218;
-  precise float v241 = v26 ? v40 : v219;
+  precise float v240 = mix(v218, v39, v26);
+  precise float v241 = mix(v219, v40, v26);
   int v242 = read12(v44);
   bool v243 = v242 > v51;
   bool v244 = v243 != true;
@@ -293,11 +293,11 @@ void invocation(int column, int piece) {
     precise float v246 = v240 * v245;
     precise float v247 = intBitsToFloat(v48) + v246;
     bool v248 = v247 > hidden(0x0u);
-    v41 = v248 ? v247 : hidden(0x0u);
+    v41 = mix(hidden(0x0u), v247, v248);
     v42 = v241 * v245;
   }
-  precise float v249 = v243 ? hidden(0x0u) : v41;
-  precise float v250 = v243 ? hidden(0x0u) : v42;
+  precise float v249 = mix(v41, hidden(0x0u), v243);
+  precise float v250 = mix(v42, hidden(0x0u), v243);
   write13(v43, v46);
   write14(v43, floatBitsToInt(v249));
   write15(v43, floatBitsToInt(v250));
@@ -376,7 +376,7 @@ void invocation(int column, int piece) {
     bool v64 = intBitsToFloat(v55) > hidden(0x0u);
     if (v64) {
       bool v65 = intBitsToFloat(v55) > uintBitsToFloat(0x358637bdu);
-      precise float v66 = v65 ? intBitsToFloat(v55) : uintBitsToFloat(0x358637bdu);
+      precise float v66 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v55), v65);
       int v67 = floatBitsToInt(v66) & int(0x7fffffu);
       int v68 = v67 | int(0x3f800000u);
       precise float v69 = intBitsToFloat(v68) - uintBitsToFloat(0x3f800000u);
@@ -408,9 +408,9 @@ void invocation(int column, int piece) {
       int v95 = v94 << 23;
       v34 = floatBitsToInt(v93) + v95;
     }
-    v35 = v64 ? intBitsToFloat(v34) : hidden(0x0u);
+    v35 = mix(hidden(0x0u), intBitsToFloat(v34), v64);
   }
-  precise float v96 = v1 ? v63 : v35;
+  precise float v96 = mix(v35, v63, v1);
   if (v4) {
     int v97 = read5(v52);
     precise float v98 = squareRoot(intBitsToFloat(v97));
@@ -418,7 +418,7 @@ void invocation(int column, int piece) {
       bool v99 = intBitsToFloat(v97) > hidden(0x0u);
       if (v99) {
         bool v100 = intBitsToFloat(v97) > uintBitsToFloat(0x358637bdu);
-        precise float v101 = v100 ? intBitsToFloat(v97) : uintBitsToFloat(0x358637bdu);
+        precise float v101 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v97), v100);
         int v102 = floatBitsToInt(v101) & int(0x7fffffu);
         int v103 = v102 | int(0x3f800000u);
         precise float v104 = intBitsToFloat(v103) - uintBitsToFloat(0x3f800000u);
@@ -450,18 +450,18 @@ void invocation(int column, int piece) {
         int v130 = v129 << 23;
         v36 = floatBitsToInt(v128) + v130;
       }
-      v37 = v99 ? intBitsToFloat(v36) : hidden(0x0u);
+      v37 = mix(hidden(0x0u), intBitsToFloat(v36), v99);
     }
-    precise float v131 = v1 ? v98 : v37;
+    precise float v131 = mix(v37, v98, v1);
     bool v132 = v96 > v131;
-    v38 = v132 ? v96 : v131;
+    v38 = mix(v131, v96, v132);
   }
-  precise float v133 = v4 ? v38 : v96;
+  precise float v133 = mix(v96, v38, v4);
   bool v134 = intBitsToFloat(v6) > v133;
-  precise float v135 = v134 ? v133 : intBitsToFloat(v6);
+  precise float v135 = mix(intBitsToFloat(v6), v133, v134);
   precise float v136 = intBitsToFloat(v5) * v135;
   bool v137 = uintBitsToFloat(0x4e6e6b28u) > v136;
-  precise float v138 = v137 ? v136 : uintBitsToFloat(0x4e6e6b28u);
+  precise float v138 = mix(uintBitsToFloat(0x4e6e6b28u), v136, v137);
   if (v8) {
     if (v10) {
       int v139 = read6(v53);
@@ -472,7 +472,7 @@ void invocation(int column, int piece) {
     precise float v142 = v141 * uintBitsToFloat(0x3b808081u);
     v40 = v138 * v142;
   }
-  precise float v143 = v8 ? v40 : v138;
+  precise float v143 = mix(v138, v40, v8);
   int v144 = read7(v53);
   precise float v145 = v143 * intBitsToFloat(v11);
   int v146 = v60 - v144;
@@ -481,7 +481,7 @@ void invocation(int column, int piece) {
     bool v148 = intBitsToFloat(v62) > hidden(0x0u);
     precise float v149 = quotient(intBitsToFloat(v62), intBitsToFloat(v61));
     precise float v150 = v149 - v147;
-    precise float v151 = v148 ? v150 : hidden(0x0u);
+    precise float v151 = mix(hidden(0x0u), v150, v148);
     if (v17) {
       if (v10) {
         int v152 = read6(v53);
@@ -503,7 +503,7 @@ void invocation(int column, int piece) {
       precise float v166 = uintBitsToFloat(0x40000000u) - v165;
       v42 = v164 * v166;
     }
-    precise float v167 = v16 ? uintBitsToFloat(0x3f800000u) : v42;
+    precise float v167 = mix(v42, uintBitsToFloat(0x3f800000u), v16);
     if (v19) {
       if (v8) {
         int v168 = read6(v53);
@@ -511,7 +511,7 @@ void invocation(int column, int piece) {
         int v170 = v169 & int(0xffu);
         v43 = float(v170);
       }
-      precise float v171 = v8 ? v43 : uintBitsToFloat(0x437f0000u);
+      precise float v171 = mix(uintBitsToFloat(0x437f0000u), v43, v8);
       precise float v172 = float(v144);
       precise float v173 = v172 * intBitsToFloat(v20);
       int v174 = read8(v53);
@@ -519,15 +519,15 @@ void invocation(int column, int piece) {
       precise float v176 = v171 * intBitsToFloat(v21);
       precise float v177 = v175 - v176;
       bool v178 = v177 > uintBitsToFloat(0xce6e6b28u);
-      precise float v179 = v178 ? v177 : uintBitsToFloat(0xce6e6b28u);
+      precise float v179 = mix(uintBitsToFloat(0xce6e6b28u), v177, v178);
       bool v180 = uintBitsToFloat(0x4e6e6b28u) > v179;
-      precise float v181 = v180 ? v179 : uintBitsToFloat(0x4e6e6b28u);
+      precise float v181 = mix(uintBitsToFloat(0x4e6e6b28u), v179, v180);
       precise float v182 = v151 * intBitsToFloat(v20);
       bool v183 = v182 > uintBitsToFloat(0x3f800000u);
-      precise float v184 = v183 ? v182 : uintBitsToFloat(0x3f800000u);
+      precise float v184 = mix(uintBitsToFloat(0x3f800000u), v182, v183);
       precise float v185 = v181 - v184;
       bool v186 = v185 > uintBitsToFloat(0xce6e6b28u);
-      precise float v187 = v186 ? v185 : uintBitsToFloat(0xce6e6b28u);
+      precise float v187 = mix(uintBitsToFloat(0xce6e6b28u), v185, v186);
       precise float v188 = floor(v181);
       int v189 = int(v188);
       int v190 = v189 & int(0x7ffu);
@@ -562,22 +562,22 @@ void invocation(int column, int piece) {
       precise float v219 = v208 * v218;
       precise float v220 = intBitsToFloat(v22) + v219;
       bool v221 = v220 > uintBitsToFloat(0x3dcccccdu);
-      precise float v222 = v221 ? v220 : uintBitsToFloat(0x3dcccccdu);
+      precise float v222 = mix(uintBitsToFloat(0x3dcccccdu), v220, v221);
       bool v223 = uintBitsToFloat(0x3f800000u) > v222;
-      precise float v224 = v223 ? v222 : uintBitsToFloat(0x3f800000u);
+      precise float v224 = mix(uintBitsToFloat(0x3f800000u), v222, v223);
       if (v24) {
         int v225 = read10(v53);
         precise float v226 = uintBitsToFloat(0x3f800000u) - v224;
         precise float v227 = intBitsToFloat(v225) * v226;
         v44 = v224 + v227;
       }
-      precise float v228 = v24 ? v44 : v224;
+      precise float v228 = mix(v224, v44, v24);
       v45 = v167 * v228;
     }
-    precise float v229 = v19 ? v45 : v167;
+    precise float v229 = mix(v167, v45, v19);
     v46 = v143 * v229;
   }
-  precise float v230 = v13 ? v143 : v46;
+  precise float v230 = mix(v46, v143, v13);
   bool v231 = v147 > hidden(0x0u);
   bool v232 = intBitsToFloat(v62) > hidden(0x0u);
   bool v233 = v231 && v232;
@@ -588,23 +588,23 @@ void invocation(int column, int piece) {
     precise float v237 = intBitsToFloat(v62) * v145;
     precise float v238 = quotient(v236, v237);
     bool v239 = uintBitsToFloat(0x3f800000u) > v238;
-    precise float v240 = v239 ? v238 : uintBitsToFloat(0x3f800000u);
+    precise float v240 = mix(uintBitsToFloat(0x3f800000u), v238, v239);
     precise float v241 = v145 - v230;
     precise float v242 = v240 * v241;
     v47 = v230 + v242;
   }
-  precise float v243 = v233 ? v47 : v230;
+  precise float v243 = mix(v230, v47, v233);
   precise float v244 = intBitsToFloat(v62) - intBitsToFloat(v25);
   bool v245 = hidden(0x0u) > intBitsToFloat(v62);
-  precise float v246 = v245 ? intBitsToFloat(v62) : hidden(0x0u);
+  precise float v246 = mix(hidden(0x0u), intBitsToFloat(v62), v245);
   bool v247 = v244 > v246;
-  precise float v248 = v247 ? v244 : v246;
+  precise float v248 = mix(v246, v244, v247);
   bool v249 = v96 > intBitsToFloat(v6);
-  precise float v250 = v249 ? v96 : intBitsToFloat(v6);
+  precise float v250 = mix(intBitsToFloat(v6), v96, v249);
   precise float v251 = quotient(intBitsToFloat(v6), v250);
   precise float v252 = v251 * intBitsToFloat(v26);
   bool v253 = intBitsToFloat(v55) > uintBitsToFloat(0x358637bdu);
-  precise float v254 = v253 ? intBitsToFloat(v55) : uintBitsToFloat(0x358637bdu);
+  precise float v254 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v55), v253);
   precise float v255 = quotient(v252, v254);
   precise float v256 = intBitsToFloat(v61) * v243;
   precise float v257 = v256 + uintBitsToFloat(0x3f800000u);
@@ -628,17 +628,17 @@ void invocation(int column, int piece) {
       precise float v273 = v271 * v272;
       precise float v274 = v268 * uintBitsToFloat(0x3f666666u);
       bool v275 = v274 > hidden(0x0u);
-      precise float v276 = v275 ? v274 : hidden(0x0u);
+      precise float v276 = mix(hidden(0x0u), v274, v275);
       bool v277 = v273 > hidden(0x0u);
-      precise float v278 = v277 ? v273 : hidden(0x0u);
+      precise float v278 = mix(hidden(0x0u), v273, v277);
       bool v279 = v276 > v278;
-      precise float v280 = v279 ? v278 : v276;
+      precise float v280 = mix(v276, v278, v279);
       v48 = v264 + v280;
     }
-    v49 = v28 ? v48 : v264;
+    v49 = mix(v264, v48, v28);
   }
   int v281 = v265 ? int(0x0u) : int(0x1u);
-  precise float v282 = v265 ? hidden(0x0u) : v49;
+  precise float v282 = mix(v49, hidden(0x0u), v265);
   if (v245) {
     int v283 = read11(v53);
     bool v284 = v283 > v60;
@@ -646,9 +646,9 @@ void invocation(int column, int piece) {
   }
   int v285 = v245 ? v50 : v281;
   bool v286 = v282 > uintBitsToFloat(0xcd800000u);
-  precise float v287 = v286 ? v282 : uintBitsToFloat(0xcd800000u);
+  precise float v287 = mix(uintBitsToFloat(0xcd800000u), v282, v286);
   bool v288 = uintBitsToFloat(0x4d800000u) > v287;
-  precise float v289 = v288 ? v287 : uintBitsToFloat(0x4d800000u);
+  precise float v289 = mix(uintBitsToFloat(0x4d800000u), v287, v288);
   int v290 = int(v289);
   int v291 = v60 - v290;
   int v292 = max(v291, v30);
@@ -657,7 +657,7 @@ void invocation(int column, int piece) {
     int v294 = read13(v53);
     precise float v295 = intBitsToFloat(v294) * intBitsToFloat(v33);
     bool v296 = uintBitsToFloat(0x4e000000u) > v295;
-    precise float v297 = v296 ? v295 : uintBitsToFloat(0x4e000000u);
+    precise float v297 = mix(uintBitsToFloat(0x4e000000u), v295, v296);
     int v298 = int(v297);
     int v299 = v293 - v298;
     int v300 = v293 + v298;
@@ -667,9 +667,9 @@ void invocation(int column, int piece) {
   int v302 = v32 ? v51 : v292;
   int v303 = read14(v52);
   bool v304 = intBitsToFloat(v303) > uintBitsToFloat(0x3e960419u);
-  precise float v305 = v304 ? intBitsToFloat(v303) : uintBitsToFloat(0x3e960419u);
+  precise float v305 = mix(uintBitsToFloat(0x3e960419u), intBitsToFloat(v303), v304);
   bool v306 = uintBitsToFloat(0x3eaf9db2u) > v305;
-  precise float v307 = v306 ? v305 : uintBitsToFloat(0x3eaf9db2u);
+  precise float v307 = mix(uintBitsToFloat(0x3eaf9db2u), v305, v306);
   precise float v308 = quotient(v307, uintBitsToFloat(0x3eaf9db2u));
   precise float v309 = squareRoot(v308);
   precise float v310 = intBitsToFloat(v55) * v309;

@@ -1500,7 +1500,7 @@ overlap17:
 	VMOVUPS Y15, 0(R8)(CX*4)
 	JMP stored18
 
-TEXT ·receiveCellAssembly(SB), 0, $832-41
+TEXT ·receiveCellAssembly(SB), 0, $800-41
 	LEAQ 31(SP), SI
 	ANDQ $-32, SI
 	MOVQ from+8(FP), AX
@@ -1735,17 +1735,13 @@ TEXT ·receiveCellAssembly(SB), 0, $832-41
 	MOVLQSX 0(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, 608(SI)
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, 640(SI)
-	MOVQ 640(SI), BX
-	VMOVUPS 0(BX), Y0
-	MOVQ 640(SI), BX
-	VMOVUPS 32(BX), Y1
+	VMOVUPS 0(R13), Y0
+	VMOVUPS 32(R13), Y1
 	VMOVUPS constants<>+0(SB), Y2
 	VMOVUPS 64(SI), Y3
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
-	MOVQ AX, 672(SI)
+	MOVQ AX, 640(SI)
 	XORL CX, CX
 	XORL R14, R14
 	PCALIGN $32
@@ -1835,19 +1831,17 @@ stored13:
 	VPSRAD $16, Y12, Y12
 	VPADDD Y12, Y1, Y1
 	ADDQ $8, CX
-	CMPQ CX, 672(SI)
+	CMPQ CX, 640(SI)
 	JLE loop
-	MOVQ 672(SI), AX
+	MOVQ 640(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
 	LEAQ constants<>+448(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	MOVQ 640(SI), BX
-	VMOVUPS Y0, 0(BX)
-	MOVQ 640(SI), BX
-	VMOVUPS Y1, 32(BX)
+	VMOVUPS Y0, 0(R13)
+	VMOVUPS Y1, 32(R13)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3271,10 +3265,8 @@ TEXT ·depositAssembly(SB), 0, $256-41
 	MOVQ AX, DI
 	MOVQ lanes+32(FP), AX
 	MOVQ AX, R8
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R9
-	VMOVUPS 0(R9), Y0
-	VMOVUPS 32(R9), Y1
+	VMOVUPS 0(R8), Y0
+	VMOVUPS 32(R8), Y1
 	VMOVUPS constants<>+0(SB), Y2
 	VMOVUPS 0(SI), Y3
 	MOVQ count+24(FP), AX
@@ -3314,8 +3306,8 @@ stored6:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	VMOVUPS Y0, 0(R9)
-	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y0, 0(R8)
+	VMOVUPS Y1, 32(R8)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3415,9 +3407,7 @@ TEXT ·fastestAssembly(SB), 0, $320-41
 	MOVQ AX, R9
 	MOVQ lanes+32(FP), AX
 	MOVQ AX, R10
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, R11
-	VMOVUPS 0(R11), Y0
+	VMOVUPS 0(R10), Y0
 	VMOVUPS constants<>+640(SB), Y1
 	VMOVUPS constants<>+0(SB), Y2
 	VMOVUPS constants<>+576(SB), Y3
@@ -3465,7 +3455,7 @@ stored2:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	VMOVUPS Y0, 0(R11)
+	VMOVUPS Y0, 0(R10)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -1796,10 +1796,8 @@ TEXT ·receiveCellAssembly(SB), 0, $208-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R23
-	MOVD lanes+32(FP), R5
-	MOVD R5, R24
-	FMOVQ 0(R24), F0
-	FMOVQ 32(R24), F1
+	FMOVQ 0(R15), F0
+	FMOVQ 32(R15), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R1), F3
 	FMOVQ 0(R4), F4
@@ -1934,8 +1932,8 @@ stored13:
 	SUB R5<<2, R14
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R24)
-	FMOVQ F1, 32(R24)
+	FMOVQ F0, 0(R15)
+	FMOVQ F1, 32(R15)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3516,10 +3514,8 @@ TEXT ·depositAssembly(SB), 0, $128-41
 	MOVD R5, R9
 	MOVD lanes+32(FP), R5
 	MOVD R5, R10
-	MOVD lanes+32(FP), R5
-	MOVD R5, R11
-	FMOVQ 0(R11), F0
-	FMOVQ 32(R11), F1
+	FMOVQ 0(R10), F0
+	FMOVQ 32(R10), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 0(R1), F3
 	MOVD count+24(FP), R2
@@ -3558,8 +3554,8 @@ stored6:
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R11)
-	FMOVQ F1, 32(R11)
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 32(R10)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3662,9 +3658,7 @@ TEXT ·fastestAssembly(SB), 0, $160-41
 	MOVD R5, R11
 	MOVD lanes+32(FP), R5
 	MOVD R5, R12
-	MOVD lanes+32(FP), R5
-	MOVD R5, R13
-	FMOVQ 0(R13), F0
+	FMOVQ 0(R12), F0
 	FMOVQ 448(R4), F1
 	FMOVQ 720(R4), F2
 	FMOVQ 0(R4), F3
@@ -3728,7 +3722,7 @@ stored2:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R13)
+	FMOVQ F0, 0(R12)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -90,15 +90,15 @@ void invocation(int column, int piece) {
       precise float v79 = float(v78);
       precise float v80 = v79 * intBitsToFloat(v2);
       bool v81 = hidden(0x0u) > v80;
-      precise float v82 = v81 ? v80 : hidden(0x0u);
+      precise float v82 = mix(hidden(0x0u), v80, v81);
       precise float v83 = intBitsToFloat(v71) + v82;
       bool v84 = v80 > hidden(0x0u);
-      precise float v85 = v84 ? v80 : hidden(0x0u);
+      precise float v85 = mix(hidden(0x0u), v80, v84);
       precise float v86 = intBitsToFloat(v72) - v85;
       bool v87 = v83 > v86;
-      precise float v88 = v87 ? v83 : v86;
+      precise float v88 = mix(v86, v83, v87);
       bool v89 = v88 > uintBitsToFloat(0x358637bdu);
-      precise float v90 = v89 ? v88 : uintBitsToFloat(0x358637bdu);
+      precise float v90 = mix(uintBitsToFloat(0x358637bdu), v88, v89);
       precise float v91 = v90 * uintBitsToFloat(0x3eaaaaabu);
       precise float v92 = float(floatBitsToInt(v90));
       precise float v93 = v92 * uintBitsToFloat(0x3eaaaaabu);
@@ -134,17 +134,17 @@ void invocation(int column, int piece) {
       precise float v123 = squareRoot(v122);
       precise float v124 = intBitsToFloat(v74) * intBitsToFloat(v4);
       bool v125 = uintBitsToFloat(0x42000000u) > v124;
-      precise float v126 = v125 ? v124 : uintBitsToFloat(0x42000000u);
+      precise float v126 = mix(uintBitsToFloat(0x42000000u), v124, v125);
       precise float v127 = v126 * v126;
       bool v128 = uintBitsToFloat(0x3f800000u) > v126;
-      precise float v129 = v128 ? v126 : uintBitsToFloat(0x3f800000u);
+      precise float v129 = mix(uintBitsToFloat(0x3f800000u), v126, v128);
       precise float v130 = v127 * v127;
       precise float v131 = v130 + uintBitsToFloat(0x3f800000u);
       precise float v132 = v123 * intBitsToFloat(v5);
       precise float v133 = v129 * v132;
       precise float v134 = quotient(v133, v131);
       bool v135 = uintBitsToFloat(0x3e000000u) > v134;
-      precise float v136 = v135 ? v134 : uintBitsToFloat(0x3e000000u);
+      precise float v136 = mix(uintBitsToFloat(0x3e000000u), v134, v135);
       precise float v137 = v79 * v136;
       int v138 = int(v137);
       precise float v139 = v105 * v105;
@@ -158,7 +158,7 @@ void invocation(int column, int piece) {
       precise float v147 = intBitsToFloat(v71) - intBitsToFloat(v72);
       precise float v148 = v80 + v147;
       bool v149 = intBitsToFloat(v8) > v90;
-      precise float v150 = v149 ? v90 : intBitsToFloat(v8);
+      precise float v150 = mix(intBitsToFloat(v8), v90, v149);
       precise float v151 = intBitsToFloat(v7) * v150;
       precise float v152 = v148 * v151;
       precise float v153 = intBitsToFloat(v106) + v152;
@@ -171,33 +171,33 @@ void invocation(int column, int piece) {
       precise float v160 = quotient(v155, v159);
       int v161 = read3(v70);
       bool v162 = v148 > v80;
-      precise float v163 = v162 ? v148 : v80;
+      precise float v163 = mix(v80, v148, v162);
       precise float v164 = hidden(0x0u) - v163;
       bool v165 = v155 > hidden(0x0u);
       if (v165) {
         v34 = read3(v69);
         bool v166 = v80 > v148;
-        v35 = v166 ? v148 : v80;
+        v35 = mix(v80, v148, v166);
       }
       int v167 = v165 ? v71 : v72;
       int v168 = v165 ? v34 : v161;
-      precise float v169 = v165 ? v35 : v164;
+      precise float v169 = mix(v164, v35, v165);
       bool v170 = v90 > intBitsToFloat(v167);
-      precise float v171 = v170 ? intBitsToFloat(v167) : v90;
+      precise float v171 = mix(v90, intBitsToFloat(v167), v170);
       precise float v172 = v146 * uintBitsToFloat(0x40400000u);
       bool v173 = intBitsToFloat(v10) > v172;
-      precise float v174 = v173 ? v172 : intBitsToFloat(v10);
+      precise float v174 = mix(intBitsToFloat(v10), v172, v173);
       precise float v175 = v171 * v174;
       int v176 = floatBitsToInt(v175) ^ int(0x80000000u);
       bool v177 = v160 > intBitsToFloat(v176);
-      precise float v178 = v177 ? v160 : intBitsToFloat(v176);
+      precise float v178 = mix(intBitsToFloat(v176), v160, v177);
       bool v179 = v175 > v178;
-      precise float v180 = v179 ? v178 : v175;
+      precise float v180 = mix(v175, v178, v179);
       int v181 = floatBitsToInt(v180) & int(0x7fffffffu);
       bool v182 = intBitsToFloat(v181) > uintBitsToFloat(0x2b8cbcccu);
-      v36 = v182 ? v180 : hidden(0x0u);
+      v36 = mix(hidden(0x0u), v180, v182);
       bool v183 = v169 > hidden(0x0u);
-      precise float v184 = v183 ? v169 : hidden(0x0u);
+      precise float v184 = mix(hidden(0x0u), v169, v183);
       v37 = v36 * v184;
       precise float v185 = float(v168);
       precise float v186 = v36 * intBitsToFloat(v11);
@@ -239,7 +239,7 @@ void invocation(int column, int piece) {
             precise float v215 = uintBitsToFloat(0x40000000u) - v214;
             v40 = v213 * v215;
           }
-          precise float v216 = v16 ? uintBitsToFloat(0x3f800000u) : v40;
+          precise float v216 = mix(v40, uintBitsToFloat(0x3f800000u), v16);
           if (v22) {
             if (v23) {
               int v217 = read5(v193);
@@ -247,7 +247,7 @@ void invocation(int column, int piece) {
               int v219 = v218 & int(0xffu);
               v41 = float(v219);
             }
-            precise float v220 = v23 ? v41 : uintBitsToFloat(0x437f0000u);
+            precise float v220 = mix(uintBitsToFloat(0x437f0000u), v41, v23);
             precise float v221 = float(v195);
             precise float v222 = v221 * intBitsToFloat(v24);
             int v223 = read6(v193);
@@ -255,15 +255,15 @@ void invocation(int column, int piece) {
             precise float v225 = v220 * intBitsToFloat(v25);
             precise float v226 = v224 - v225;
             bool v227 = v226 > uintBitsToFloat(0xce6e6b28u);
-            precise float v228 = v227 ? v226 : uintBitsToFloat(0xce6e6b28u);
+            precise float v228 = mix(uintBitsToFloat(0xce6e6b28u), v226, v227);
             bool v229 = uintBitsToFloat(0x4e6e6b28u) > v228;
-            precise float v230 = v229 ? v228 : uintBitsToFloat(0x4e6e6b28u);
+            precise float v230 = mix(uintBitsToFloat(0x4e6e6b28u), v228, v229);
             precise float v231 = v200 * intBitsToFloat(v24);
             bool v232 = v231 > uintBitsToFloat(0x3f800000u);
-            precise float v233 = v232 ? v231 : uintBitsToFloat(0x3f800000u);
+            precise float v233 = mix(uintBitsToFloat(0x3f800000u), v231, v232);
             precise float v234 = v230 - v233;
             bool v235 = v234 > uintBitsToFloat(0xce6e6b28u);
-            precise float v236 = v235 ? v234 : uintBitsToFloat(0xce6e6b28u);
+            precise float v236 = mix(uintBitsToFloat(0xce6e6b28u), v234, v235);
             precise float v237 = floor(v230);
             int v238 = int(v237);
             int v239 = v238 & int(0x7ffu);
@@ -298,19 +298,19 @@ void invocation(int column, int piece) {
             precise float v268 = v257 * v267;
             precise float v269 = intBitsToFloat(v26) + v268;
             bool v270 = v269 > uintBitsToFloat(0x3dcccccdu);
-            precise float v271 = v270 ? v269 : uintBitsToFloat(0x3dcccccdu);
+            precise float v271 = mix(uintBitsToFloat(0x3dcccccdu), v269, v270);
             bool v272 = uintBitsToFloat(0x3f800000u) > v271;
-            precise float v273 = v272 ? v271 : uintBitsToFloat(0x3f800000u);
+            precise float v273 = mix(uintBitsToFloat(0x3f800000u), v271, v272);
             if (v28) {
               int v274 = read8(v193);
               precise float v275 = uintBitsToFloat(0x3f800000u) - v273;
               precise float v276 = intBitsToFloat(v274) * v275;
               v42 = v273 + v276;
             }
-            precise float v277 = v28 ? v42 : v273;
+            precise float v277 = mix(v273, v42, v28);
             v43 = v216 * v277;
           }
-          precise float v278 = v22 ? v43 : v216;
+          precise float v278 = mix(v216, v43, v22);
           precise float v279 = v197 * v278;
           int v280 = int(v279);
           bool v281 = v196 > int(0xc0000000u);
@@ -330,7 +330,7 @@ void invocation(int column, int piece) {
           int v292 = read10(v69);
           precise float v293 = intBitsToFloat(v292) * intBitsToFloat(v31);
           bool v294 = uintBitsToFloat(0x4e000000u) > v293;
-          precise float v295 = v294 ? v293 : uintBitsToFloat(0x4e000000u);
+          precise float v295 = mix(uintBitsToFloat(0x4e000000u), v293, v294);
           int v296 = int(v295);
           int v297 = v291 - v296;
           int v298 = v291 + v296;
@@ -342,7 +342,7 @@ void invocation(int column, int piece) {
           int v304 = read10(v70);
           precise float v305 = intBitsToFloat(v31) * intBitsToFloat(v304);
           bool v306 = uintBitsToFloat(0x4e000000u) > v305;
-          precise float v307 = v306 ? v305 : uintBitsToFloat(0x4e000000u);
+          precise float v307 = mix(uintBitsToFloat(0x4e000000u), v305, v306);
           int v308 = int(v307);
           int v309 = v303 - v308;
           int v310 = v303 + v308;
@@ -372,8 +372,8 @@ void invocation(int column, int piece) {
       }
       v47 = v190 ? v138 : v46;
     }
-    precise float v331 = v75 ? v36 : hidden(0x0u);
-    precise float v332 = v75 ? v37 : hidden(0x0u);
+    precise float v331 = mix(hidden(0x0u), v36, v75);
+    precise float v332 = mix(hidden(0x0u), v37, v75);
     int v333 = v75 ? v38 : int(0x0u);
     int v334 = v75 ? v47 : int(0x0u);
     write11(v69, floatBitsToInt(v331));
@@ -404,15 +404,15 @@ void invocation(int column, int piece) {
       precise float v353 = float(v352);
       precise float v354 = intBitsToFloat(v2) * v353;
       bool v355 = hidden(0x0u) > v354;
-      precise float v356 = v355 ? v354 : hidden(0x0u);
+      precise float v356 = mix(hidden(0x0u), v354, v355);
       precise float v357 = intBitsToFloat(v345) + v356;
       bool v358 = v354 > hidden(0x0u);
-      precise float v359 = v358 ? v354 : hidden(0x0u);
+      precise float v359 = mix(hidden(0x0u), v354, v358);
       precise float v360 = intBitsToFloat(v346) - v359;
       bool v361 = v357 > v360;
-      precise float v362 = v361 ? v357 : v360;
+      precise float v362 = mix(v360, v357, v361);
       bool v363 = v362 > uintBitsToFloat(0x358637bdu);
-      precise float v364 = v363 ? v362 : uintBitsToFloat(0x358637bdu);
+      precise float v364 = mix(uintBitsToFloat(0x358637bdu), v362, v363);
       precise float v365 = v364 * uintBitsToFloat(0x3eaaaaabu);
       precise float v366 = float(floatBitsToInt(v364));
       precise float v367 = v366 * uintBitsToFloat(0x3eaaaaabu);
@@ -449,17 +449,17 @@ void invocation(int column, int piece) {
       precise float v398 = squareRoot(v397);
       precise float v399 = intBitsToFloat(v4) * intBitsToFloat(v348);
       bool v400 = uintBitsToFloat(0x42000000u) > v399;
-      precise float v401 = v400 ? v399 : uintBitsToFloat(0x42000000u);
+      precise float v401 = mix(uintBitsToFloat(0x42000000u), v399, v400);
       precise float v402 = v401 * v401;
       bool v403 = uintBitsToFloat(0x3f800000u) > v401;
-      precise float v404 = v403 ? v401 : uintBitsToFloat(0x3f800000u);
+      precise float v404 = mix(uintBitsToFloat(0x3f800000u), v401, v403);
       precise float v405 = v402 * v402;
       precise float v406 = v405 + uintBitsToFloat(0x3f800000u);
       precise float v407 = intBitsToFloat(v5) * v398;
       precise float v408 = v404 * v407;
       precise float v409 = quotient(v408, v406);
       bool v410 = uintBitsToFloat(0x3e000000u) > v409;
-      precise float v411 = v410 ? v409 : uintBitsToFloat(0x3e000000u);
+      precise float v411 = mix(uintBitsToFloat(0x3e000000u), v409, v410);
       precise float v412 = v353 * v411;
       int v413 = int(v412);
       precise float v414 = v379 * v379;
@@ -473,7 +473,7 @@ void invocation(int column, int piece) {
       precise float v422 = intBitsToFloat(v345) - intBitsToFloat(v346);
       precise float v423 = v354 + v422;
       bool v424 = intBitsToFloat(v8) > v364;
-      precise float v425 = v424 ? v364 : intBitsToFloat(v8);
+      precise float v425 = mix(intBitsToFloat(v8), v364, v424);
       precise float v426 = intBitsToFloat(v7) * v425;
       precise float v427 = v423 * v426;
       precise float v428 = intBitsToFloat(v381) + v427;
@@ -486,33 +486,33 @@ void invocation(int column, int piece) {
       precise float v435 = quotient(v430, v434);
       int v436 = read3(v344);
       bool v437 = v423 > v354;
-      precise float v438 = v437 ? v423 : v354;
+      precise float v438 = mix(v354, v423, v437);
       precise float v439 = hidden(0x0u) - v438;
       bool v440 = v430 > hidden(0x0u);
       if (v440) {
         v48 = read3(v343);
         bool v441 = v354 > v423;
-        v49 = v441 ? v423 : v354;
+        v49 = mix(v354, v423, v441);
       }
       int v442 = v440 ? v345 : v346;
       int v443 = v440 ? v48 : v436;
-      precise float v444 = v440 ? v49 : v439;
+      precise float v444 = mix(v439, v49, v440);
       bool v445 = v364 > intBitsToFloat(v442);
-      precise float v446 = v445 ? intBitsToFloat(v442) : v364;
+      precise float v446 = mix(v364, intBitsToFloat(v442), v445);
       precise float v447 = v421 * uintBitsToFloat(0x40400000u);
       bool v448 = intBitsToFloat(v10) > v447;
-      precise float v449 = v448 ? v447 : intBitsToFloat(v10);
+      precise float v449 = mix(intBitsToFloat(v10), v447, v448);
       precise float v450 = v446 * v449;
       int v451 = floatBitsToInt(v450) ^ int(0x80000000u);
       bool v452 = v435 > intBitsToFloat(v451);
-      precise float v453 = v452 ? v435 : intBitsToFloat(v451);
+      precise float v453 = mix(intBitsToFloat(v451), v435, v452);
       bool v454 = v450 > v453;
-      precise float v455 = v454 ? v453 : v450;
+      precise float v455 = mix(v450, v453, v454);
       int v456 = floatBitsToInt(v455) & int(0x7fffffffu);
       bool v457 = intBitsToFloat(v456) > uintBitsToFloat(0x2b8cbcccu);
-      v50 = v457 ? v455 : hidden(0x0u);
+      v50 = mix(hidden(0x0u), v455, v457);
       bool v458 = v444 > hidden(0x0u);
-      precise float v459 = v458 ? v444 : hidden(0x0u);
+      precise float v459 = mix(hidden(0x0u), v444, v458);
       v51 = v50 * v459;
       precise float v460 = float(v443);
       precise float v461 = intBitsToFloat(v11) * v50;
@@ -554,7 +554,7 @@ void invocation(int column, int piece) {
             precise float v490 = uintBitsToFloat(0x40000000u) - v489;
             v54 = v488 * v490;
           }
-          precise float v491 = v16 ? uintBitsToFloat(0x3f800000u) : v54;
+          precise float v491 = mix(v54, uintBitsToFloat(0x3f800000u), v16);
           if (v22) {
             if (v23) {
               int v492 = read5(v468);
@@ -562,7 +562,7 @@ void invocation(int column, int piece) {
               int v494 = v493 & int(0xffu);
               v55 = float(v494);
             }
-            precise float v495 = v23 ? v55 : uintBitsToFloat(0x437f0000u);
+            precise float v495 = mix(uintBitsToFloat(0x437f0000u), v55, v23);
             precise float v496 = float(v470);
             precise float v497 = intBitsToFloat(v24) * v496;
             int v498 = read6(v468);
@@ -570,15 +570,15 @@ void invocation(int column, int piece) {
             precise float v500 = intBitsToFloat(v25) * v495;
             precise float v501 = v499 - v500;
             bool v502 = v501 > uintBitsToFloat(0xce6e6b28u);
-            precise float v503 = v502 ? v501 : uintBitsToFloat(0xce6e6b28u);
+            precise float v503 = mix(uintBitsToFloat(0xce6e6b28u), v501, v502);
             bool v504 = uintBitsToFloat(0x4e6e6b28u) > v503;
-            precise float v505 = v504 ? v503 : uintBitsToFloat(0x4e6e6b28u);
+            precise float v505 = mix(uintBitsToFloat(0x4e6e6b28u), v503, v504);
             precise float v506 = intBitsToFloat(v24) * v475;
             bool v507 = v506 > uintBitsToFloat(0x3f800000u);
-            precise float v508 = v507 ? v506 : uintBitsToFloat(0x3f800000u);
+            precise float v508 = mix(uintBitsToFloat(0x3f800000u), v506, v507);
             precise float v509 = v505 - v508;
             bool v510 = v509 > uintBitsToFloat(0xce6e6b28u);
-            precise float v511 = v510 ? v509 : uintBitsToFloat(0xce6e6b28u);
+            precise float v511 = mix(uintBitsToFloat(0xce6e6b28u), v509, v510);
             precise float v512 = floor(v505);
             int v513 = int(v512);
             int v514 = v513 & int(0x7ffu);
@@ -613,19 +613,19 @@ void invocation(int column, int piece) {
             precise float v543 = v532 * v542;
             precise float v544 = intBitsToFloat(v26) + v543;
             bool v545 = v544 > uintBitsToFloat(0x3dcccccdu);
-            precise float v546 = v545 ? v544 : uintBitsToFloat(0x3dcccccdu);
+            precise float v546 = mix(uintBitsToFloat(0x3dcccccdu), v544, v545);
             bool v547 = uintBitsToFloat(0x3f800000u) > v546;
-            precise float v548 = v547 ? v546 : uintBitsToFloat(0x3f800000u);
+            precise float v548 = mix(uintBitsToFloat(0x3f800000u), v546, v547);
             if (v28) {
               int v549 = read8(v468);
               precise float v550 = uintBitsToFloat(0x3f800000u) - v548;
               precise float v551 = intBitsToFloat(v549) * v550;
               v56 = v548 + v551;
             }
-            precise float v552 = v28 ? v56 : v548;
+            precise float v552 = mix(v548, v56, v28);
             v57 = v491 * v552;
           }
-          precise float v553 = v22 ? v57 : v491;
+          precise float v553 = mix(v491, v57, v22);
           precise float v554 = v472 * v553;
           int v555 = int(v554);
           bool v556 = v471 > int(0xc0000000u);
@@ -645,7 +645,7 @@ void invocation(int column, int piece) {
           int v567 = read10(v343);
           precise float v568 = intBitsToFloat(v31) * intBitsToFloat(v567);
           bool v569 = uintBitsToFloat(0x4e000000u) > v568;
-          precise float v570 = v569 ? v568 : uintBitsToFloat(0x4e000000u);
+          precise float v570 = mix(uintBitsToFloat(0x4e000000u), v568, v569);
           int v571 = int(v570);
           int v572 = v566 - v571;
           int v573 = v566 + v571;
@@ -657,7 +657,7 @@ void invocation(int column, int piece) {
           int v579 = read10(v344);
           precise float v580 = intBitsToFloat(v31) * intBitsToFloat(v579);
           bool v581 = uintBitsToFloat(0x4e000000u) > v580;
-          precise float v582 = v581 ? v580 : uintBitsToFloat(0x4e000000u);
+          precise float v582 = mix(uintBitsToFloat(0x4e000000u), v580, v581);
           int v583 = int(v582);
           int v584 = v578 - v583;
           int v585 = v578 + v583;
@@ -687,8 +687,8 @@ void invocation(int column, int piece) {
       }
       v61 = v465 ? v413 : v60;
     }
-    precise float v606 = v349 ? v50 : hidden(0x0u);
-    precise float v607 = v349 ? v51 : hidden(0x0u);
+    precise float v606 = mix(hidden(0x0u), v50, v349);
+    precise float v607 = mix(hidden(0x0u), v51, v349);
     int v608 = v349 ? v52 : int(0x0u);
     int v609 = v349 ? v61 : int(0x0u);
     int v610 = v3 + v343;
@@ -742,7 +742,7 @@ void invocation(int column, int piece) {
   int v33 = word(25);
   precise float v34 = intBitsToFloat(v32) * hidden(0x0u);
   bool v35 = v34 > uintBitsToFloat(0x3f800000u);
-  precise float v36 = v35 ? v34 : uintBitsToFloat(0x3f800000u);
+  precise float v36 = mix(uintBitsToFloat(0x3f800000u), v34, v35);
   int v37 = word(26);
   int v38 = int(0x7ef311c7u) - floatBitsToInt(v36);
   precise float v39 = v36 * intBitsToFloat(v38);
@@ -840,38 +840,38 @@ void invocation(int column, int piece) {
   bool v129 = v128 > uintBitsToFloat(0x2b8cbcccu);
   bool v130 = v120 > v2;
   bool v131 = v129 && v130;
-  precise float v132 = v131 ? v128 : hidden(0x0u);
+  precise float v132 = mix(hidden(0x0u), v128, v131);
   bool v133 = intBitsToFloat(v88) > hidden(0x0u);
-  precise float v134 = v133 ? intBitsToFloat(v88) : hidden(0x0u);
+  precise float v134 = mix(hidden(0x0u), intBitsToFloat(v88), v133);
   bool v135 = hidden(0x0u) > intBitsToFloat(v82);
-  precise float v136 = v135 ? intBitsToFloat(v82) : hidden(0x0u);
+  precise float v136 = mix(hidden(0x0u), intBitsToFloat(v82), v135);
   precise float v137 = v134 - v136;
   bool v138 = intBitsToFloat(v102) > hidden(0x0u);
-  precise float v139 = v138 ? intBitsToFloat(v102) : hidden(0x0u);
+  precise float v139 = mix(hidden(0x0u), intBitsToFloat(v102), v138);
   precise float v140 = v137 + v139;
   bool v141 = hidden(0x0u) > intBitsToFloat(v96);
-  precise float v142 = v141 ? intBitsToFloat(v96) : hidden(0x0u);
+  precise float v142 = mix(hidden(0x0u), intBitsToFloat(v96), v141);
   precise float v143 = v140 - v142;
   bool v144 = intBitsToFloat(v104) > hidden(0x0u);
-  precise float v145 = v144 ? intBitsToFloat(v104) : hidden(0x0u);
+  precise float v145 = mix(hidden(0x0u), intBitsToFloat(v104), v144);
   bool v146 = hidden(0x0u) > intBitsToFloat(v103);
-  precise float v147 = v146 ? intBitsToFloat(v103) : hidden(0x0u);
+  precise float v147 = mix(hidden(0x0u), intBitsToFloat(v103), v146);
   precise float v148 = v145 - v147;
   bool v149 = intBitsToFloat(v106) > hidden(0x0u);
-  precise float v150 = v149 ? intBitsToFloat(v106) : hidden(0x0u);
+  precise float v150 = mix(hidden(0x0u), intBitsToFloat(v106), v149);
   precise float v151 = v148 + v150;
   bool v152 = hidden(0x0u) > intBitsToFloat(v105);
-  precise float v153 = v152 ? intBitsToFloat(v105) : hidden(0x0u);
+  precise float v153 = mix(hidden(0x0u), intBitsToFloat(v105), v152);
   precise float v154 = v151 - v153;
   precise float v155 = v132 * intBitsToFloat(v5);
   bool v156 = intBitsToFloat(v6) > v155;
-  precise float v157 = v156 ? v155 : intBitsToFloat(v6);
+  precise float v157 = mix(intBitsToFloat(v6), v155, v156);
   precise float v158 = v132 * intBitsToFloat(v7);
   bool v159 = uintBitsToFloat(0x42000000u) > v158;
-  precise float v160 = v159 ? v158 : uintBitsToFloat(0x42000000u);
+  precise float v160 = mix(uintBitsToFloat(0x42000000u), v158, v159);
   precise float v161 = v160 * v160;
   bool v162 = uintBitsToFloat(0x3f800000u) > v160;
-  precise float v163 = v162 ? v160 : uintBitsToFloat(0x3f800000u);
+  precise float v163 = mix(uintBitsToFloat(0x3f800000u), v160, v162);
   precise float v164 = v161 * v161;
   precise float v165 = v164 + uintBitsToFloat(0x3f800000u);
   precise float v166 = quotient(intBitsToFloat(v8), v165);
@@ -881,13 +881,13 @@ void invocation(int column, int piece) {
   precise float v170 = v143 * intBitsToFloat(v10);
   precise float v171 = v163 * v170;
   bool v172 = v157 > v171;
-  precise float v173 = v172 ? v171 : v157;
+  precise float v173 = mix(v157, v171, v172);
   precise float v174 = float(v121);
   precise float v175 = v173 - v174;
   precise float v176 = v175 * intBitsToFloat(v11);
   precise float v177 = v157 - v174;
   bool v178 = v177 > v176;
-  precise float v179 = v178 ? v176 : v177;
+  precise float v179 = mix(v177, v176, v178);
   precise float v180 = v179 - intBitsToFloat(v12);
   bool v181 = v175 > hidden(0x0u);
   if (v181) {
@@ -897,18 +897,18 @@ void invocation(int column, int piece) {
     precise float v185 = float(v184);
     precise float v186 = v182 * intBitsToFloat(v13);
     bool v187 = v186 > v185;
-    precise float v188 = v187 ? v185 : v186;
+    precise float v188 = mix(v186, v185, v187);
     bool v189 = v188 > hidden(0x0u);
-    precise float v190 = v189 ? v188 : hidden(0x0u);
+    precise float v190 = mix(hidden(0x0u), v188, v189);
     precise float v191 = intBitsToFloat(v14) * v190;
     precise float v192 = v182 + v191;
     bool v193 = v175 > v192;
-    precise float v194 = v193 ? v192 : v175;
+    precise float v194 = mix(v175, v192, v193);
     bool v195 = v169 > v194;
-    precise float v196 = v195 ? v194 : v169;
+    precise float v196 = mix(v169, v194, v195);
     v59 = intBitsToFloat(v12) + v196;
   }
-  precise float v197 = v181 ? v59 : v180;
+  precise float v197 = mix(v180, v59, v181);
   int v198 = int(v197);
   int v199 = int(0x0u) - v121;
   int v200 = max(v198, v199);
@@ -956,7 +956,7 @@ void invocation(int column, int piece) {
           precise float v235 = uintBitsToFloat(0x40000000u) - v234;
           v61 = v233 * v235;
         }
-        precise float v236 = v24 ? uintBitsToFloat(0x3f800000u) : v61;
+        precise float v236 = mix(v61, uintBitsToFloat(0x3f800000u), v24);
         if (v30) {
           if (v31) {
             int v237 = read6(v75);
@@ -964,7 +964,7 @@ void invocation(int column, int piece) {
             int v239 = v238 & int(0xffu);
             v62 = float(v239);
           }
-          precise float v240 = v31 ? v62 : uintBitsToFloat(0x437f0000u);
+          precise float v240 = mix(uintBitsToFloat(0x437f0000u), v62, v31);
           precise float v241 = float(v216);
           precise float v242 = v241 * intBitsToFloat(v32);
           int v243 = read7(v75);
@@ -972,12 +972,12 @@ void invocation(int column, int piece) {
           precise float v245 = v240 * intBitsToFloat(v33);
           precise float v246 = v244 - v245;
           bool v247 = v246 > uintBitsToFloat(0xce6e6b28u);
-          precise float v248 = v247 ? v246 : uintBitsToFloat(0xce6e6b28u);
+          precise float v248 = mix(uintBitsToFloat(0xce6e6b28u), v246, v247);
           bool v249 = uintBitsToFloat(0x4e6e6b28u) > v248;
-          precise float v250 = v249 ? v248 : uintBitsToFloat(0x4e6e6b28u);
+          precise float v250 = mix(uintBitsToFloat(0x4e6e6b28u), v248, v249);
           precise float v251 = v250 - v36;
           bool v252 = v251 > uintBitsToFloat(0xce6e6b28u);
-          precise float v253 = v252 ? v251 : uintBitsToFloat(0xce6e6b28u);
+          precise float v253 = mix(uintBitsToFloat(0xce6e6b28u), v251, v252);
           precise float v254 = floor(v250);
           int v255 = int(v254);
           int v256 = v255 & int(0x7ffu);
@@ -1002,31 +1002,31 @@ void invocation(int column, int piece) {
           precise float v275 = v274 * v47;
           precise float v276 = intBitsToFloat(v37) + v275;
           bool v277 = v276 > uintBitsToFloat(0x3dcccccdu);
-          precise float v278 = v277 ? v276 : uintBitsToFloat(0x3dcccccdu);
+          precise float v278 = mix(uintBitsToFloat(0x3dcccccdu), v276, v277);
           bool v279 = uintBitsToFloat(0x3f800000u) > v278;
-          precise float v280 = v279 ? v278 : uintBitsToFloat(0x3f800000u);
+          precise float v280 = mix(uintBitsToFloat(0x3f800000u), v278, v279);
           if (v49) {
             int v281 = read9(v75);
             precise float v282 = uintBitsToFloat(0x3f800000u) - v280;
             precise float v283 = intBitsToFloat(v281) * v282;
             v63 = v280 + v283;
           }
-          precise float v284 = v49 ? v63 : v280;
+          precise float v284 = mix(v280, v63, v49);
           v64 = v236 * v284;
         }
-        precise float v285 = v30 ? v64 : v236;
+        precise float v285 = mix(v236, v64, v30);
         precise float v286 = v220 * v285;
         v65 = v218 + v286;
       }
-      v66 = v219 ? v65 : v212;
+      v66 = mix(v212, v65, v219);
     }
-    precise float v287 = v214 ? v66 : v212;
+    precise float v287 = mix(v212, v66, v214);
     if (v19) {
       int v288 = read10(v75);
       int v289 = read11(v75);
       precise float v290 = intBitsToFloat(v289) * intBitsToFloat(v50);
       bool v291 = uintBitsToFloat(0x4e000000u) > v290;
-      precise float v292 = v291 ? v290 : uintBitsToFloat(0x4e000000u);
+      precise float v292 = mix(uintBitsToFloat(0x4e000000u), v290, v291);
       int v293 = int(v292);
       int v294 = v288 - v293;
       int v295 = v288 + v293;
@@ -1046,11 +1046,11 @@ void invocation(int column, int piece) {
       int v306 = floatBitsToInt(v305) ^ int(0x80000000u);
       precise float v307 = float(v297);
       bool v308 = v304 > intBitsToFloat(v306);
-      precise float v309 = v308 ? v304 : intBitsToFloat(v306);
+      precise float v309 = mix(intBitsToFloat(v306), v304, v308);
       bool v310 = v307 > v309;
-      v68 = v310 ? v309 : v307;
+      v68 = mix(v307, v309, v310);
     }
-    precise float v311 = v19 ? v68 : v287;
+    precise float v311 = mix(v287, v68, v19);
     precise float v312 = intBitsToFloat(v211) + v311;
     int v313 = int(v312);
     int v314 = min(v204, int(0x0u));
@@ -1132,15 +1132,15 @@ void invocation(int column, int piece) {
     precise float v24 = float(v23);
     precise float v25 = v24 * intBitsToFloat(v4);
     bool v26 = hidden(0x0u) > v25;
-    precise float v27 = v26 ? v25 : hidden(0x0u);
+    precise float v27 = mix(hidden(0x0u), v25, v26);
     precise float v28 = intBitsToFloat(v16) + v27;
     bool v29 = v25 > hidden(0x0u);
-    precise float v30 = v29 ? v25 : hidden(0x0u);
+    precise float v30 = mix(hidden(0x0u), v25, v29);
     precise float v31 = intBitsToFloat(v17) - v30;
     bool v32 = v28 > v31;
-    precise float v33 = v32 ? v28 : v31;
+    precise float v33 = mix(v31, v28, v32);
     bool v34 = v33 > uintBitsToFloat(0x358637bdu);
-    v10 = v34 ? v33 : uintBitsToFloat(0x358637bdu);
+    v10 = mix(uintBitsToFloat(0x358637bdu), v33, v34);
     precise float v35 = v10 * uintBitsToFloat(0x3eaaaaabu);
     precise float v36 = float(floatBitsToInt(v10));
     precise float v37 = v36 * uintBitsToFloat(0x3eaaaaabu);
@@ -1177,17 +1177,17 @@ void invocation(int column, int piece) {
     precise float v68 = squareRoot(v67);
     precise float v69 = intBitsToFloat(v19) * intBitsToFloat(v7);
     bool v70 = uintBitsToFloat(0x42000000u) > v69;
-    precise float v71 = v70 ? v69 : uintBitsToFloat(0x42000000u);
+    precise float v71 = mix(uintBitsToFloat(0x42000000u), v69, v70);
     precise float v72 = v71 * v71;
     bool v73 = uintBitsToFloat(0x3f800000u) > v71;
-    precise float v74 = v73 ? v71 : uintBitsToFloat(0x3f800000u);
+    precise float v74 = mix(uintBitsToFloat(0x3f800000u), v71, v73);
     precise float v75 = v72 * v72;
     precise float v76 = v75 + uintBitsToFloat(0x3f800000u);
     precise float v77 = v68 * intBitsToFloat(v8);
     precise float v78 = v74 * v77;
     precise float v79 = quotient(v78, v76);
     bool v80 = uintBitsToFloat(0x3e000000u) > v79;
-    precise float v81 = v80 ? v79 : uintBitsToFloat(0x3e000000u);
+    precise float v81 = mix(uintBitsToFloat(0x3e000000u), v79, v80);
     precise float v82 = v24 * v81;
     v11 = int(v82);
     precise float v83 = v49 * v49;
@@ -1197,8 +1197,8 @@ void invocation(int column, int piece) {
     precise float v87 = v49 * v86;
     v12 = v85 * v87;
   }
-  precise float v88 = v20 ? v10 : hidden(0x0u);
-  precise float v89 = v20 ? v12 : hidden(0x0u);
+  precise float v88 = mix(hidden(0x0u), v10, v20);
+  precise float v89 = mix(hidden(0x0u), v12, v20);
   int v90 = v20 ? v11 : int(0x0u);
   write3(v13, floatBitsToInt(v88));
   write4(v13, floatBitsToInt(v89));
@@ -1260,33 +1260,33 @@ void invocation(int column, int piece) {
     precise float v46 = quotient(v41, v45);
     int v47 = read5(v16);
     bool v48 = v34 > v32;
-    precise float v49 = v48 ? v34 : v32;
+    precise float v49 = mix(v32, v34, v48);
     precise float v50 = hidden(0x0u) - v49;
     bool v51 = v41 > hidden(0x0u);
     if (v51) {
       v9 = read5(v15);
       bool v52 = v32 > v34;
-      v10 = v52 ? v34 : v32;
+      v10 = mix(v32, v34, v52);
     }
     int v53 = v51 ? v18 : v19;
     int v54 = v51 ? v9 : v47;
-    precise float v55 = v51 ? v10 : v50;
+    precise float v55 = mix(v50, v10, v51);
     bool v56 = intBitsToFloat(v23) > intBitsToFloat(v53);
     int v57 = v56 ? v53 : v23;
     precise float v58 = v26 * uintBitsToFloat(0x40400000u);
     bool v59 = intBitsToFloat(v7) > v58;
-    precise float v60 = v59 ? v58 : intBitsToFloat(v7);
+    precise float v60 = mix(intBitsToFloat(v7), v58, v59);
     precise float v61 = intBitsToFloat(v57) * v60;
     int v62 = floatBitsToInt(v61) ^ int(0x80000000u);
     bool v63 = v46 > intBitsToFloat(v62);
-    precise float v64 = v63 ? v46 : intBitsToFloat(v62);
+    precise float v64 = mix(intBitsToFloat(v62), v46, v63);
     bool v65 = v61 > v64;
-    precise float v66 = v65 ? v64 : v61;
+    precise float v66 = mix(v61, v64, v65);
     int v67 = floatBitsToInt(v66) & int(0x7fffffffu);
     bool v68 = intBitsToFloat(v67) > uintBitsToFloat(0x2b8cbcccu);
-    v11 = v68 ? v66 : hidden(0x0u);
+    v11 = mix(hidden(0x0u), v66, v68);
     bool v69 = v55 > hidden(0x0u);
-    precise float v70 = v69 ? v55 : hidden(0x0u);
+    precise float v70 = mix(hidden(0x0u), v55, v69);
     v12 = v11 * v70;
     precise float v71 = float(v54);
     precise float v72 = v11 * intBitsToFloat(v8);
@@ -1295,8 +1295,8 @@ void invocation(int column, int piece) {
     precise float v75 = v71 * v74;
     v13 = int(v75);
   }
-  precise float v76 = v22 ? v11 : hidden(0x0u);
-  precise float v77 = v22 ? v12 : hidden(0x0u);
+  precise float v76 = mix(hidden(0x0u), v11, v22);
+  precise float v77 = mix(hidden(0x0u), v12, v22);
   int v78 = v22 ? v13 : int(0x0u);
   write6(v14, floatBitsToInt(v76));
   write7(v14, floatBitsToInt(v77));
@@ -1376,7 +1376,7 @@ void invocation(int column, int piece) {
         precise float v59 = uintBitsToFloat(0x40000000u) - v58;
         v23 = v57 * v59;
       }
-      precise float v60 = v6 ? uintBitsToFloat(0x3f800000u) : v23;
+      precise float v60 = mix(v23, uintBitsToFloat(0x3f800000u), v6);
       if (v12) {
         if (v13) {
           int v61 = read3(v37);
@@ -1384,7 +1384,7 @@ void invocation(int column, int piece) {
           int v63 = v62 & int(0xffu);
           v24 = float(v63);
         }
-        precise float v64 = v13 ? v24 : uintBitsToFloat(0x437f0000u);
+        precise float v64 = mix(uintBitsToFloat(0x437f0000u), v24, v13);
         precise float v65 = float(v39);
         precise float v66 = v65 * intBitsToFloat(v14);
         int v67 = read4(v37);
@@ -1392,15 +1392,15 @@ void invocation(int column, int piece) {
         precise float v69 = v64 * intBitsToFloat(v15);
         precise float v70 = v68 - v69;
         bool v71 = v70 > uintBitsToFloat(0xce6e6b28u);
-        precise float v72 = v71 ? v70 : uintBitsToFloat(0xce6e6b28u);
+        precise float v72 = mix(uintBitsToFloat(0xce6e6b28u), v70, v71);
         bool v73 = uintBitsToFloat(0x4e6e6b28u) > v72;
-        precise float v74 = v73 ? v72 : uintBitsToFloat(0x4e6e6b28u);
+        precise float v74 = mix(uintBitsToFloat(0x4e6e6b28u), v72, v73);
         precise float v75 = v44 * intBitsToFloat(v14);
         bool v76 = v75 > uintBitsToFloat(0x3f800000u);
-        precise float v77 = v76 ? v75 : uintBitsToFloat(0x3f800000u);
+        precise float v77 = mix(uintBitsToFloat(0x3f800000u), v75, v76);
         precise float v78 = v74 - v77;
         bool v79 = v78 > uintBitsToFloat(0xce6e6b28u);
-        precise float v80 = v79 ? v78 : uintBitsToFloat(0xce6e6b28u);
+        precise float v80 = mix(uintBitsToFloat(0xce6e6b28u), v78, v79);
         precise float v81 = floor(v74);
         int v82 = int(v81);
         int v83 = v82 & int(0x7ffu);
@@ -1435,19 +1435,19 @@ void invocation(int column, int piece) {
         precise float v112 = v101 * v111;
         precise float v113 = intBitsToFloat(v16) + v112;
         bool v114 = v113 > uintBitsToFloat(0x3dcccccdu);
-        precise float v115 = v114 ? v113 : uintBitsToFloat(0x3dcccccdu);
+        precise float v115 = mix(uintBitsToFloat(0x3dcccccdu), v113, v114);
         bool v116 = uintBitsToFloat(0x3f800000u) > v115;
-        precise float v117 = v116 ? v115 : uintBitsToFloat(0x3f800000u);
+        precise float v117 = mix(uintBitsToFloat(0x3f800000u), v115, v116);
         if (v18) {
           int v118 = read6(v37);
           precise float v119 = uintBitsToFloat(0x3f800000u) - v117;
           precise float v120 = intBitsToFloat(v118) * v119;
           v25 = v117 + v120;
         }
-        precise float v121 = v18 ? v25 : v117;
+        precise float v121 = mix(v117, v25, v18);
         v26 = v60 * v121;
       }
-      precise float v122 = v12 ? v26 : v60;
+      precise float v122 = mix(v60, v26, v12);
       precise float v123 = v41 * v122;
       int v124 = int(v123);
       bool v125 = v40 > int(0xc0000000u);
@@ -1468,7 +1468,7 @@ void invocation(int column, int piece) {
       int v137 = read8(v34);
       precise float v138 = intBitsToFloat(v137) * intBitsToFloat(v21);
       bool v139 = uintBitsToFloat(0x4e000000u) > v138;
-      precise float v140 = v139 ? v138 : uintBitsToFloat(0x4e000000u);
+      precise float v140 = mix(uintBitsToFloat(0x4e000000u), v138, v139);
       int v141 = int(v140);
       int v142 = v136 - v141;
       int v143 = v136 + v141;
@@ -1481,7 +1481,7 @@ void invocation(int column, int piece) {
       int v150 = read8(v35);
       precise float v151 = intBitsToFloat(v21) * intBitsToFloat(v150);
       bool v152 = uintBitsToFloat(0x4e000000u) > v151;
-      precise float v153 = v152 ? v151 : uintBitsToFloat(0x4e000000u);
+      precise float v153 = mix(uintBitsToFloat(0x4e000000u), v151, v152);
       int v154 = int(v153);
       int v155 = v149 - v154;
       int v156 = v149 + v154;
@@ -1571,20 +1571,20 @@ void invocation(int column, int piece) {
     bool v49 = v48 > uintBitsToFloat(0x2b8cbcccu);
     bool v50 = v40 > v1;
     bool v51 = v49 && v50;
-    precise float v52 = v51 ? v48 : hidden(0x0u);
+    precise float v52 = mix(hidden(0x0u), v48, v51);
     write9(v13, v40);
     write10(v13, v41);
     write11(v13, floatBitsToInt(v52));
     bool v53 = intBitsToFloat(v30) > hidden(0x0u);
-    precise float v54 = v53 ? intBitsToFloat(v30) : hidden(0x0u);
+    precise float v54 = mix(hidden(0x0u), intBitsToFloat(v30), v53);
     bool v55 = hidden(0x0u) > intBitsToFloat(v29);
-    precise float v56 = v55 ? intBitsToFloat(v29) : hidden(0x0u);
+    precise float v56 = mix(hidden(0x0u), intBitsToFloat(v29), v55);
     precise float v57 = v54 - v56;
     bool v58 = intBitsToFloat(v32) > hidden(0x0u);
-    precise float v59 = v58 ? intBitsToFloat(v32) : hidden(0x0u);
+    precise float v59 = mix(hidden(0x0u), intBitsToFloat(v32), v58);
     precise float v60 = v57 + v59;
     bool v61 = hidden(0x0u) > intBitsToFloat(v31);
-    precise float v62 = v61 ? intBitsToFloat(v31) : hidden(0x0u);
+    precise float v62 = mix(hidden(0x0u), intBitsToFloat(v31), v61);
     precise float v63 = v60 - v62;
     write12(v8, floatBitsToInt(v63));
     if (v6) {
@@ -1645,26 +1645,26 @@ void invocation(int column, int piece) {
     int v30 = read4(v14);
     int v31 = read5(v14);
     bool v32 = intBitsToFloat(v29) > hidden(0x0u);
-    precise float v33 = v32 ? intBitsToFloat(v29) : hidden(0x0u);
+    precise float v33 = mix(hidden(0x0u), intBitsToFloat(v29), v32);
     bool v34 = hidden(0x0u) > intBitsToFloat(v27);
-    precise float v35 = v34 ? intBitsToFloat(v27) : hidden(0x0u);
+    precise float v35 = mix(hidden(0x0u), intBitsToFloat(v27), v34);
     precise float v36 = v33 - v35;
     bool v37 = intBitsToFloat(v31) > hidden(0x0u);
-    precise float v38 = v37 ? intBitsToFloat(v31) : hidden(0x0u);
+    precise float v38 = mix(hidden(0x0u), intBitsToFloat(v31), v37);
     precise float v39 = v36 + v38;
     bool v40 = hidden(0x0u) > intBitsToFloat(v30);
-    precise float v41 = v40 ? intBitsToFloat(v30) : hidden(0x0u);
+    precise float v41 = mix(hidden(0x0u), intBitsToFloat(v30), v40);
     precise float v42 = v39 - v41;
     int v43 = read6(v14);
     precise float v44 = intBitsToFloat(v22) * intBitsToFloat(v1);
     bool v45 = intBitsToFloat(v2) > v44;
-    precise float v46 = v45 ? v44 : intBitsToFloat(v2);
+    precise float v46 = mix(intBitsToFloat(v2), v44, v45);
     precise float v47 = intBitsToFloat(v22) * intBitsToFloat(v3);
     bool v48 = uintBitsToFloat(0x42000000u) > v47;
-    precise float v49 = v48 ? v47 : uintBitsToFloat(0x42000000u);
+    precise float v49 = mix(uintBitsToFloat(0x42000000u), v47, v48);
     precise float v50 = v49 * v49;
     bool v51 = uintBitsToFloat(0x3f800000u) > v49;
-    precise float v52 = v51 ? v49 : uintBitsToFloat(0x3f800000u);
+    precise float v52 = mix(uintBitsToFloat(0x3f800000u), v49, v51);
     precise float v53 = v50 * v50;
     precise float v54 = v53 + uintBitsToFloat(0x3f800000u);
     precise float v55 = quotient(intBitsToFloat(v4), v54);
@@ -1674,13 +1674,13 @@ void invocation(int column, int piece) {
     precise float v59 = v42 * intBitsToFloat(v6);
     precise float v60 = v52 * v59;
     bool v61 = v46 > v60;
-    precise float v62 = v61 ? v60 : v46;
+    precise float v62 = mix(v46, v60, v61);
     precise float v63 = float(v21);
     precise float v64 = v62 - v63;
     precise float v65 = v64 * intBitsToFloat(v7);
     precise float v66 = v46 - v63;
     bool v67 = v66 > v65;
-    precise float v68 = v67 ? v65 : v66;
+    precise float v68 = mix(v66, v65, v67);
     precise float v69 = v68 - intBitsToFloat(v8);
     bool v70 = v64 > hidden(0x0u);
     if (v70) {
@@ -1690,18 +1690,18 @@ void invocation(int column, int piece) {
       precise float v74 = float(v73);
       precise float v75 = v71 * intBitsToFloat(v9);
       bool v76 = v75 > v74;
-      precise float v77 = v76 ? v74 : v75;
+      precise float v77 = mix(v75, v74, v76);
       bool v78 = v77 > hidden(0x0u);
-      precise float v79 = v78 ? v77 : hidden(0x0u);
+      precise float v79 = mix(hidden(0x0u), v77, v78);
       precise float v80 = intBitsToFloat(v10) * v79;
       precise float v81 = v71 + v80;
       bool v82 = v64 > v81;
-      precise float v83 = v82 ? v81 : v64;
+      precise float v83 = mix(v64, v81, v82);
       bool v84 = v58 > v83;
-      precise float v85 = v84 ? v83 : v58;
+      precise float v85 = mix(v58, v83, v84);
       v12 = intBitsToFloat(v8) + v85;
     }
-    precise float v86 = v70 ? v12 : v69;
+    precise float v86 = mix(v69, v12, v70);
     int v87 = int(v86);
     int v88 = int(0x0u) - v21;
     int v89 = max(v87, v88);
@@ -1756,26 +1756,26 @@ void invocation(int column, int piece) {
     int v30 = read4(v14);
     int v31 = read5(v14);
     bool v32 = intBitsToFloat(v29) > hidden(0x0u);
-    precise float v33 = v32 ? intBitsToFloat(v29) : hidden(0x0u);
+    precise float v33 = mix(hidden(0x0u), intBitsToFloat(v29), v32);
     bool v34 = hidden(0x0u) > intBitsToFloat(v27);
-    precise float v35 = v34 ? intBitsToFloat(v27) : hidden(0x0u);
+    precise float v35 = mix(hidden(0x0u), intBitsToFloat(v27), v34);
     precise float v36 = v33 - v35;
     bool v37 = intBitsToFloat(v31) > hidden(0x0u);
-    precise float v38 = v37 ? intBitsToFloat(v31) : hidden(0x0u);
+    precise float v38 = mix(hidden(0x0u), intBitsToFloat(v31), v37);
     precise float v39 = v36 + v38;
     bool v40 = hidden(0x0u) > intBitsToFloat(v30);
-    precise float v41 = v40 ? intBitsToFloat(v30) : hidden(0x0u);
+    precise float v41 = mix(hidden(0x0u), intBitsToFloat(v30), v40);
     precise float v42 = v39 - v41;
     int v43 = read6(v14);
     precise float v44 = intBitsToFloat(v22) * intBitsToFloat(v1);
     bool v45 = intBitsToFloat(v2) > v44;
-    precise float v46 = v45 ? v44 : intBitsToFloat(v2);
+    precise float v46 = mix(intBitsToFloat(v2), v44, v45);
     precise float v47 = intBitsToFloat(v22) * intBitsToFloat(v3);
     bool v48 = uintBitsToFloat(0x42000000u) > v47;
-    precise float v49 = v48 ? v47 : uintBitsToFloat(0x42000000u);
+    precise float v49 = mix(uintBitsToFloat(0x42000000u), v47, v48);
     precise float v50 = v49 * v49;
     bool v51 = uintBitsToFloat(0x3f800000u) > v49;
-    precise float v52 = v51 ? v49 : uintBitsToFloat(0x3f800000u);
+    precise float v52 = mix(uintBitsToFloat(0x3f800000u), v49, v51);
     precise float v53 = v50 * v50;
     precise float v54 = v53 + uintBitsToFloat(0x3f800000u);
     precise float v55 = quotient(intBitsToFloat(v4), v54);
@@ -1785,13 +1785,13 @@ void invocation(int column, int piece) {
     precise float v59 = v42 * intBitsToFloat(v6);
     precise float v60 = v52 * v59;
     bool v61 = v46 > v60;
-    precise float v62 = v61 ? v60 : v46;
+    precise float v62 = mix(v46, v60, v61);
     precise float v63 = float(v21);
     precise float v64 = v62 - v63;
     precise float v65 = v64 * intBitsToFloat(v7);
     precise float v66 = v46 - v63;
     bool v67 = v66 > v65;
-    precise float v68 = v67 ? v65 : v66;
+    precise float v68 = mix(v66, v65, v67);
     precise float v69 = v68 - intBitsToFloat(v8);
     bool v70 = v64 > hidden(0x0u);
     if (v70) {
@@ -1801,18 +1801,18 @@ void invocation(int column, int piece) {
       precise float v74 = float(v73);
       precise float v75 = v71 * intBitsToFloat(v9);
       bool v76 = v75 > v74;
-      precise float v77 = v76 ? v74 : v75;
+      precise float v77 = mix(v75, v74, v76);
       bool v78 = v77 > hidden(0x0u);
-      precise float v79 = v78 ? v77 : hidden(0x0u);
+      precise float v79 = mix(hidden(0x0u), v77, v78);
       precise float v80 = intBitsToFloat(v10) * v79;
       precise float v81 = v71 + v80;
       bool v82 = v64 > v81;
-      precise float v83 = v82 ? v81 : v64;
+      precise float v83 = mix(v64, v81, v82);
       bool v84 = v58 > v83;
-      precise float v85 = v84 ? v83 : v58;
+      precise float v85 = mix(v58, v83, v84);
       v12 = intBitsToFloat(v8) + v85;
     }
-    precise float v86 = v70 ? v12 : v69;
+    precise float v86 = mix(v69, v12, v70);
     int v87 = int(v86);
     int v88 = int(0x0u) - v21;
     int v89 = max(v87, v88);
@@ -1850,7 +1850,7 @@ void invocation(int column, int piece) {
   int v18 = word(11);
   precise float v19 = intBitsToFloat(v17) * hidden(0x0u);
   bool v20 = v19 > uintBitsToFloat(0x3f800000u);
-  precise float v21 = v20 ? v19 : uintBitsToFloat(0x3f800000u);
+  precise float v21 = mix(uintBitsToFloat(0x3f800000u), v19, v20);
   int v22 = word(12);
   int v23 = int(0x7ef311c7u) - floatBitsToInt(v21);
   precise float v24 = v21 * intBitsToFloat(v23);
@@ -1923,7 +1923,7 @@ void invocation(int column, int piece) {
           precise float v83 = uintBitsToFloat(0x40000000u) - v82;
           v37 = v81 * v83;
         }
-        precise float v84 = v9 ? uintBitsToFloat(0x3f800000u) : v37;
+        precise float v84 = mix(v37, uintBitsToFloat(0x3f800000u), v9);
         if (v15) {
           if (v16) {
             int v85 = read3(v51);
@@ -1931,7 +1931,7 @@ void invocation(int column, int piece) {
             int v87 = v86 & int(0xffu);
             v38 = float(v87);
           }
-          precise float v88 = v16 ? v38 : uintBitsToFloat(0x437f0000u);
+          precise float v88 = mix(uintBitsToFloat(0x437f0000u), v38, v16);
           precise float v89 = float(v64);
           precise float v90 = v89 * intBitsToFloat(v17);
           int v91 = read4(v51);
@@ -1939,12 +1939,12 @@ void invocation(int column, int piece) {
           precise float v93 = v88 * intBitsToFloat(v18);
           precise float v94 = v92 - v93;
           bool v95 = v94 > uintBitsToFloat(0xce6e6b28u);
-          precise float v96 = v95 ? v94 : uintBitsToFloat(0xce6e6b28u);
+          precise float v96 = mix(uintBitsToFloat(0xce6e6b28u), v94, v95);
           bool v97 = uintBitsToFloat(0x4e6e6b28u) > v96;
-          precise float v98 = v97 ? v96 : uintBitsToFloat(0x4e6e6b28u);
+          precise float v98 = mix(uintBitsToFloat(0x4e6e6b28u), v96, v97);
           precise float v99 = v98 - v21;
           bool v100 = v99 > uintBitsToFloat(0xce6e6b28u);
-          precise float v101 = v100 ? v99 : uintBitsToFloat(0xce6e6b28u);
+          precise float v101 = mix(uintBitsToFloat(0xce6e6b28u), v99, v100);
           precise float v102 = floor(v98);
           int v103 = int(v102);
           int v104 = v103 & int(0x7ffu);
@@ -1969,31 +1969,31 @@ void invocation(int column, int piece) {
           precise float v123 = v122 * v32;
           precise float v124 = intBitsToFloat(v22) + v123;
           bool v125 = v124 > uintBitsToFloat(0x3dcccccdu);
-          precise float v126 = v125 ? v124 : uintBitsToFloat(0x3dcccccdu);
+          precise float v126 = mix(uintBitsToFloat(0x3dcccccdu), v124, v125);
           bool v127 = uintBitsToFloat(0x3f800000u) > v126;
-          precise float v128 = v127 ? v126 : uintBitsToFloat(0x3f800000u);
+          precise float v128 = mix(uintBitsToFloat(0x3f800000u), v126, v127);
           if (v34) {
             int v129 = read6(v51);
             precise float v130 = uintBitsToFloat(0x3f800000u) - v128;
             precise float v131 = intBitsToFloat(v129) * v130;
             v39 = v128 + v131;
           }
-          precise float v132 = v34 ? v39 : v128;
+          precise float v132 = mix(v128, v39, v34);
           v40 = v84 * v132;
         }
-        precise float v133 = v15 ? v40 : v84;
+        precise float v133 = mix(v84, v40, v15);
         precise float v134 = v68 * v133;
         v41 = v66 + v134;
       }
-      v42 = v67 ? v41 : v60;
+      v42 = mix(v60, v41, v67);
     }
-    precise float v135 = v62 ? v42 : v60;
+    precise float v135 = mix(v60, v42, v62);
     if (v2) {
       int v136 = read7(v51);
       int v137 = read8(v51);
       precise float v138 = intBitsToFloat(v137) * intBitsToFloat(v35);
       bool v139 = uintBitsToFloat(0x4e000000u) > v138;
-      precise float v140 = v139 ? v138 : uintBitsToFloat(0x4e000000u);
+      precise float v140 = mix(uintBitsToFloat(0x4e000000u), v138, v139);
       int v141 = int(v140);
       int v142 = v136 - v141;
       int v143 = v136 + v141;
@@ -2013,11 +2013,11 @@ void invocation(int column, int piece) {
       int v154 = floatBitsToInt(v153) ^ int(0x80000000u);
       precise float v155 = float(v145);
       bool v156 = v152 > intBitsToFloat(v154);
-      precise float v157 = v156 ? v152 : intBitsToFloat(v154);
+      precise float v157 = mix(intBitsToFloat(v154), v152, v156);
       bool v158 = v155 > v157;
-      v44 = v158 ? v157 : v155;
+      v44 = mix(v155, v157, v158);
     }
-    precise float v159 = v2 ? v44 : v135;
+    precise float v159 = mix(v135, v44, v2);
     precise float v160 = intBitsToFloat(v59) + v159;
     int v161 = int(v160);
     int v162 = min(v52, int(0x0u));
@@ -2122,20 +2122,20 @@ void invocation(int column, int piece) {
     bool v22 = intBitsToFloat(v18) > intBitsToFloat(v21);
     int v23 = v22 ? v18 : v21;
     bool v24 = intBitsToFloat(v23) > hidden(0x0u);
-    precise float v25 = v24 ? intBitsToFloat(v23) : hidden(0x0u);
+    precise float v25 = mix(hidden(0x0u), intBitsToFloat(v23), v24);
     precise float v26 = intBitsToFloat(v15) * uintBitsToFloat(0x411cf5c3u);
     precise float v27 = intBitsToFloat(v15) + uintBitsToFloat(0x358637bdu);
     precise float v28 = quotient(v25, v27);
     precise float v29 = v28 * v28;
     precise float v30 = v26 * uintBitsToFloat(0x41100000u);
     bool v31 = v30 > v29;
-    precise float v32 = v31 ? v29 : v30;
+    precise float v32 = mix(v30, v29, v31);
     bool v33 = uintBitsToFloat(0x41800000u) > v32;
-    precise float v34 = v33 ? v32 : uintBitsToFloat(0x41800000u);
+    precise float v34 = mix(uintBitsToFloat(0x41800000u), v32, v33);
     precise float v35 = v26 * uintBitsToFloat(0x4031c71cu);
     precise float v36 = v34 * uintBitsToFloat(0x41c80000u);
     bool v37 = v35 > v36;
-    precise float v38 = v37 ? v35 : v36;
+    precise float v38 = mix(v36, v35, v37);
     total0.x = max(total0.x, floatBitsToUint(v38));
   }
   if (total0.x > uint(read2(0))) max2(0, int(total0.x));

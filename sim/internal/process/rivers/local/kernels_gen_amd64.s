@@ -1772,7 +1772,7 @@ overlap11:
 	VMOVUPS Y15, 5056(R11)(CX*4)
 	JMP stored12
 
-TEXT ·cutLastAssembly(SB), 0, $512-41
+TEXT ·cutLastAssembly(SB), 0, $480-41
 	LEAQ 31(SP), SI
 	ANDQ $-32, SI
 	MOVQ from+8(FP), AX
@@ -1920,12 +1920,8 @@ TEXT ·cutLastAssembly(SB), 0, $512-41
 	MOVLQSX 256(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R13
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, 320(SI)
-	MOVQ 320(SI), BX
-	VMOVUPS 0(BX), Y0
-	MOVQ 320(SI), BX
-	VMOVUPS 32(BX), Y1
+	VMOVUPS 0(R12), Y0
+	VMOVUPS 32(R12), Y1
 	VMOVUPS constants<>+32(SB), Y2
 	VMOVUPS constants<>+32(SB), Y3
 	VMOVUPS constants<>+1088(SB), Y4
@@ -1934,7 +1930,7 @@ TEXT ·cutLastAssembly(SB), 0, $512-41
 	VMOVUPS constants<>+544(SB), Y7
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
-	MOVQ AX, 352(SI)
+	MOVQ AX, 320(SI)
 	XORL CX, CX
 	XORL R14, R14
 	PCALIGN $32
@@ -2040,19 +2036,17 @@ stored7:
 	VPSRAD $16, Y8, Y8
 	VPADDD Y8, Y1, Y1
 	ADDQ $8, CX
-	CMPQ CX, 352(SI)
+	CMPQ CX, 320(SI)
 	JLE loop
-	MOVQ 352(SI), AX
+	MOVQ 320(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
-	MOVQ 320(SI), BX
-	VMOVUPS Y0, 0(BX)
-	MOVQ 320(SI), BX
-	VMOVUPS Y1, 32(BX)
+	VMOVUPS Y0, 0(R12)
+	VMOVUPS Y1, 32(R12)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

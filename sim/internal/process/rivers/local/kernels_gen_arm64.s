@@ -1905,10 +1905,8 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
-	MOVD lanes+32(FP), R5
-	MOVD R5, R16
-	FMOVQ 0(R16), F0
-	FMOVQ 32(R16), F1
+	FMOVQ 0(R14), F0
+	FMOVQ 32(R14), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 16(R4), F3
 	FMOVQ 688(R4), F4
@@ -2073,8 +2071,8 @@ stored7:
 	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R16)
-	FMOVQ F1, 32(R16)
+	FMOVQ F0, 0(R14)
+	FMOVQ F1, 32(R14)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2467,8 +2465,7 @@ loop:
 	FMOVQ 96(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F24
+	FMOVS (R12)(R6.SXTW<<2), F24
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V24.S[1]
@@ -2487,8 +2484,7 @@ stored4:
 	FMOVQ 128(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVS (R6), F25
+	FMOVS (R13)(R6.SXTW<<2), F25
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V25.S[1]
@@ -2587,8 +2583,7 @@ stored10:
 	CBZ R6, skip12
 	WORD $0x6eac6eb7 // umin v23.4s, v21.4s, v12.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F25
+	FMOVS (R10)(R6.SXTW<<2), F25
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[1]
@@ -2613,8 +2608,7 @@ skip11:
 	FMOVQ 416(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
-	FMOVS (R6), F25
+	FMOVS (R14)(R6.SXTW<<2), F25
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V25.S[1]
@@ -2627,8 +2621,7 @@ skip11:
 	FMOVQ 432(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVS (R6), F26
+	FMOVS (R15)(R6.SXTW<<2), F26
 	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V26.S[1]
@@ -2736,8 +2729,7 @@ join25:
 	CBZ R6, skip27
 	WORD $0x6eac6eb5 // umin v21.4s, v21.4s, v12.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F23
+	FMOVS (R10)(R6.SXTW<<2), F23
 	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[1]
@@ -3753,8 +3745,7 @@ loop:
 	CBZ R6, skip2
 	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F25
+	FMOVS (R9)(R6.SXTW<<2), F25
 	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[1]
@@ -3792,8 +3783,7 @@ join4:
 	CBZ R6, skip6
 	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVS (R6), F26
+	FMOVS (R9)(R6.SXTW<<2), F26
 	VMOV V21.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[1]
@@ -3815,8 +3805,7 @@ join7:
 	FMOVQ 256(R1), F26
 	WORD $0x6eba6eda // umin v26.4s, v22.4s, v26.4s
 	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F27
+	FMOVS (R11)(R6.SXTW<<2), F27
 	VMOV V26.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[1]
@@ -3907,8 +3896,7 @@ join7:
 	FMOVQ 336(R1), F23
 	WORD $0x6eb76ed6 // umin v22.4s, v22.4s, v23.4s
 	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F23
+	FMOVS (R12)(R6.SXTW<<2), F23
 	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V23.S[1]

@@ -34,7 +34,7 @@ void invocation(int column, int piece) {
   int v25 = v17 + v24;
   int v26 = read0(v25);
   bool v27 = intBitsToFloat(v23) > uintBitsToFloat(0x358637bdu);
-  precise float v28 = v27 ? intBitsToFloat(v23) : uintBitsToFloat(0x358637bdu);
+  precise float v28 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v23), v27);
   int v29 = floatBitsToInt(v28) & int(0x7fffffu);
   int v30 = v29 | int(0x3f800000u);
   precise float v31 = intBitsToFloat(v30) - uintBitsToFloat(0x3f800000u);
@@ -51,7 +51,7 @@ void invocation(int column, int piece) {
   precise float v42 = v35 * v41;
   precise float v43 = v39 + v42;
   bool v44 = intBitsToFloat(v1) > v43;
-  precise float v45 = v44 ? v43 : intBitsToFloat(v1);
+  precise float v45 = mix(intBitsToFloat(v1), v43, v44);
   precise float v46 = v45 * intBitsToFloat(v3);
   precise float v47 = floor(v46);
   precise float v48 = v46 - v47;
@@ -69,12 +69,12 @@ void invocation(int column, int piece) {
   int v60 = floatBitsToInt(v57) + v59;
   precise float v61 = intBitsToFloat(v2) * intBitsToFloat(v60);
   bool v62 = uintBitsToFloat(0x4e6e6b28u) > v61;
-  precise float v63 = v62 ? v61 : uintBitsToFloat(0x4e6e6b28u);
+  precise float v63 = mix(uintBitsToFloat(0x4e6e6b28u), v61, v62);
   int v64 = v20 + int(0x2220u);
   int v65 = v17 + v64;
   int v66 = read0(v65);
   bool v67 = intBitsToFloat(v66) > uintBitsToFloat(0x358637bdu);
-  precise float v68 = v67 ? intBitsToFloat(v66) : uintBitsToFloat(0x358637bdu);
+  precise float v68 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v66), v67);
   int v69 = int(0x7ef311c7u) - floatBitsToInt(v68);
   precise float v70 = v68 * intBitsToFloat(v69);
   precise float v71 = uintBitsToFloat(0x40000000u) - v70;
@@ -109,7 +109,7 @@ void invocation(int column, int piece) {
     int v99 = read0(v98);
     v15 = v63 * intBitsToFloat(v99);
   }
-  precise float v100 = v9 ? v15 : v63;
+  precise float v100 = mix(v63, v15, v9);
   precise float v101 = v100 * intBitsToFloat(v10);
   if (v13) {
     int v102 = v20 + int(0xea0u);
@@ -117,7 +117,7 @@ void invocation(int column, int piece) {
     int v104 = read0(v103);
     v16 = v100 * intBitsToFloat(v104);
   }
-  precise float v105 = v12 ? v100 : v16;
+  precise float v105 = mix(v16, v100, v12);
   int v106 = v17 + v20;
   int v107 = read0(v106);
   int v108 = v20 + int(0x270u);
@@ -133,7 +133,7 @@ void invocation(int column, int piece) {
   int v118 = read0(v117);
   precise float v119 = v101 * intBitsToFloat(v118);
   bool v120 = v119 > uintBitsToFloat(0x358637bdu);
-  precise float v121 = v120 ? v119 : uintBitsToFloat(0x358637bdu);
+  precise float v121 = mix(uintBitsToFloat(0x358637bdu), v119, v120);
   int v122 = int(0x7ef311c7u) - floatBitsToInt(v121);
   precise float v123 = v121 * intBitsToFloat(v122);
   precise float v124 = uintBitsToFloat(0x40000000u) - v123;
@@ -146,9 +146,9 @@ void invocation(int column, int piece) {
   precise float v131 = v128 * v130;
   precise float v132 = v115 * v131;
   bool v133 = v132 > hidden(0x0u);
-  precise float v134 = v133 ? v132 : hidden(0x0u);
+  precise float v134 = mix(hidden(0x0u), v132, v133);
   bool v135 = uintBitsToFloat(0x3f800000u) > v134;
-  precise float v136 = v135 ? v134 : uintBitsToFloat(0x3f800000u);
+  precise float v136 = mix(uintBitsToFloat(0x3f800000u), v134, v135);
   precise float v137 = v101 - v105;
   precise float v138 = v136 * v137;
   precise float v139 = v105 + v138;
@@ -180,7 +180,7 @@ void invocation(int column, int piece) {
   precise float v165 = v139 * v164;
   precise float v166 = v165 * intBitsToFloat(v14);
   bool v167 = intBitsToFloat(v26) > uintBitsToFloat(0x358637bdu);
-  precise float v168 = v167 ? intBitsToFloat(v26) : uintBitsToFloat(0x358637bdu);
+  precise float v168 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v26), v167);
   int v169 = int(0x7ef311c7u) - floatBitsToInt(v168);
   precise float v170 = v168 * intBitsToFloat(v169);
   precise float v171 = uintBitsToFloat(0x40000000u) - v170;
@@ -226,9 +226,9 @@ void invocation(int column, int piece) {
   int v10 = read0(v9);
   precise float v11 = intBitsToFloat(v10) - intBitsToFloat(v1);
   bool v12 = hidden(0x0u) > intBitsToFloat(v10);
-  precise float v13 = v12 ? intBitsToFloat(v10) : hidden(0x0u);
+  precise float v13 = mix(hidden(0x0u), intBitsToFloat(v10), v12);
   bool v14 = v11 > v13;
-  precise float v15 = v14 ? v11 : v13;
+  precise float v15 = mix(v13, v11, v14);
   int v16 = v7 + int(0x3330u);
   int v17 = v4 + v16;
   int v18 = read0(v17);
@@ -248,22 +248,22 @@ void invocation(int column, int piece) {
   int v32 = v4 + v31;
   int v33 = read0(v32);
   bool v34 = v30 > hidden(0x0u);
-  precise float v35 = v34 ? v30 : hidden(0x0u);
+  precise float v35 = mix(hidden(0x0u), v30, v34);
   bool v36 = intBitsToFloat(v33) > v35;
-  precise float v37 = v36 ? v35 : intBitsToFloat(v33);
+  precise float v37 = mix(intBitsToFloat(v33), v35, v36);
   precise float v38 = v24 + v37;
   int v39 = v7 + int(0x30c0u);
   int v40 = v4 + v39;
   int v41 = read0(v40);
   bool v42 = hidden(0x80000000u) > intBitsToFloat(v41);
-  int v43 = v42 ? int(0x80000000u) : v41;
+  int v43 = floatBitsToInt(mix(intBitsToFloat(v41), hidden(0x80000000u), v42));
   int v44 = v7 + int(0x2e50u);
   int v45 = v4 + v44;
   int v46 = read0(v45);
   bool v47 = v38 > intBitsToFloat(v43);
-  precise float v48 = v47 ? v38 : intBitsToFloat(v43);
+  precise float v48 = mix(intBitsToFloat(v43), v38, v47);
   bool v49 = intBitsToFloat(v46) > v48;
-  precise float v50 = v49 ? v48 : intBitsToFloat(v46);
+  precise float v50 = mix(intBitsToFloat(v46), v48, v49);
   precise float v51 = v50 + hidden(0x0u);
   int v52 = v7 + int(0x2700u);
   int v53 = v4 + v52;
@@ -428,9 +428,9 @@ void invocation(int column, int piece) {
   precise float v141 = v73 + v140;
   precise float v142 = v139 - intBitsToFloat(v4);
   bool v143 = hidden(0x0u) > v139;
-  precise float v144 = v143 ? v139 : hidden(0x0u);
+  precise float v144 = mix(hidden(0x0u), v139, v143);
   bool v145 = v142 > v144;
-  precise float v146 = v145 ? v142 : v144;
+  precise float v146 = mix(v144, v142, v145);
   int v147 = v12 + int(0x3330u);
   int v148 = v6 + v147;
   int v149 = read0(v148);
@@ -450,9 +450,9 @@ void invocation(int column, int piece) {
   int v163 = v6 + v162;
   int v164 = read0(v163);
   bool v165 = v161 > hidden(0x0u);
-  precise float v166 = v165 ? v161 : hidden(0x0u);
+  precise float v166 = mix(hidden(0x0u), v161, v165);
   bool v167 = intBitsToFloat(v164) > v166;
-  precise float v168 = v167 ? v166 : intBitsToFloat(v164);
+  precise float v168 = mix(intBitsToFloat(v164), v166, v167);
   precise float v169 = v155 + v168;
   int v170 = floatBitsToInt(v141) ^ int(0x80000000u);
   int v171 = v12 + int(0x30c0u);
@@ -464,9 +464,9 @@ void invocation(int column, int piece) {
   int v177 = v6 + v176;
   int v178 = read0(v177);
   bool v179 = v169 > intBitsToFloat(v175);
-  precise float v180 = v179 ? v169 : intBitsToFloat(v175);
+  precise float v180 = mix(intBitsToFloat(v175), v169, v179);
   bool v181 = intBitsToFloat(v178) > v180;
-  precise float v182 = v181 ? v180 : intBitsToFloat(v178);
+  precise float v182 = mix(intBitsToFloat(v178), v180, v181);
   precise float v183 = v141 + v182;
   precise float v184 = intBitsToFloat(v137) * v183;
   int v185 = v22 + v5;
@@ -632,9 +632,9 @@ void invocation(int column, int piece) {
     precise float v146 = v78 + v145;
     precise float v147 = v144 - intBitsToFloat(v4);
     bool v148 = hidden(0x0u) > v144;
-    precise float v149 = v148 ? v144 : hidden(0x0u);
+    precise float v149 = mix(hidden(0x0u), v144, v148);
     bool v150 = v147 > v149;
-    precise float v151 = v150 ? v147 : v149;
+    precise float v151 = mix(v149, v147, v150);
     int v152 = v14 + int(0x3330u);
     int v153 = v11 + v152;
     int v154 = read0(v153);
@@ -654,9 +654,9 @@ void invocation(int column, int piece) {
     int v168 = v11 + v167;
     int v169 = read0(v168);
     bool v170 = v166 > hidden(0x0u);
-    precise float v171 = v170 ? v166 : hidden(0x0u);
+    precise float v171 = mix(hidden(0x0u), v166, v170);
     bool v172 = intBitsToFloat(v169) > v171;
-    precise float v173 = v172 ? v171 : intBitsToFloat(v169);
+    precise float v173 = mix(intBitsToFloat(v169), v171, v172);
     precise float v174 = v160 + v173;
     int v175 = floatBitsToInt(v146) ^ int(0x80000000u);
     int v176 = v14 + int(0x30c0u);
@@ -668,9 +668,9 @@ void invocation(int column, int piece) {
     int v182 = v11 + v181;
     int v183 = read0(v182);
     bool v184 = v174 > intBitsToFloat(v180);
-    precise float v185 = v184 ? v174 : intBitsToFloat(v180);
+    precise float v185 = mix(intBitsToFloat(v180), v174, v184);
     bool v186 = intBitsToFloat(v183) > v185;
-    precise float v187 = v186 ? v185 : intBitsToFloat(v183);
+    precise float v187 = mix(intBitsToFloat(v183), v185, v186);
     int v188 = int(v187);
     int v189 = v11 + v5;
     int v190 = v12 + v6;
@@ -839,7 +839,7 @@ void invocation(int column, int piece) {
     precise float v130 = v128 * v129;
     v46 = v122 + v130;
   }
-  precise float v131 = v11 ? v46 : hidden(0x0u);
+  precise float v131 = mix(hidden(0x0u), v46, v11);
   int v132 = v64 - v13;
   int v133 = v72 - v13;
   if (v22) {
@@ -851,7 +851,7 @@ void invocation(int column, int piece) {
     v47 = int(0x4u) > v138;
   }
   bool v139 = v22 && v47;
-  precise float v140 = v139 ? hidden(0x0u) : v131;
+  precise float v140 = mix(v131, hidden(0x0u), v139);
   precise float v141 = v140 * intBitsToFloat(v23);
   int v142 = v56 + int(0x1fb0u);
   int v143 = v53 + v142;
@@ -874,7 +874,7 @@ void invocation(int column, int piece) {
     int v152 = read6(v76);
     precise float v153 = intBitsToFloat(v152) * intBitsToFloat(v32);
     bool v154 = uintBitsToFloat(0x4e000000u) > v153;
-    precise float v155 = v154 ? v153 : uintBitsToFloat(0x4e000000u);
+    precise float v155 = mix(uintBitsToFloat(0x4e000000u), v153, v154);
     int v156 = int(v155);
     int v157 = v151 - v156;
     int v158 = v151 + v156;
@@ -943,9 +943,9 @@ void invocation(int column, int piece) {
         precise float v215 = v213 * v214;
         v49 = v207 + v215;
       }
-      v50 = v34 ? v49 : hidden(0x0u);
+      v50 = mix(hidden(0x0u), v49, v34);
     }
-    precise float v216 = v34 ? v50 : uintBitsToFloat(0x3f800000u);
+    precise float v216 = mix(uintBitsToFloat(0x3f800000u), v50, v34);
     if (v31) {
       if (v29) {
         int v217 = read4(v76);
@@ -956,7 +956,7 @@ void invocation(int column, int piece) {
       precise float v220 = v219 * uintBitsToFloat(0x3b808081u);
       v52 = v216 * v220;
     }
-    precise float v221 = v31 ? v52 : v216;
+    precise float v221 = mix(v216, v52, v31);
     int v222 = v56 + int(0xc30u);
     int v223 = v53 + v222;
     write1(v223, floatBitsToInt(v221));
@@ -1096,7 +1096,7 @@ void invocation(int column, int piece) {
     precise float v121 = v119 * v120;
     v44 = v113 + v121;
   }
-  precise float v122 = v9 ? v44 : hidden(0x0u);
+  precise float v122 = mix(hidden(0x0u), v44, v9);
   int v123 = v55 - v11;
   int v124 = v63 - v11;
   if (v20) {
@@ -1108,7 +1108,7 @@ void invocation(int column, int piece) {
     v45 = int(0x4u) > v129;
   }
   bool v130 = v20 && v45;
-  precise float v131 = v130 ? hidden(0x0u) : v122;
+  precise float v131 = mix(v122, hidden(0x0u), v130);
   precise float v132 = v131 * intBitsToFloat(v21);
   int v133 = v54 + int(0x1fb0u);
   int v134 = v51 + v133;
@@ -1131,7 +1131,7 @@ void invocation(int column, int piece) {
     int v143 = read6(v67);
     precise float v144 = intBitsToFloat(v143) * intBitsToFloat(v30);
     bool v145 = uintBitsToFloat(0x4e000000u) > v144;
-    precise float v146 = v145 ? v144 : uintBitsToFloat(0x4e000000u);
+    precise float v146 = mix(uintBitsToFloat(0x4e000000u), v144, v145);
     int v147 = int(v146);
     int v148 = v142 - v147;
     int v149 = v142 + v147;
@@ -1200,9 +1200,9 @@ void invocation(int column, int piece) {
         precise float v206 = v204 * v205;
         v47 = v198 + v206;
       }
-      v48 = v32 ? v47 : hidden(0x0u);
+      v48 = mix(hidden(0x0u), v47, v32);
     }
-    precise float v207 = v32 ? v48 : uintBitsToFloat(0x3f800000u);
+    precise float v207 = mix(uintBitsToFloat(0x3f800000u), v48, v32);
     if (v29) {
       if (v27) {
         int v208 = read4(v67);
@@ -1213,7 +1213,7 @@ void invocation(int column, int piece) {
       precise float v211 = v210 * uintBitsToFloat(0x3b808081u);
       v50 = v207 * v211;
     }
-    precise float v212 = v29 ? v50 : v207;
+    precise float v212 = mix(v207, v50, v29);
     int v213 = v54 + int(0xc30u);
     int v214 = v51 + v213;
     write1(v214, floatBitsToInt(v212));
@@ -1281,7 +1281,7 @@ void invocation(int column, int piece) {
   int v53 = v29 + v52;
   int v54 = read0(v53);
   bool v55 = intBitsToFloat(v54) > uintBitsToFloat(0x358637bdu);
-  precise float v56 = v55 ? intBitsToFloat(v54) : uintBitsToFloat(0x358637bdu);
+  precise float v56 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v54), v55);
   int v57 = int(0x7ef311c7u) - floatBitsToInt(v56);
   precise float v58 = v56 * intBitsToFloat(v57);
   precise float v59 = uintBitsToFloat(0x40000000u) - v58;
@@ -1326,7 +1326,7 @@ void invocation(int column, int piece) {
     precise float v94 = uintBitsToFloat(0x40000000u) - v93;
     v25 = v92 * v94;
   }
-  precise float v95 = v11 ? uintBitsToFloat(0x3f800000u) : v25;
+  precise float v95 = mix(v25, uintBitsToFloat(0x3f800000u), v11);
   if (v17) {
     if (v18) {
       int v96 = read1(v79);
@@ -1334,7 +1334,7 @@ void invocation(int column, int piece) {
       int v98 = v97 & int(0xffu);
       v26 = float(v98);
     }
-    precise float v99 = v18 ? v26 : uintBitsToFloat(0x437f0000u);
+    precise float v99 = mix(uintBitsToFloat(0x437f0000u), v26, v18);
     precise float v100 = float(v72);
     precise float v101 = v100 * intBitsToFloat(v19);
     int v102 = read2(v79);
@@ -1342,15 +1342,15 @@ void invocation(int column, int piece) {
     precise float v104 = v99 * intBitsToFloat(v20);
     precise float v105 = v103 - v104;
     bool v106 = v105 > uintBitsToFloat(0xce6e6b28u);
-    precise float v107 = v106 ? v105 : uintBitsToFloat(0xce6e6b28u);
+    precise float v107 = mix(uintBitsToFloat(0xce6e6b28u), v105, v106);
     bool v108 = uintBitsToFloat(0x4e6e6b28u) > v107;
-    precise float v109 = v108 ? v107 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v109 = mix(uintBitsToFloat(0x4e6e6b28u), v107, v108);
     precise float v110 = v75 * intBitsToFloat(v19);
     bool v111 = v110 > uintBitsToFloat(0x3f800000u);
-    precise float v112 = v111 ? v110 : uintBitsToFloat(0x3f800000u);
+    precise float v112 = mix(uintBitsToFloat(0x3f800000u), v110, v111);
     precise float v113 = v109 - v112;
     bool v114 = v113 > uintBitsToFloat(0xce6e6b28u);
-    precise float v115 = v114 ? v113 : uintBitsToFloat(0xce6e6b28u);
+    precise float v115 = mix(uintBitsToFloat(0xce6e6b28u), v113, v114);
     precise float v116 = floor(v109);
     int v117 = int(v116);
     int v118 = v117 & int(0x7ffu);
@@ -1385,19 +1385,19 @@ void invocation(int column, int piece) {
     precise float v147 = v136 * v146;
     precise float v148 = intBitsToFloat(v21) + v147;
     bool v149 = v148 > uintBitsToFloat(0x3dcccccdu);
-    precise float v150 = v149 ? v148 : uintBitsToFloat(0x3dcccccdu);
+    precise float v150 = mix(uintBitsToFloat(0x3dcccccdu), v148, v149);
     bool v151 = uintBitsToFloat(0x3f800000u) > v150;
-    precise float v152 = v151 ? v150 : uintBitsToFloat(0x3f800000u);
+    precise float v152 = mix(uintBitsToFloat(0x3f800000u), v150, v151);
     if (v23) {
       int v153 = read4(v79);
       precise float v154 = uintBitsToFloat(0x3f800000u) - v152;
       precise float v155 = intBitsToFloat(v153) * v154;
       v27 = v152 + v155;
     }
-    precise float v156 = v23 ? v27 : v152;
+    precise float v156 = mix(v152, v27, v23);
     v28 = v95 * v156;
   }
-  precise float v157 = v17 ? v28 : v95;
+  precise float v157 = mix(v95, v28, v17);
   int v158 = v32 + int(0xea0u);
   int v159 = v29 + v158;
   write0(v159, floatBitsToInt(v157));
@@ -1455,7 +1455,7 @@ void invocation(int column, int piece) {
   int v44 = v27 + v43;
   int v45 = read0(v44);
   bool v46 = intBitsToFloat(v45) > uintBitsToFloat(0x358637bdu);
-  precise float v47 = v46 ? intBitsToFloat(v45) : uintBitsToFloat(0x358637bdu);
+  precise float v47 = mix(uintBitsToFloat(0x358637bdu), intBitsToFloat(v45), v46);
   int v48 = int(0x7ef311c7u) - floatBitsToInt(v47);
   precise float v49 = v47 * intBitsToFloat(v48);
   precise float v50 = uintBitsToFloat(0x40000000u) - v49;
@@ -1500,7 +1500,7 @@ void invocation(int column, int piece) {
     precise float v85 = uintBitsToFloat(0x40000000u) - v84;
     v23 = v83 * v85;
   }
-  precise float v86 = v9 ? uintBitsToFloat(0x3f800000u) : v23;
+  precise float v86 = mix(v23, uintBitsToFloat(0x3f800000u), v9);
   if (v15) {
     if (v16) {
       int v87 = read1(v70);
@@ -1508,7 +1508,7 @@ void invocation(int column, int piece) {
       int v89 = v88 & int(0xffu);
       v24 = float(v89);
     }
-    precise float v90 = v16 ? v24 : uintBitsToFloat(0x437f0000u);
+    precise float v90 = mix(uintBitsToFloat(0x437f0000u), v24, v16);
     precise float v91 = float(v63);
     precise float v92 = v91 * intBitsToFloat(v17);
     int v93 = read2(v70);
@@ -1516,15 +1516,15 @@ void invocation(int column, int piece) {
     precise float v95 = v90 * intBitsToFloat(v18);
     precise float v96 = v94 - v95;
     bool v97 = v96 > uintBitsToFloat(0xce6e6b28u);
-    precise float v98 = v97 ? v96 : uintBitsToFloat(0xce6e6b28u);
+    precise float v98 = mix(uintBitsToFloat(0xce6e6b28u), v96, v97);
     bool v99 = uintBitsToFloat(0x4e6e6b28u) > v98;
-    precise float v100 = v99 ? v98 : uintBitsToFloat(0x4e6e6b28u);
+    precise float v100 = mix(uintBitsToFloat(0x4e6e6b28u), v98, v99);
     precise float v101 = v66 * intBitsToFloat(v17);
     bool v102 = v101 > uintBitsToFloat(0x3f800000u);
-    precise float v103 = v102 ? v101 : uintBitsToFloat(0x3f800000u);
+    precise float v103 = mix(uintBitsToFloat(0x3f800000u), v101, v102);
     precise float v104 = v100 - v103;
     bool v105 = v104 > uintBitsToFloat(0xce6e6b28u);
-    precise float v106 = v105 ? v104 : uintBitsToFloat(0xce6e6b28u);
+    precise float v106 = mix(uintBitsToFloat(0xce6e6b28u), v104, v105);
     precise float v107 = floor(v100);
     int v108 = int(v107);
     int v109 = v108 & int(0x7ffu);
@@ -1559,19 +1559,19 @@ void invocation(int column, int piece) {
     precise float v138 = v127 * v137;
     precise float v139 = intBitsToFloat(v19) + v138;
     bool v140 = v139 > uintBitsToFloat(0x3dcccccdu);
-    precise float v141 = v140 ? v139 : uintBitsToFloat(0x3dcccccdu);
+    precise float v141 = mix(uintBitsToFloat(0x3dcccccdu), v139, v140);
     bool v142 = uintBitsToFloat(0x3f800000u) > v141;
-    precise float v143 = v142 ? v141 : uintBitsToFloat(0x3f800000u);
+    precise float v143 = mix(uintBitsToFloat(0x3f800000u), v141, v142);
     if (v21) {
       int v144 = read4(v70);
       precise float v145 = uintBitsToFloat(0x3f800000u) - v143;
       precise float v146 = intBitsToFloat(v144) * v145;
       v25 = v143 + v146;
     }
-    precise float v147 = v21 ? v25 : v143;
+    precise float v147 = mix(v143, v25, v21);
     v26 = v86 * v147;
   }
-  precise float v148 = v15 ? v26 : v86;
+  precise float v148 = mix(v86, v26, v15);
   int v149 = v30 + int(0xea0u);
   int v150 = v27 + v149;
   write0(v150, floatBitsToInt(v148));
@@ -1698,15 +1698,15 @@ void invocation(int column, int piece) {
     int v94 = v90 ? v55 : v89;
     precise float v95 = intBitsToFloat(v21) - intBitsToFloat(v1);
     bool v96 = v95 > hidden(0x0u);
-    precise float v97 = v96 ? v95 : hidden(0x0u);
+    precise float v97 = mix(hidden(0x0u), v95, v96);
     precise float v98 = intBitsToFloat(v93) - intBitsToFloat(v1);
     bool v99 = v98 > hidden(0x0u);
-    precise float v100 = v99 ? v98 : hidden(0x0u);
+    precise float v100 = mix(hidden(0x0u), v98, v99);
     bool v101 = v97 > v100;
-    precise float v102 = v101 ? v100 : v97;
+    precise float v102 = mix(v97, v100, v101);
     precise float v103 = intBitsToFloat(v94) - intBitsToFloat(v1);
     bool v104 = v103 > hidden(0x0u);
-    precise float v105 = v104 ? v103 : hidden(0x0u);
+    precise float v105 = mix(hidden(0x0u), v103, v104);
     precise float v106 = v105 - v102;
     precise float v107 = v97 - v102;
     precise float v108 = v106 + uintBitsToFloat(0x3f800000u);
@@ -1724,13 +1724,13 @@ void invocation(int column, int piece) {
     precise float v120 = v119 - uintBitsToFloat(0x3ee66666u);
     precise float v121 = v120 * uintBitsToFloat(0x4036db6eu);
     bool v122 = v121 > hidden(0x0u);
-    precise float v123 = v122 ? v121 : hidden(0x0u);
+    precise float v123 = mix(hidden(0x0u), v121, v122);
     bool v124 = uintBitsToFloat(0x3f800000u) > v123;
-    precise float v125 = v124 ? v123 : uintBitsToFloat(0x3f800000u);
+    precise float v125 = mix(uintBitsToFloat(0x3f800000u), v123, v124);
     precise float v126 = v106 * v125;
     v8 = v102 + v126;
   }
-  precise float v127 = v58 ? v8 : hidden(0x0u);
+  precise float v127 = mix(hidden(0x0u), v8, v58);
   int v128 = v15 + int(0x2490u);
   int v129 = v9 + v128;
   write0(v129, floatBitsToInt(v127));
@@ -2029,8 +2029,8 @@ void invocation(int column, int piece) {
     int v146 = v13 + v145;
     v8 = read0(v146);
   }
-  precise float v147 = v2 ? intBitsToFloat(v7) : uintBitsToFloat(0x4d800000u);
-  precise float v148 = v2 ? intBitsToFloat(v8) : uintBitsToFloat(0x4d800000u);
+  precise float v147 = mix(uintBitsToFloat(0x4d800000u), intBitsToFloat(v7), v2);
+  precise float v148 = mix(uintBitsToFloat(0x4d800000u), intBitsToFloat(v8), v2);
   int v149 = v19 + int(0x270u);
   int v150 = v13 + v149;
   int v151 = read0(v150);
@@ -2040,12 +2040,12 @@ void invocation(int column, int piece) {
     int v154 = v28 - v3;
     precise float v155 = float(v154);
     bool v156 = v147 > v155;
-    precise float v157 = v156 ? v155 : v147;
+    precise float v157 = mix(v147, v155, v156);
     v9 = v157 * uintBitsToFloat(0x3f7fffefu);
     int v158 = v134 - v28;
     precise float v159 = float(v158);
     bool v160 = v148 > v159;
-    precise float v161 = v160 ? v159 : v148;
+    precise float v161 = mix(v148, v159, v160);
     v10 = v161 * uintBitsToFloat(0xbf7fffefu);
     precise float v162 = v129 * uintBitsToFloat(0x3f3504f3u);
     precise float v163 = v79 + v162;
@@ -2062,11 +2062,11 @@ void invocation(int column, int piece) {
       precise float v173 = uintBitsToFloat(0x40000000u) - v172;
       v11 = v171 * v173;
     }
-    v12 = v164 ? v11 : hidden(0x0u);
+    v12 = mix(hidden(0x0u), v11, v164);
   }
-  precise float v174 = v152 ? hidden(0x0u) : v9;
-  precise float v175 = v152 ? hidden(0x0u) : v10;
-  precise float v176 = v152 ? hidden(0x0u) : v12;
+  precise float v174 = mix(v9, hidden(0x0u), v152);
+  precise float v175 = mix(v10, hidden(0x0u), v152);
+  precise float v176 = mix(v12, hidden(0x0u), v152);
   int v177 = v19 + int(0x2700u);
   int v178 = v13 + v177;
   write0(v178, floatBitsToInt(v176));
@@ -2201,7 +2201,7 @@ void invocation(int column, int piece) {
     int v92 = v10 + v91;
     v8 = read0(v92);
   }
-  precise float v93 = v5 ? uintBitsToFloat(0x3f800000u) : intBitsToFloat(v8);
+  precise float v93 = mix(intBitsToFloat(v8), uintBitsToFloat(0x3f800000u), v5);
   precise float v94 = v90 * uintBitsToFloat(0x3f3504f3u);
   precise float v95 = v59 + v94;
   precise float v96 = v93 + v95;
@@ -2210,7 +2210,7 @@ void invocation(int column, int piece) {
     int v98 = v10 + v97;
     v9 = read0(v98);
   }
-  precise float v99 = v5 ? uintBitsToFloat(0x3f800000u) : intBitsToFloat(v9);
+  precise float v99 = mix(intBitsToFloat(v9), uintBitsToFloat(0x3f800000u), v5);
   int v100 = v16 + int(0x2700u);
   int v101 = v10 + v100;
   int v102 = read0(v101);
@@ -2359,7 +2359,7 @@ void invocation(int column, int piece) {
     int v126 = v9 + v125;
     v8 = read0(v126);
   }
-  precise float v127 = v5 ? uintBitsToFloat(0x3f800000u) : intBitsToFloat(v8);
+  precise float v127 = mix(intBitsToFloat(v8), uintBitsToFloat(0x3f800000u), v5);
   precise float v128 = v120 * uintBitsToFloat(0x3f3504f3u);
   precise float v129 = v72 + v128;
   precise float v130 = v127 + v129;
@@ -2513,7 +2513,7 @@ void invocation(int column, int piece) {
     int v125 = v8 + v124;
     v7 = read0(v125);
   }
-  precise float v126 = v5 ? uintBitsToFloat(0x3f800000u) : intBitsToFloat(v7);
+  precise float v126 = mix(intBitsToFloat(v7), uintBitsToFloat(0x3f800000u), v5);
   precise float v127 = v119 * uintBitsToFloat(0x3f3504f3u);
   precise float v128 = v71 + v127;
   precise float v129 = v126 + v128;
