@@ -92,7 +92,7 @@ func (f *cpuBackend) tune(r *rules) {
 		f.bands[i].tune(r, f.terrain.Runoff)
 	}
 	for _, d := range f.resumed {
-		f.bands[f.bandAt(d.y, 0)].add(d)
+		f.bands[f.bandAt(d.y, 0)].add(&d)
 	}
 	f.resumed = nil
 }
@@ -151,7 +151,10 @@ func (f *cpuBackend) advanceBand(i int) {
 		}
 	}
 	b.next = f.rowsOf(i)
-	b.lost = b.step(f.sampled, func(d drop) { f.mailbox(i, f.bandAt(d.y, i)).post(d) })
+	b.lost = b.step(f.sampled)
+	for n := range b.leaving { // in one go, so that the cache lines of a mailbox arrive together
+		f.mailbox(i, f.bandAt(b.leaving[n].y, i)).post(&b.leaving[n])
+	}
 	b.stepped.Store(f.rounds)
 	b.rain(&f.round) // while that news travels
 	if f.timed {
@@ -195,8 +198,9 @@ func (f *cpuBackend) finishBand(i int) {
 	}
 	b.own = b.next
 	for from := range f.bands {
-		for _, d := range f.mailbox(from, i).drops {
-			b.add(d)
+		arrivals := f.mailbox(from, i).drops
+		for n := range arrivals {
+			b.add(&arrivals[n])
 		}
 	}
 	if f.timed {
@@ -206,11 +210,11 @@ func (f *cpuBackend) finishBand(i int) {
 
 func (f *cpuBackend) mailbox(from, to int) *mailbox { return &f.mail[to*len(f.bands)+from] }
 
-func (m *mailbox) post(d drop) {
+func (m *mailbox) post(d *drop) {
 	if m.drops == nil {
 		m.drops = make([]drop, 0, 16) // whole cache lines, which smaller ones would share with other threads'
 	}
-	m.drops = append(m.drops, d)
+	m.drops = append(m.drops, *d)
 }
 
 func (f *cpuBackend) crumble() { crumble(f.terrain) }
@@ -220,7 +224,8 @@ func (f *cpuBackend) drops() (drops []drop) {
 	for i := range f.bands {
 		for k, count := range f.bands[i].filled(f.bands[i].count) {
 			for n := range count {
-				drops = append(drops, k.get(n))
+				drops = append(drops, drop{})
+				k.get(n, &drops[len(drops)-1])
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (b *band) sort() {
 	for k, drops := range b.filled(b.count) {
 		for i, tile := range k.behind[:drops] {
 			at := uint(starts[tile] + k.taken[i])
-			spare[at/blockDrops].put(int(at%blockDrops), k.get(i), k.cell[i])
+			spare[at/blockDrops].take(int(at%blockDrops), k, i)
 		}
 	}
 	b.blocks, b.spare = spare, b.blocks
