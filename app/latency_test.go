@@ -188,7 +188,7 @@ func benchCancel(b *testing.B, t *timer, _ map[string]image.Rectangle) {
 	for b.Loop() {
 		t.xdotool("key", "ctrl+b")
 		t.until("it asks for the size", func(s sight) bool { return s.Needs != "" })
-		t.xdotool("key", "2", "0", "4", "8", "Return")
+		t.xdotool("key", "8", "1", "2", "9", "Return")
 		t.until("it builds", func(s sight) bool { return s.Building })
 		time.Sleep(time.Duration(len(t.times)%4) * time.Second)
 		t.measure(func() { t.do("key Escape") }, func(_, now repaint) bool { return !now.Dialog })
