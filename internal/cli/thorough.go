@@ -159,8 +159,12 @@ func kernelRows(r *doctor.Report, heading string, checkOf func(doctor.Kernel) do
 func timingRows(r *doctor.Report) [][]string {
 	rows := [][]string{{"what", "size", "cpu", "gpu", "heights"}}
 	for _, t := range r.Timings {
+		uncompared := "-"
+		if t.CPU != nil && t.GPU != nil {
+			uncompared = "not compared: a run was cut short"
+		}
 		rows = append(rows, []string{t.Name, fmt.Sprint(t.Size), describeRun(t, t.CPU), describeRun(t, t.GPU),
-			cmp.Or(t.Heights.Verdict, "-")})
+			cmp.Or(t.Heights.Verdict, uncompared)})
 	}
 	if r.GPU == nil {
 		for i := range rows {

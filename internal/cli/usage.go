@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -50,6 +51,11 @@ func flagError(c *cobra.Command, err error) error {
 			if sub.Flags().Lookup(name) != nil || len(name) == 1 && sub.Flags().ShorthandLookup(name) != nil {
 				return job.Usagef("%w; put a command first, as in %s", err, sub.CommandPath())
 			}
+		}
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && errors.Is(err, strconv.ErrSyntax) {
+		if flag := invalid.GetFlag(); strings.Contains(flag.Value.Type(), "int") {
+			return job.Usagef("--%s takes a whole number, not %q", flag.Name, invalid.GetValue())
 		}
 	}
 	return job.Usagef("%w; see %s --help", err, c.CommandPath())

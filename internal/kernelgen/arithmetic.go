@@ -107,6 +107,10 @@ func (t *translator) convert(v value, from, to types.Type) value {
 	switch {
 	case source == result:
 		return x
+	case source == floatNumber && to == types.Typ[types.Float64]:
+		t.refuse("a kernel cannot use float64; use portable in place of math")
+	case source == floatNumber && to.String() == kernelPackage+".Max":
+		t.refuse("use kernel.MaxOfFloat for a float that is not negative, or kernel.MaxOfInt")
 	case result == noNumber, source == sumNumber:
 		t.refuse("a kernel cannot convert from %s to %s", from, to)
 	case source == floatNumber && result == unsignedNumber, source == unsignedNumber && result == sumNumber:

@@ -124,6 +124,10 @@ func (t *translator) named(name *ast.Ident) place {
 	table, ok := t.module.tables[object]
 	if !ok {
 		t.refuse("%s is neither a local variable nor a table that is set to a literal", name.Name)
+	} else if _, isSlice := object.Type().Underlying().(*types.Slice); isSlice {
+		t.refuse("the table %s is a slice; make it an array, with [...]", name.Name)
+	} else if at, isChanged := t.module.changes[object]; isChanged {
+		t.refuse("the table %s is changed at %s; put it in the kernel's struct", name.Name, t.module.position(at))
 	}
 	t.call = &call{caller: t.call, info: table.info}
 	contents := t.evaluate(table.node)

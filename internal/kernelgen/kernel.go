@@ -46,7 +46,9 @@ func (m *module) kernelsOf(p *packages.Package) (kernels []*kernel, err error) {
 				continue
 			}
 			for _, comment := range f.Doc.List {
-				if words := strings.Fields(comment.Text); words[0] == directive {
+				if strings.HasPrefix(comment.Text, "// gully:kernel") {
+					err = errors.Join(err, fmt.Errorf("%s: write %s, with no space", m.position(comment.Pos()), directive))
+				} else if words := strings.Fields(comment.Text); words[0] == directive {
 					k := &kernel{function: p.TypesInfo.Defs[f.Name].(*types.Func), interleave: 1}
 					if problem := errors.Join(k.readOptions(words[1:]), k.readSignature()); problem != nil {
 						err = errors.Join(err, fmt.Errorf("%s: %w", m.position(f.Pos()), problem))

@@ -54,7 +54,12 @@ func TestWhatAKernelCannotHaveIsNamedWithItsLine(t *testing.T) {
 		{"switch x { case 1: fallthrough; default: }", "cannot use fallthrough"},
 		{"s.rate = 1", "cannot change its struct"},
 		{"var local [2]float32; local[x&1] = 1", "index that is no constant"},
-		{"table[0] = 1", "cannot write to a table"},
+		{"table[0] = 1", "the table table is changed at"},
+		{"p := &fixed; p[0] = 1", "cannot write to a table"},
+		{"s.out[x] = late[x&1].value", "the table late is changed at"},
+		{"s.out[x] = list[0]", "make it an array"},
+		{"s.out[x] = float32(math.Abs(float64(s.rate)))", "use portable"},
+		{"s.out[x] = float32(kernel.Max(s.rate))", "kernel.MaxOfFloat"},
 		{"s.out[x] = changing", "changing is neither a local variable nor a table"},
 		{"s.pixels[x].red = 1", "store whole words"},
 		{"s.out[x] = float32(s.shorts[x])", "neither 1 byte nor a multiple of 4"},
@@ -83,6 +88,9 @@ type state struct {
 }
 
 var table, changing = [2]float32{1, 2}, float32(1)
+var fixed, list, late = [2]float32{1, 2}, []float32{1}, [2]struct{ value float32 }{}
+
+func init() { late[1].value++ }
 
 func twice(x float32) float32 { return 2 * x }
 func same[T any](x T) T       { return x }
@@ -99,6 +107,17 @@ func same[T any](x T) T       { return x }
 		if message, _, _ = strings.Cut(message, "\n"); !strings.Contains(message, w[1]) {
 			t.Errorf("%s gave %q at its line, want %q", cases[i][0], message, w[1])
 		}
+	}
+}
+
+func TestADirectiveWithASpaceIsAnError(t *testing.T) {
+	_, err := kernelgen.Generate(newModule(t, map[string]string{"a.go": `package made
+type state struct{ out []float32 }
+// gully:kernel
+func fill(s *state, x int) { s.out[x] = 1 }
+`}), "./made")
+	if want := "a.go:3: write //gully:kernel"; !strings.Contains(fmt.Sprint(err), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }
 

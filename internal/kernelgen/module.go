@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -27,6 +28,7 @@ type module struct {
 	packages  []*packages.Package
 	functions map[*types.Func]source[*ast.FuncDecl]
 	tables    map[types.Object]source[*ast.CompositeLit]
+	changes   map[types.Object]token.Pos // where each variable, or a part of it, is assigned to
 	// problems count only within a kernel, as other code uses names that are yet to be generated.
 	problems []types.Error
 }
@@ -41,6 +43,7 @@ func loadModule(folder string, patterns []string) (*module, error) {
 	m := &module{
 		folder: folder, files: token.NewFileSet(),
 		functions: map[*types.Func]source[*ast.FuncDecl]{}, tables: map[types.Object]source[*ast.CompositeLit]{},
+		changes: map[types.Object]token.Pos{},
 	}
 	config := &packages.Config{
 		Dir: folder, Fset: m.files, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule,
@@ -77,10 +80,13 @@ func loadModule(folder string, patterns []string) (*module, error) {
 	return m, err
 }
 
+// directiveLine also matches a directive with a space in it, which is an error.
+var directiveLine = regexp.MustCompile(`(?m)^// ?gully:kernel`)
+
 func hasKernels(p *packages.Package) bool {
 	for _, name := range p.GoFiles {
 		text, _ := os.ReadFile(name) // the compiler reports a file that cannot be read
-		if isGenerated(name) || strings.Contains(string(text), "\n"+directive) {
+		if isGenerated(name) || directiveLine.Match(text) {
 			return true
 		}
 	}
@@ -113,6 +119,7 @@ func (m *module) index(p *packages.Package) error {
 	}
 	m.problems = append(m.problems, p.TypeErrors...)
 	for _, file := range p.Syntax {
+		m.noteChanges(file, p.TypesInfo)
 		for _, declaration := range file.Decls {
 			if f, ok := declaration.(*ast.FuncDecl); ok && f.Body != nil {
 				if function, ok := p.TypesInfo.Defs[f.Name].(*types.Func); ok {
@@ -127,6 +134,32 @@ func (m *module) index(p *packages.Package) error {
 		}
 	}
 	return nil
+}
+
+// noteChanges does not see a change by way of a pointer or a slice.
+func (m *module) noteChanges(file *ast.File, info *types.Info) {
+	var note func(target ast.Expr)
+	note = func(target ast.Expr) {
+		switch e := ast.Unparen(target).(type) {
+		case *ast.Ident:
+			m.changes[info.Uses[e]] = e.Pos()
+		case *ast.IndexExpr:
+			note(e.X)
+		case *ast.SelectorExpr:
+			note(e.X)
+			note(e.Sel) // which may be another package's variable
+		}
+	}
+	for node := range ast.Preorder(file) {
+		switch statement := node.(type) {
+		case *ast.AssignStmt:
+			for _, target := range statement.Lhs {
+				note(target)
+			}
+		case *ast.IncDecStmt:
+			note(statement.X)
+		}
+	}
 }
 
 // position is a file, from the folder that the generator runs in, and a line.
