@@ -169,7 +169,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	all := pages()
 	listed := map[string]bool{}
 	for file, page := range all {
-		for _, match := range link.FindAllStringSubmatch(page, -1) {
+		for _, match := range link.FindAllStringSubmatch(codeBlock.ReplaceAllString(page, ""), -1) {
 			path, anchor := match[1], match[2]
 			if strings.HasPrefix(path, "https://") {
 				continue
