@@ -23,7 +23,7 @@ func OnDevice[T any](buffer gpu.Buffer, firstWord, count int) Array[T] {
 
 // Slice is At[from:to], wherever the array is. On a device it must begin at a whole word.
 func (a Array[T]) Slice(from, to int) Array[T] {
-	if a.Span.Buffer == 0 {
+	if a.Span.Words == 0 { // and not its buffer, which a device that is lost does not give
 		return InMemory(a.At[from:to])
 	}
 	var element T
