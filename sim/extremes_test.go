@@ -141,7 +141,7 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 				t.Errorf("%s with its defaults on %s m says %q", p.Name, extent, notes)
 			}
 		}
-		if p.Filter { // whose turn is one pass over the map, whatever its values
+		if p.Filter || p.Name == "rock" { // whose turn depends on the map, and hardly on its values
 			var longest string
 			for _, q := range p.Params {
 				longest += " " + ends(q)[1]

@@ -29,6 +29,7 @@ var goldens = map[string]uint32{
 	"version2-filters":   0x23fc1a85,
 	"version2-layout":    0xfbf3e33d,
 	"version2-materials": 0x86aa6cda,
+	"version2-rock":      0xaa578696,
 
 	"version2-layout cone.blend=min dune.blend=replace": 0x81725cc5,
 

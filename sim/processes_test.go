@@ -21,6 +21,8 @@ var brief = map[string]string{
 	"hillslope": "years=4000 step_years=1000 talus_passes=40",
 	"water":     "seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 cutting_depth=0.4",
 	"rivers":    "years=9000 step_years=3000",
+	"rock":      "angle=25",
+	"debris":    "passes=40",
 }
 
 func briefly(process string) string { return process + " " + brief[process] }
@@ -269,7 +271,8 @@ func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
 				continue
 			}
 			low, high := hill(0), hill(3000)
-			if low != high || low.Eroded == 0 {
+			// Rock's blocks lie at fixed heights, so others fall on the plateau.
+			if low != high && p.Name != "rock" || low.Eroded == 0 || high.Eroded == 0 {
 				t.Errorf("%s moves %+v at sea level and %+v at 3,000 m", p.Name, low, high)
 			}
 			within(t, p.Name+": the volume lost over that moved", (high.Eroded-high.Deposited)/high.Eroded, -1e-6, 1e-6)

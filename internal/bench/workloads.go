@@ -48,6 +48,8 @@ func New(size int) (*Suite, error) {
 		alone("hillslope", 8, "talus = false, years = 100000"),
 		alone("water", 52, "seconds = 300"),
 		alone("rivers", 40, "years = 5000, step_years = 500"),
+		alone("rock", 24, "angle = 20, reach = 50"),
+		alone("debris", 24, "angle = 20, rest_angle = 15, passes = 50, reach = 50"),
 		alone("terrace", 8, "sharpness = 0.6"),
 		alone("warp", 8, "roughness = 0.5"),
 		alone("curve", 8, "middle = 0.33"),

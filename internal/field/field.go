@@ -19,6 +19,8 @@ type Field struct {
 	Fade float32
 	// MatchesPreview gives a build's layer the distribution of values that the preview's has.
 	MatchesPreview bool
+	// IsSediment says that it is a part of the sediment, so its layer is never deeper than what is left of that.
+	IsSediment bool
 
 	Scale Scale
 	// Colours run from the low end of the scale to the high end, as 0xRRGGBB.
@@ -88,6 +90,11 @@ var (
 		Name: "flow", Label: "Flow", Unit: "m", Storage: Always, Refine: Inherited, Fade: 1, MatchesPreview: true,
 		Scale: Logarithmic, Colours: []uint32{0xeeeadb, 0xd3e4c4, 0x84ccbe, 0x35a0c4, 0x1f62b0, 0x14308a, 0x0b1550},
 	}
+	// Debris is the part of the sediment that has fallen from cliffs.
+	Debris = &Field{
+		Name: "debris", Label: "Debris", Unit: "m", Refine: Interpolated, IsSediment: true,
+		Scale: Linear, Colours: []uint32{0xeeebe4, 0xdccaa8, 0xb89a70, 0x86684c, 0x4c382c},
+	}
 	Change = &Field{
 		Name: "change", Label: "Change in height", Unit: "m", Storage: Derived,
 		Scale: Signed, Colours: []uint32{0x8a1226, 0xd4553c, 0xf4b08a, 0xf0eeea, 0x96c6e0, 0x3f88c0, 0x123f80},
@@ -95,7 +102,7 @@ var (
 )
 
 // All is the table. Layers are listed to users in this order.
-var All = []*Field{Heights, Bedrock, Accounted, Runoff, Anchor, Sediment, Water, Wear, Deposit, Flow, Change}
+var All = []*Field{Heights, Bedrock, Accounted, Runoff, Anchor, Sediment, Water, Wear, Deposit, Flow, Change, Debris}
 
 // Where lists the fields that pass a test.
 func Where(test func(f *Field) bool) []*Field {

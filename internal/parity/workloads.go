@@ -108,6 +108,8 @@ var briefStages = map[string][]string{
 		"years = 4000, step_years = 2000, uplift = 0.001, widening = 0.5",
 		`years = 2000, step_years = 2000, routing = "single", bed_slope = 0.02, min_angle = 3, area_exponent = 0.4`,
 	},
+	"rock":    {"angle = 5, size = 1500, rest_angle = 5, reach = 4", "angle = 3, joint_dip = 60, cross_dip = 60, reach = 2"},
+	"debris":  {"angle = 8, rest_angle = 6, passes = 4, reach = 2"},
 	"blur":    {"radius = 300", `radius = 900, forms = "ridges", strength = 0.5`},
 	"sharpen": {"radius = 300", `radius = 900, forms = "valleys"`},
 	"clamp":   {"softness = 50", "low = 200"},

@@ -23,6 +23,7 @@ import (
 var goldens = map[string][]string{
 	"version1.gully":           {"a151ee40d993cdf6", "17d28ff7ab33233b", "df478f54a536e2b6", "0085eaba696e89a6"},
 	"version1-full.gully":      {"503a7d10506ac30c", "2fa90b451b26e2b6", "b91b68522ce41f7e", "2071a7a97dcc123d", "503a7d10506ac30c"},
+	"version2-debris.gully":    {"002dbd1acf4314fe", "43c3e9dbc1e4ebce"},
 	"version2.gully":           {"888eaac3a904455b", "9d9aab90e59f84b1"},
 	"version2-layout.gully":    {"f1a1961a34ec4390", "6f668a1c43b11d8e"},
 	"version2-materials.gully": {"33eb265a29b741ad", "0c5dc82111f4bf2d"},
@@ -32,6 +33,7 @@ var goldens = map[string][]string{
 var storedSums = map[string][]string{
 	"version1.gully":           {"880b1b1fae0164d8"},
 	"version1-full.gully":      {"49a7fda9cef73312", "ff0dab4090193b71"},
+	"version2-debris.gully":    {"002dbd1acf4314fe"},
 	"version2.gully":           {"888eaac3a904455b"},
 	"version2-layout.gully":    {"f1a1961a34ec4390"},
 	"version2-materials.gully": {"33eb265a29b741ad"},

@@ -82,6 +82,8 @@ var trials = sync.OnceValue(func() (all []trial) {
 		trial{rising, trialMasks("lock"), briefSteps})
 	displacing := must(ground.WithStages("water seconds=20 lakes=true", "thermal angle=15 iterations=2"))
 	all = append(all, trial{displacing, nil, math.MaxInt})
+	wrapping := must(must(ground.WithStages("debris angle=5 rest_angle=3 shedding=0.2 passes=3 reach=1")).With("terrain.edges", "wrap"))
+	all = append(all, trial{wrapping, nil, math.MaxInt})
 	for _, stages := range briefStages {
 		add(must(ground.WithStages(stages...)), briefSteps)
 	}

@@ -1025,6 +1025,72 @@ func holdVector(args *surfaces, from, to, y int) (total kernel.None, done bool) 
 	return total, holdAssembly(args, from, y, to-from, nil)
 }
 
+// wrapRimKernel runs wrapRim on the CPU or on a device.
+var wrapRimKernel = kernel.Register(&kernel.Kernel[rim, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.wrapRim",
+		Source: wrapRimGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"grid.Columns",
+			"grid.Rows",
+			"grid.Edges",
+			"grid.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "layer.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    wrapRimBest,
+	Plain:  wrapRimPlain,
+	Vector: wrapRimVector,
+	Merge:  wrapRimMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// wrapRimRow runs wrapRim on the cells from one x up to another.
+func wrapRimRow(args *rim, from, to int) {
+	wrapRimBest(args, from, to, 0)
+}
+
+func wrapRimBest(args *rim, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.wrapRim", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := wrapRimVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.wrapRim")
+		}
+	}
+	return wrapRimPlain(args, from, to, y)
+}
+
+func wrapRimPlain(args *rim, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		wrapRim(args, x)
+	}
+	return total
+}
+
+func wrapRimMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func wrapRimVector(args *rim, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, wrapRimAssembly(args, from, y, to-from, nil)
+}
+
 // shiftKernel runs shift on the CPU or on a device.
 var shiftKernel = kernel.Register(&kernel.Kernel[shiftedRow, Shifted]{
 	Description: kernel.Description{

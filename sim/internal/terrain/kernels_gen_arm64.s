@@ -56,8 +56,8 @@ DATA constants<>+560(SB)/8, $0x4000000040000000
 DATA constants<>+568(SB)/8, $0x4000000040000000
 DATA constants<>+576(SB)/8, $0x0000000200000002
 DATA constants<>+584(SB)/8, $0x0000000200000002
-DATA constants<>+592(SB)/8, $0x0000000a0000000a
-DATA constants<>+600(SB)/8, $0x0000000a0000000a
+DATA constants<>+592(SB)/8, $0x0000000b0000000b
+DATA constants<>+600(SB)/8, $0x0000000b0000000b
 DATA constants<>+608(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+616(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+624(SB)/8, $0x0000800000008000
@@ -70,33 +70,35 @@ DATA constants<>+672(SB)/8, $0x0302010003020100
 DATA constants<>+680(SB)/8, $0x0302010003020100
 DATA constants<>+688(SB)/8, $0x3780000037800000
 DATA constants<>+696(SB)/8, $0x3780000037800000
-DATA constants<>+704(SB)/8, $0x0000000400000004
-DATA constants<>+712(SB)/8, $0x0000000400000004
-DATA constants<>+720(SB)/8, $0x0000000600000006
-DATA constants<>+728(SB)/8, $0x0000000600000006
-DATA constants<>+736(SB)/8, $0x0000000700000007
-DATA constants<>+744(SB)/8, $0x0000000700000007
-DATA constants<>+752(SB)/8, $0x0000000900000009
-DATA constants<>+760(SB)/8, $0x0000000900000009
-DATA constants<>+768(SB)/8, $0x4780000047800000
-DATA constants<>+776(SB)/8, $0x4780000047800000
-DATA constants<>+784(SB)/8, $0x8000000080000000
-DATA constants<>+792(SB)/8, $0x8000000080000000
-DATA constants<>+800(SB)/8, $0xcc800000cc800000
-DATA constants<>+808(SB)/8, $0xcc800000cc800000
-DATA constants<>+816(SB)/8, $0x4c8000004c800000
-DATA constants<>+824(SB)/8, $0x4c8000004c800000
-DATA constants<>+832(SB)/8, $0xe0000000e0000000
-DATA constants<>+840(SB)/8, $0xe0000000e0000000
-DATA constants<>+848(SB)/8, $0xce000000ce000000
-DATA constants<>+856(SB)/8, $0xce000000ce000000
-DATA constants<>+864(SB)/8, $0x3f0000003f000000
-DATA constants<>+872(SB)/8, $0x3f0000003f000000
-DATA constants<>+880(SB)/8, $0xf0000000f0000000
-DATA constants<>+888(SB)/8, $0xf0000000f0000000
-DATA constants<>+896(SB)/8, $0x1000000010000000
-DATA constants<>+904(SB)/8, $0x1000000010000000
-GLOBL constants<>(SB), RODATA|NOPTR, $912
+DATA constants<>+704(SB)/8, $0x0000000900000009
+DATA constants<>+712(SB)/8, $0x0000000900000009
+DATA constants<>+720(SB)/8, $0x0000000400000004
+DATA constants<>+728(SB)/8, $0x0000000400000004
+DATA constants<>+736(SB)/8, $0x0000000600000006
+DATA constants<>+744(SB)/8, $0x0000000600000006
+DATA constants<>+752(SB)/8, $0x0000000700000007
+DATA constants<>+760(SB)/8, $0x0000000700000007
+DATA constants<>+768(SB)/8, $0x0000000a0000000a
+DATA constants<>+776(SB)/8, $0x0000000a0000000a
+DATA constants<>+784(SB)/8, $0x4780000047800000
+DATA constants<>+792(SB)/8, $0x4780000047800000
+DATA constants<>+800(SB)/8, $0x8000000080000000
+DATA constants<>+808(SB)/8, $0x8000000080000000
+DATA constants<>+816(SB)/8, $0xcc800000cc800000
+DATA constants<>+824(SB)/8, $0xcc800000cc800000
+DATA constants<>+832(SB)/8, $0x4c8000004c800000
+DATA constants<>+840(SB)/8, $0x4c8000004c800000
+DATA constants<>+848(SB)/8, $0xe0000000e0000000
+DATA constants<>+856(SB)/8, $0xe0000000e0000000
+DATA constants<>+864(SB)/8, $0xce000000ce000000
+DATA constants<>+872(SB)/8, $0xce000000ce000000
+DATA constants<>+880(SB)/8, $0x3f0000003f000000
+DATA constants<>+888(SB)/8, $0x3f0000003f000000
+DATA constants<>+896(SB)/8, $0xf0000000f0000000
+DATA constants<>+904(SB)/8, $0xf0000000f0000000
+DATA constants<>+912(SB)/8, $0x1000000010000000
+DATA constants<>+920(SB)/8, $0x1000000010000000
+GLOBL constants<>(SB), RODATA|NOPTR, $928
 
 TEXT ·accountAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -786,7 +788,7 @@ overlap5:
 	FMOVQ 0(R3), F7
 	B stored6
 
-TEXT ·readLayerAssembly(SB), 0, $912-41
+TEXT ·readLayerAssembly(SB), 0, $960-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -962,7 +964,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 480(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 528(R4), F12
+	FMOVQ 704(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 496(R1)
 	WORD $0x4e2c1d79 // and v25.16b, v11.16b, v12.16b
@@ -974,7 +976,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 528(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 704(R4), F12
+	FMOVQ 720(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 544(R1)
 	WORD $0x4e2c1d7a // and v26.16b, v11.16b, v12.16b
@@ -984,85 +986,96 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 576(R1)
 	WORD $0x4e231d9b // and v27.16b, v12.16b, v3.16b
-	MOVD args+0(FP), R5
-	MOVWU 624(R5), R6
-	VDUP R6, V28.S4
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 592(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 720(R4), F3
+	FMOVQ 736(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 608(R1)
-	WORD $0x4e231d9d // and v29.16b, v12.16b, v3.16b
+	WORD $0x4e231d9c // and v28.16b, v12.16b, v3.16b
 	MOVD args+0(FP), R5
-	MOVWU 576(R5), R6
-	VDUP R6, V22.S4
+	MOVWU 624(R5), R6
+	VDUP R6, V29.S4
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 624(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 736(R4), F3
+	FMOVQ 752(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 640(R1)
-	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
+	WORD $0x4e231d96 // and v22.16b, v12.16b, v3.16b
+	MOVD args+0(FP), R5
+	MOVWU 576(R5), R6
+	VDUP R6, V0.S4
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 656(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 752(R4), F3
+	FMOVQ 528(R4), F3
+	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
+	FMOVQ F3, 672(R1)
+	WORD $0x4e231d86 // and v6.16b, v12.16b, v3.16b
+	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 688(R1)
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	FMOVQ 768(R4), F3
 	WORD $0x6ea38d08 // cmeq v8.4s, v8.4s, v3.4s
-	FMOVQ F8, 672(R1)
+	FMOVQ F8, 704(R1)
 	WORD $0x4e281d83 // and v3.16b, v12.16b, v8.16b
 	MOVD args+0(FP), R5
 	MOVWU 672(R5), R6
-	VDUP R6, V6.S4
-	WORD $0x4eb034c4 // cmgt v4.4s, v6.4s, v16.4s
-	FMOVQ F4, 688(R1)
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	FMOVQ F4, 704(R1)
+	VDUP R6, V4.S4
+	FMOVQ F0, 720(R1)
+	WORD $0x4eb03480 // cmgt v0.4s, v4.4s, v16.4s
+	FMOVQ F0, 736(R1)
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 752(R1)
 	MOVD args+0(FP), R5
 	MOVWU 820(R5), R6
-	VDUP R6, V4.S4
-	FMOVQ F4, 720(R1)
+	VDUP R6, V0.S4
+	FMOVQ F0, 768(R1)
 	MOVD args+0(FP), R5
 	MOVWU 824(R5), R6
-	VDUP R6, V4.S4
-	FMOVQ F4, 736(R1)
+	VDUP R6, V0.S4
+	FMOVQ F0, 784(R1)
 	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	FMOVQ F8, 752(R1)
+	FMOVQ F8, 800(R1)
 	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
 	WORD $0x6eb08d50 // cmeq v16.4s, v10.4s, v16.4s
-	FMOVQ F16, 768(R1)
+	FMOVQ F16, 816(R1)
 	WORD $0x6e221e10 // eor v16.16b, v16.16b, v2.16b
-	FMOVQ F16, 784(R1)
+	FMOVQ F16, 832(R1)
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4ead1d2d // orr v13.16b, v9.16b, v13.16b
-	WORD $0x4eb31e82 // orr v2.16b, v20.16b, v19.16b
+	WORD $0x4eb31e80 // orr v0.16b, v20.16b, v19.16b
 	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
 	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
 	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
 	WORD $0x4eb91e31 // orr v17.16b, v17.16b, v25.16b
-	WORD $0x4ea21f22 // orr v2.16b, v25.16b, v2.16b
+	WORD $0x4ea01f20 // orr v0.16b, v25.16b, v0.16b
 	WORD $0x4eb71f18 // orr v24.16b, v24.16b, v23.16b
 	WORD $0x4eb81ef8 // orr v24.16b, v23.16b, v24.16b
 	WORD $0x4eb81ef8 // orr v24.16b, v23.16b, v24.16b
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4eb51f39 // orr v25.16b, v25.16b, v21.16b
 	WORD $0x4eb11f51 // orr v17.16b, v26.16b, v17.16b
-	WORD $0x4ea21f5a // orr v26.16b, v26.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
 	WORD $0x4ebb1d29 // orr v9.16b, v9.16b, v27.16b
 	WORD $0x4eb11f71 // orr v17.16b, v27.16b, v17.16b
-	WORD $0x4ebd1f7b // orr v27.16b, v27.16b, v29.16b
-	WORD $0x4eb11fb1 // orr v17.16b, v29.16b, v17.16b
-	WORD $0x4ea91c09 // orr v9.16b, v0.16b, v9.16b
-	WORD $0x4ebb1c1b // orr v27.16b, v0.16b, v27.16b
-	WORD $0x4eb11c11 // orr v17.16b, v0.16b, v17.16b
-	WORD $0x4ea01fbd // orr v29.16b, v29.16b, v0.16b
+	WORD $0x4eba1f7b // orr v27.16b, v27.16b, v26.16b
+	WORD $0x4ea91f89 // orr v9.16b, v28.16b, v9.16b
+	WORD $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
+	WORD $0x4eb61f9c // orr v28.16b, v28.16b, v22.16b
+	WORD $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
+	WORD $0x4ea91cc9 // orr v9.16b, v6.16b, v9.16b
+	WORD $0x4ebc1cdc // orr v28.16b, v6.16b, v28.16b
+	WORD $0x4eb11cd1 // orr v17.16b, v6.16b, v17.16b
+	WORD $0x4ea61ed6 // orr v22.16b, v22.16b, v6.16b
 	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
 	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
-	WORD $0x4eba1d7a // orr v26.16b, v11.16b, v26.16b
+	WORD $0x4ebb1d7b // orr v27.16b, v11.16b, v27.16b
 	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
 	FMOVQ 32(R4), F0
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FMOVQ F5, 800(R1)
+	FMOVQ F5, 848(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V0.S4
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
@@ -1099,33 +1112,34 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x4ea11ca2 // orr v2.16b, v5.16b, v1.16b
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
-	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
+	WORD $0x4e221f7b // and v27.16b, v27.16b, v2.16b
+	WORD $0x4ebb1d8c // orr v12.16b, v12.16b, v27.16b
 	FMOVQ 448(R1), F1
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
 	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
-	WORD $0x6ea0879c // sub v28.4s, v28.4s, v0.4s
-	WORD $0x4ebc1ca1 // orr v1.16b, v5.16b, v28.16b
-	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
-	WORD $0x4ebc1c21 // orr v1.16b, v1.16b, v28.16b
-	WORD $0x4e211f7b // and v27.16b, v27.16b, v1.16b
-	WORD $0x4ebb1d8c // orr v12.16b, v12.16b, v27.16b
-	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
-	WORD $0x4eb61ca1 // orr v1.16b, v5.16b, v22.16b
-	WORD $0x6ea586d6 // sub v22.4s, v22.4s, v5.4s
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
-	WORD $0x4e211fbd // and v29.16b, v29.16b, v1.16b
-	WORD $0x4ebd1d8c // orr v12.16b, v12.16b, v29.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61ca0 // orr v0.16b, v5.16b, v6.16b
-	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	FMOVQ 704(R1), F1
+	WORD $0x6ea087bd // sub v29.4s, v29.4s, v0.4s
+	WORD $0x4ebd1ca1 // orr v1.16b, v5.16b, v29.16b
+	WORD $0x6ea587bd // sub v29.4s, v29.4s, v5.4s
+	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
+	WORD $0x4ebc1d8c // orr v12.16b, v12.16b, v28.16b
+	FMOVQ 720(R1), F1
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11ca2 // orr v2.16b, v5.16b, v1.16b
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41ca0 // orr v0.16b, v5.16b, v4.16b
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 752(R1), F1
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
-	FMOVQ F12, 816(R1)
-	MOVW 816(R1), R5
+	FMOVQ F12, 864(R1)
+	MOVW 864(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1140,32 +1154,32 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 72(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 120(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 616(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 568(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 168(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
@@ -1175,7 +1189,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 664(R5), R5
-	MOVW 800(R1), R6
+	MOVW 848(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	FMOVQ 16(R4), F0
@@ -1200,23 +1214,23 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	FMOVQ 416(R1), F19
 	FMOVQ 432(R1), F20
 	FMOVQ 688(R4), F21
-	FMOVQ 0(R1), F22
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V23.S4
+	VDUP R0, V22.S4
 	FMOVQ 64(R4), F31
-	WORD $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
-	WORD $0x4eb786d7 // add v23.4s, v22.4s, v23.4s
-	FMOVQ 16(R1), F24
-	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
+	FMOVQ 0(R1), F23
+	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
+	FMOVQ 16(R1), F22
+	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
 	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 0(R11), F24
+	FMOVQ 0(R11), F22
 	CBNZ R3, overlap2
-	FMOVQ F24, 0(R9)
+	FMOVQ F22, 0(R9)
 stored3:
 skip1:
 	MOVWU 64(R1), R6
@@ -1227,70 +1241,70 @@ skip1:
 	CBZ R6, skip6
 	MOVWU 160(R1), R6
 	CBZ R6, skip7
-	FMOVQ 0(R15), F24
-	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
-	FMOVQ 512(R4), F25
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	FMOVQ 0(R15), F22
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	FMOVQ 512(R4), F24
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 join8:
-	FMOVQ 144(R1), F25
-	WORD $0x6e781c19 // bsl v25.16b, v0.16b, v24.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 96(R1), F24
+	FMOVQ 144(R1), F24
+	WORD $0x6e761c18 // bsl v24.16b, v0.16b, v22.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 96(R1), F22
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ 544(R4), F24
+	WORD $0x6eb68718 // sub v24.4s, v24.4s, v22.4s
+	WORD $0x6e38ded9 // fmul v25.4s, v22.4s, v24.4s
+	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	FMOVQ 544(R4), F25
-	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
-	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
-	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e38ded9 // fmul v25.4s, v22.4s, v24.4s
+	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4eb6d556 // fsub v22.4s, v10.4s, v22.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
 join9:
-	FMOVQ 112(R1), F24
-	WORD $0x6e791d98 // bsl v24.16b, v12.16b, v25.16b
+	FMOVQ 112(R1), F22
+	WORD $0x6e781d96 // bsl v22.16b, v12.16b, v24.16b
 	CBNZ R3, overlap10
-	FMOVQ F24, 0(R9)
+	FMOVQ F22, 0(R9)
 stored11:
 skip5:
 	MOVWU 176(R1), R6
 	CBZ R6, skip12
 	MOVWU 192(R1), R6
 	CBZ R6, skip13
-	FMOVQ 0(R10), F24
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	FMOVQ 224(R1), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 0(R10), F22
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	FMOVQ 224(R1), F24
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	MOVWU 240(R1), R6
 	CBZ R6, skip14
-	FMOVQ 0(R12), F25
-	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
-	FMOVQ 0(R16), F26
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
+	FMOVQ 0(R12), F24
+	WORD $0x6ea58f18 // cmeq v24.4s, v24.4s, v5.4s
+	FMOVQ 0(R16), F25
+	WORD $0x6e761f38 // bsl v24.16b, v25.16b, v22.16b
 join15:
 	MOVWU 272(R1), R6
 	CBZ R6, skip16
 	MOVWU 288(R1), R6
 	CBZ R6, skip17
-	FMOVQ 0(R12), F26
-	WORD $0x6ea58f5a // cmeq v26.4s, v26.4s, v5.4s
+	FMOVQ 0(R12), F25
+	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
 join18:
-	FMOVQ 288(R1), F27
-	WORD $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	FMOVQ 288(R1), F26
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
 	MOVWU 288(R1), R6
 	CBZ R6, skip19
-	FMOVQ 0(R9), F26
+	FMOVQ 0(R9), F25
 join20:
-	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
+	WORD $0x6e761f3a // bsl v26.16b, v25.16b, v22.16b
 join21:
-	FMOVQ 240(R1), F24
-	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
+	FMOVQ 240(R1), F22
+	WORD $0x6e7a1f16 // bsl v22.16b, v24.16b, v26.16b
 	CBNZ R3, overlap22
-	FMOVQ F24, 0(R9)
+	FMOVQ F22, 0(R9)
 stored23:
 skip13:
 	MOVWU 304(R1), R6
@@ -1299,78 +1313,78 @@ skip13:
 	CBZ R6, skip25
 	MOVWU 336(R1), R6
 	CBZ R6, skip26
-	WORD $0x6eae86f8 // sub v24.4s, v23.4s, v14.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4eaf6f18 // smin v24.4s, v24.4s, v15.4s
-	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
-	WORD $0x4ea28718 // add v24.4s, v24.4s, v2.4s
-	WORD $0x4eb09f19 // mul v25.4s, v24.4s, v16.4s
-	WORD $0x4eb19f18 // mul v24.4s, v24.4s, v17.4s
-	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
-	WORD $0x4eb88739 // add v25.4s, v25.4s, v24.4s
-	WORD $0x6eb28739 // sub v25.4s, v25.4s, v18.4s
-	WORD $0x4f300738 // sshr v24.4s, v25.4s, #16
-	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
-	WORD $0x6ea66f1a // umin v26.4s, v24.4s, v6.4s
+	WORD $0x6eae86f6 // sub v22.4s, v23.4s, v14.4s
+	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
+	WORD $0x4eaf6ed6 // smin v22.4s, v22.4s, v15.4s
+	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
+	WORD $0x4ea286d6 // add v22.4s, v22.4s, v2.4s
+	WORD $0x4eb09ed8 // mul v24.4s, v22.4s, v16.4s
+	WORD $0x4eb19ed6 // mul v22.4s, v22.4s, v17.4s
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x4eb68718 // add v24.4s, v24.4s, v22.4s
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
+	WORD $0x4f300716 // sshr v22.4s, v24.4s, #16
+	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
+	WORD $0x6ea66ed9 // umin v25.4s, v22.4s, v6.4s
+	VDUP V25.S[0], V25.S4
+	WORD $0x6eb986da // sub v26.4s, v22.4s, v25.4s
+	WORD $0x4ea79f5a // mul v26.4s, v26.4s, v7.4s
+	WORD $0x4ea8875a // add v26.4s, v26.4s, v8.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1a03fb // tbl v27.16b, {v31.16b}, v26.16b
+	WORD $0x4ea28739 // add v25.4s, v25.4s, v2.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1a03f9 // tbl v25.16b, {v31.16b}, v26.16b
+	WORD $0x4eb68676 // add v22.4s, v19.4s, v22.4s
+	WORD $0x6eb66cda // umin v26.4s, v6.4s, v22.4s
 	VDUP V26.S[0], V26.S4
-	WORD $0x6eba871b // sub v27.4s, v24.4s, v26.4s
-	WORD $0x4ea79f7b // mul v27.4s, v27.4s, v7.4s
-	WORD $0x4ea8877b // add v27.4s, v27.4s, v8.4s
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	WORD $0x4ea79ed6 // mul v22.4s, v22.4s, v7.4s
+	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
 	VMOV V26.S[0], R6
 	ADD R6<<2, R8, R6
 	FMOVQ (R6), F31
-	WORD $0x4e1b03fc // tbl v28.16b, {v31.16b}, v27.16b
+	WORD $0x4e1603fc // tbl v28.16b, {v31.16b}, v22.16b
 	WORD $0x4ea2875a // add v26.4s, v26.4s, v2.4s
 	VMOV V26.S[0], R6
 	ADD R6<<2, R8, R6
 	FMOVQ (R6), F31
-	WORD $0x4e1b03fa // tbl v26.16b, {v31.16b}, v27.16b
-	WORD $0x4eb88678 // add v24.4s, v19.4s, v24.4s
-	WORD $0x6eb86cdb // umin v27.4s, v6.4s, v24.4s
-	VDUP V27.S[0], V27.S4
-	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
-	WORD $0x4ea79f18 // mul v24.4s, v24.4s, v7.4s
-	WORD $0x4ea88718 // add v24.4s, v24.4s, v8.4s
-	VMOV V27.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVQ (R6), F31
-	WORD $0x4e1803fd // tbl v29.16b, {v31.16b}, v24.16b
-	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
-	VMOV V27.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVQ (R6), F31
-	WORD $0x4e1803fb // tbl v27.16b, {v31.16b}, v24.16b
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e2b1f39 // and v25.16b, v25.16b, v11.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e1603fa // tbl v26.16b, {v31.16b}, v22.16b
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
 join27:
-	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
+	WORD $0x4e3b1dbb // and v27.16b, v13.16b, v27.16b
 	CBNZ R3, overlap28
-	FMOVQ F28, 0(R9)
+	FMOVQ F27, 0(R9)
 stored29:
 skip25:
 	MOVWU 480(R1), R6
 	CBZ R6, skip30
 	MOVWU 496(R1), R6
 	CBZ R6, skip31
-	FMOVQ 0(R10), F24
-	FMOVQ 0(R12), F25
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x6ea38718 // sub v24.4s, v24.4s, v3.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
-	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
+	FMOVQ 0(R10), F22
+	FMOVQ 0(R12), F24
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6ea386d6 // sub v22.4s, v22.4s, v3.4s
+	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x6ea58f18 // cmeq v24.4s, v24.4s, v5.4s
+	WORD $0x6e761c98 // bsl v24.16b, v4.16b, v22.16b
 	MOVWU 336(R1), R6
 	CBZ R6, skip32
 	WORD $0x6eae86f7 // sub v23.4s, v23.4s, v14.4s
@@ -1378,66 +1392,78 @@ skip25:
 	WORD $0x4eb76df7 // smin v23.4s, v15.4s, v23.4s
 	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
 	WORD $0x4ea286f7 // add v23.4s, v23.4s, v2.4s
-	WORD $0x4eb79e18 // mul v24.4s, v16.4s, v23.4s
+	WORD $0x4eb79e16 // mul v22.4s, v16.4s, v23.4s
 	WORD $0x4eb79e37 // mul v23.4s, v17.4s, v23.4s
 	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
-	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
-	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
-	WORD $0x4f300717 // sshr v23.4s, v24.4s, #16
+	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
+	WORD $0x6eb286d6 // sub v22.4s, v22.4s, v18.4s
+	WORD $0x4f3006d7 // sshr v23.4s, v22.4s, #16
 	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
+	WORD $0x6eb76cd9 // umin v25.4s, v6.4s, v23.4s
+	VDUP V25.S[0], V25.S4
+	WORD $0x6eb986fa // sub v26.4s, v23.4s, v25.4s
+	WORD $0x4ea79f5a // mul v26.4s, v26.4s, v7.4s
+	WORD $0x4ea8875a // add v26.4s, v26.4s, v8.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1a03fb // tbl v27.16b, {v31.16b}, v26.16b
+	WORD $0x4ea28739 // add v25.4s, v25.4s, v2.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1a03f9 // tbl v25.16b, {v31.16b}, v26.16b
+	WORD $0x4eb78677 // add v23.4s, v19.4s, v23.4s
 	WORD $0x6eb76cda // umin v26.4s, v6.4s, v23.4s
 	VDUP V26.S[0], V26.S4
-	WORD $0x6eba86fb // sub v27.4s, v23.4s, v26.4s
-	WORD $0x4ea79f7b // mul v27.4s, v27.4s, v7.4s
-	WORD $0x4ea8877b // add v27.4s, v27.4s, v8.4s
+	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
+	WORD $0x4ea79ef7 // mul v23.4s, v23.4s, v7.4s
+	WORD $0x4ea886f7 // add v23.4s, v23.4s, v8.4s
 	VMOV V26.S[0], R6
 	ADD R6<<2, R8, R6
 	FMOVQ (R6), F31
-	WORD $0x4e1b03fc // tbl v28.16b, {v31.16b}, v27.16b
+	WORD $0x4e1703fc // tbl v28.16b, {v31.16b}, v23.16b
 	WORD $0x4ea2875a // add v26.4s, v26.4s, v2.4s
 	VMOV V26.S[0], R6
 	ADD R6<<2, R8, R6
 	FMOVQ (R6), F31
-	WORD $0x4e1b03fa // tbl v26.16b, {v31.16b}, v27.16b
-	WORD $0x4eb78677 // add v23.4s, v19.4s, v23.4s
-	WORD $0x6eb76cdb // umin v27.4s, v6.4s, v23.4s
-	VDUP V27.S[0], V27.S4
-	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	WORD $0x4ea79ef7 // mul v23.4s, v23.4s, v7.4s
-	WORD $0x4ea886f7 // add v23.4s, v23.4s, v8.4s
-	VMOV V27.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVQ (R6), F31
-	WORD $0x4e1703fd // tbl v29.16b, {v31.16b}, v23.16b
-	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
-	VMOV V27.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVQ (R6), F31
-	WORD $0x4e1703fb // tbl v27.16b, {v31.16b}, v23.16b
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e1703fa // tbl v26.16b, {v31.16b}, v23.16b
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e2b1ed6 // and v22.16b, v22.16b, v11.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
 join33:
-	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
-	WORD $0x6ebce737 // fcmgt v23.4s, v25.4s, v28.4s
-	WORD $0x6e7c1f37 // bsl v23.16b, v25.16b, v28.16b
+	WORD $0x4e3b1dbb // and v27.16b, v13.16b, v27.16b
+	WORD $0x6ebbe716 // fcmgt v22.4s, v24.4s, v27.4s
+	WORD $0x6e7b1f16 // bsl v22.16b, v24.16b, v27.16b
 	CBNZ R3, overlap34
-	FMOVQ F23, 0(R9)
+	FMOVQ F22, 0(R9)
 stored35:
 skip31:
 	MOVWU 528(R1), R6
 	CBZ R6, skip36
 	MOVWU 544(R1), R6
 	CBZ R6, skip37
+	FMOVQ 0(R10), F22
+	FMOVQ 0(R12), F23
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	WORD $0x6ea386d6 // sub v22.4s, v22.4s, v3.4s
+	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+join38:
+	MOVWU 560(R1), R6
+	CBZ R6, skip39
+	MOVWU 576(R1), R6
+	CBZ R6, skip40
 	FMOVQ 0(R10), F23
 	FMOVQ 0(R12), F24
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
@@ -1445,112 +1471,118 @@ skip31:
 	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-join38:
-	MOVWU 560(R1), R6
-	CBZ R6, skip39
-	MOVWU 576(R1), R6
-	CBZ R6, skip40
-	FMOVQ 0(R13), F24
-	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
-	FMOVQ 0(R10), F25
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	FMOVQ 0(R11), F25
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	FMOVQ 0(R11), F24
+	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
+	WORD $0x6e771f19 // bsl v25.16b, v24.16b, v23.16b
 join41:
 	MOVWU 592(R1), R6
 	CBZ R6, skip42
 	MOVWU 608(R1), R6
 	CBZ R6, skip43
-	FMOVQ 0(R13), F24
-	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
-	FMOVQ 0(R10), F26
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6eb88418 // sub v24.4s, v0.4s, v24.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	FMOVQ 0(R14), F26
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ 0(R13), F23
+	WORD $0x4eb78477 // add v23.4s, v3.4s, v23.4s
+	FMOVQ 0(R10), F24
+	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
+	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	FMOVQ 0(R11), F24
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
 join44:
 	MOVWU 624(R1), R6
 	CBZ R6, skip45
 	MOVWU 640(R1), R6
 	CBZ R6, skip46
-	FMOVQ 0(R13), F24
-	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
-	FMOVQ 0(R10), F27
-	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
-	WORD $0x4ea0671b // smax v27.4s, v24.4s, v0.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	FMOVQ 0(R11), F28
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6eb88418 // sub v24.4s, v0.4s, v24.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	FMOVQ 0(R14), F27
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6ea4e798 // fcmgt v24.4s, v28.4s, v4.4s
-	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
+	FMOVQ 0(R13), F23
+	WORD $0x4eb78477 // add v23.4s, v3.4s, v23.4s
+	FMOVQ 0(R10), F26
+	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
+	WORD $0x6eb78417 // sub v23.4s, v0.4s, v23.4s
+	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	FMOVQ 0(R14), F26
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 join47:
 	MOVWU 656(R1), R6
 	CBZ R6, skip48
 	MOVWU 672(R1), R6
 	CBZ R6, skip49
-	MOVWU 688(R1), R6
-	CBZ R6, skip50
-	FMOVQ 0(R17), F24
-	WORD $0x6f30071b // ushr v27.4s, v24.4s, #16
+	FMOVQ 0(R13), F23
+	WORD $0x4eb78477 // add v23.4s, v3.4s, v23.4s
+	FMOVQ 0(R10), F27
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea066fb // smax v27.4s, v23.4s, v0.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 768(R4), F29
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 720(R1), F27
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	FMOVQ 0(R11), F24
-	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
-join51:
-	FMOVQ 688(R1), F29
-	WORD $0x6e781f7d // bsl v29.16b, v27.16b, v24.16b
-	FMOVQ 736(R1), F24
-	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
-join52:
-	MOVWU 752(R1), R6
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	FMOVQ 0(R11), F28
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6eb78417 // sub v23.4s, v0.4s, v23.4s
+	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	FMOVQ 0(R14), F27
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6ea4e797 // fcmgt v23.4s, v28.4s, v4.4s
+	WORD $0x4e371f9c // and v28.16b, v28.16b, v23.16b
+join50:
+	MOVWU 688(R1), R6
+	CBZ R6, skip51
+	MOVWU 704(R1), R6
+	CBZ R6, skip52
+	MOVWU 736(R1), R6
 	CBZ R6, skip53
-	MOVWU 784(R1), R6
-	CBZ R6, skip54
-	FMOVQ 0(R11), F24
-join55:
+	FMOVQ 0(R17), F23
+	WORD $0x6f3006fb // ushr v27.4s, v23.4s, #16
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	FMOVQ 784(R4), F29
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 	FMOVQ 768(R1), F27
-	WORD $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
-join56:
-	FMOVQ 672(R1), F24
-	WORD $0x6e7b1fb8 // bsl v24.16b, v29.16b, v27.16b
-join57:
-	FMOVQ 640(R1), F27
-	WORD $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 0(R11), F23
+	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
+join54:
+	FMOVQ 736(R1), F29
+	WORD $0x6e771f7d // bsl v29.16b, v27.16b, v23.16b
+	FMOVQ 784(R1), F23
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+join55:
+	MOVWU 800(R1), R6
+	CBZ R6, skip56
+	MOVWU 832(R1), R6
+	CBZ R6, skip57
+	FMOVQ 0(R11), F23
 join58:
-	FMOVQ 608(R1), F24
-	WORD $0x6e7b1f58 // bsl v24.16b, v26.16b, v27.16b
+	FMOVQ 816(R1), F27
+	WORD $0x6e771c9b // bsl v27.16b, v4.16b, v23.16b
 join59:
-	FMOVQ 576(R1), F26
-	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
+	FMOVQ 704(R1), F23
+	WORD $0x6e7b1fb7 // bsl v23.16b, v29.16b, v27.16b
 join60:
+	FMOVQ 672(R1), F27
+	WORD $0x6e771f9b // bsl v27.16b, v28.16b, v23.16b
+join61:
+	FMOVQ 640(R1), F23
+	WORD $0x6e7b1f57 // bsl v23.16b, v26.16b, v27.16b
+join62:
+	FMOVQ 608(R1), F26
+	WORD $0x6e771f1a // bsl v26.16b, v24.16b, v23.16b
+join63:
+	FMOVQ 576(R1), F23
+	WORD $0x6e7a1f37 // bsl v23.16b, v25.16b, v26.16b
+join64:
 	FMOVQ 544(R1), F24
-	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
-	FMOVQ 0(R12), F23
-	WORD $0x6ea58ef7 // cmeq v23.4s, v23.4s, v5.4s
-	WORD $0x6e781c97 // bsl v23.16b, v4.16b, v24.16b
-	CBNZ R3, overlap61
-	FMOVQ F23, 0(R9)
-stored62:
+	WORD $0x6e771ed8 // bsl v24.16b, v22.16b, v23.16b
+	FMOVQ 0(R12), F22
+	WORD $0x6ea58ed6 // cmeq v22.4s, v22.4s, v5.4s
+	WORD $0x6e781c96 // bsl v22.16b, v4.16b, v24.16b
+	CBNZ R3, overlap65
+	FMOVQ F22, 0(R9)
+stored66:
 skip36:
 skip30:
 skip24:
@@ -1593,100 +1625,106 @@ decline:
 overlap2:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored3
 skip7:
-	VMOVI $0, V24.B16
+	VMOVI $0, V22.B16
 	B join8
 skip6:
-	VMOVI $0, V25.B16
+	VMOVI $0, V24.B16
 	B join9
 overlap10:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored11
 skip14:
-	VMOVI $0, V25.B16
+	VMOVI $0, V24.B16
 	B join15
 skip17:
-	VMOVI $0, V26.B16
+	VMOVI $0, V25.B16
 	B join18
 skip19:
-	VMOVI $0, V26.B16
+	VMOVI $0, V25.B16
 	B join20
 skip16:
-	VMOVI $0, V27.B16
+	VMOVI $0, V26.B16
 	B join21
 overlap22:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored23
 skip26:
-	VMOVI $0, V28.B16
+	VMOVI $0, V27.B16
 	B join27
 overlap28:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
+	WORD $0x6ebe1f7f // bit v31.16b, v27.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored29
 skip32:
-	VMOVI $0, V28.B16
+	VMOVI $0, V27.B16
 	B join33
 overlap34:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored35
 skip37:
-	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
 	B join38
 skip40:
 	VMOVI $0, V25.B16
 	B join41
 skip43:
-	VMOVI $0, V26.B16
+	VMOVI $0, V24.B16
 	B join44
 skip46:
-	VMOVI $0, V28.B16
-	B join47
-skip50:
-	FMOVQ 0(R11), F24
-	VMOVI $0, V27.B16
-	B join51
-skip49:
-	VMOVI $0, V29.B16
-	B join52
-skip54:
-	VMOVI $0, V24.B16
-	B join55
-skip53:
-	VMOVI $0, V27.B16
-	B join56
-skip48:
-	VMOVI $0, V24.B16
-	B join57
-skip45:
-	VMOVI $0, V27.B16
-	B join58
-skip42:
-	VMOVI $0, V24.B16
-	B join59
-skip39:
 	VMOVI $0, V26.B16
+	B join47
+skip49:
+	VMOVI $0, V28.B16
+	B join50
+skip53:
+	FMOVQ 0(R11), F23
+	VMOVI $0, V27.B16
+	B join54
+skip52:
+	VMOVI $0, V29.B16
+	B join55
+skip57:
+	VMOVI $0, V23.B16
+	B join58
+skip56:
+	VMOVI $0, V27.B16
+	B join59
+skip51:
+	VMOVI $0, V23.B16
 	B join60
-overlap61:
+skip48:
+	VMOVI $0, V27.B16
+	B join61
+skip45:
+	VMOVI $0, V23.B16
+	B join62
+skip42:
+	VMOVI $0, V26.B16
+	B join63
+skip39:
+	VMOVI $0, V23.B16
+	B join64
+overlap65:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored62
+	B stored66
 
 TEXT ·confineAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -1814,7 +1852,7 @@ TEXT ·confineAssembly(SB), 0, $192-41
 	FMOVQ 32(R1), F10
 	FMOVQ 48(R1), F11
 	FMOVQ 64(R1), F12
-	FMOVQ 784(R4), F13
+	FMOVQ 800(R4), F13
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2113,8 +2151,8 @@ TEXT ·copyMarginAssembly(SB), 0, $448-41
 	FMOVQ 608(R4), F3
 	FMOVQ 80(R1), F4
 	FMOVQ 688(R4), F5
-	FMOVQ 800(R4), F6
-	FMOVQ 816(R4), F7
+	FMOVQ 816(R4), F6
+	FMOVQ 832(R4), F7
 	FMOVQ 256(R1), F8
 	FMOVQ 448(R4), F9
 	FMOVQ 0(R1), F10
@@ -2482,7 +2520,7 @@ TEXT ·recordAssembly(SB), 0, $176-41
 	FMOVQ 448(R4), F4
 	FMOVQ 48(R1), F5
 	FMOVQ 608(R4), F6
-	FMOVQ 768(R4), F7
+	FMOVQ 784(R4), F7
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2784,11 +2822,11 @@ TEXT ·takeHeightAssembly(SB), 0, $176-41
 	FMOVQ 128(R8), F4
 	FMOVQ 0(R1), F5
 	FMOVQ 16(R4), F6
-	FMOVQ 832(R4), F7
+	FMOVQ 848(R4), F7
 	FMOVQ 16(R1), F8
 	FMOVQ 32(R1), F9
 	FMOVQ 48(R1), F10
-	FMOVQ 784(R4), F11
+	FMOVQ 800(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3054,18 +3092,18 @@ TEXT ·reachGoalAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F2
 	FMOVQ 464(R4), F3
 	FMOVQ 16(R4), F4
-	FMOVQ 848(R4), F5
+	FMOVQ 864(R4), F5
 	FMOVQ 496(R4), F6
 	FMOVQ 16(R1), F7
 	FMOVQ 32(R1), F8
-	FMOVQ 864(R4), F9
-	FMOVQ 880(R4), F10
-	FMOVQ 896(R4), F11
+	FMOVQ 880(R4), F9
+	FMOVQ 896(R4), F10
+	FMOVQ 912(R4), F11
 	FMOVQ 48(R1), F12
 	FMOVQ 64(R1), F13
 	FMOVQ 80(R1), F14
 	FMOVQ 448(R4), F15
-	FMOVQ 784(R4), F16
+	FMOVQ 800(R4), F16
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3398,6 +3436,234 @@ overlap1:
 	FMOVQ F31, 0(R8)
 	B stored2
 
+TEXT ·wrapRimAssembly(SB), 0, $272-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 16(R1)
+	FMOVQ 576(R4), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R1)
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 64(R1)
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 80(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 480(R4), F4
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 96(R1)
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 112(R1)
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 128(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V0.S4
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 160(R1)
+	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
+	FMOVQ F0, 176(R1)
+	MOVW 176(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	FMOVQ 32(R4), F0
+	FMOVQ 64(R1), F1
+	FMOVQ 16(R1), F2
+	FMOVQ 0(R4), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 96(R1), F8
+	FMOVQ 144(R1), F9
+	FMOVQ 160(R1), F10
+	FMOVQ 0(R1), F11
+	FMOVQ 80(R1), F12
+	FMOVQ 112(R1), F13
+	FMOVQ 128(R1), F14
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V15.S4
+	FMOVQ 64(R4), F31
+	WORD $0x4ebf85ef // add v15.4s, v15.4s, v31.4s
+	WORD $0x4eaf856f // add v15.4s, v11.4s, v15.4s
+	WORD $0x4eaf34d0 // cmgt v16.4s, v6.4s, v15.4s
+	WORD $0x6ea085f1 // sub v17.4s, v15.4s, v0.4s
+	WORD $0x4eaf34f2 // cmgt v18.4s, v7.4s, v15.4s
+	WORD $0x6ea685f3 // sub v19.4s, v15.4s, v6.4s
+	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x4e201df4 // and v20.16b, v15.16b, v0.16b
+	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
+	WORD $0x6ea08694 // sub v20.4s, v20.4s, v0.4s
+	WORD $0x4f3f05ef // sshr v15.4s, v15.4s, #1
+	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
+	WORD $0x6e6f1c32 // bsl v18.16b, v1.16b, v15.16b
+	WORD $0x6eb01e34 // bit v20.16b, v17.16b, v16.16b
+	WORD $0x6e721c90 // bsl v16.16b, v4.16b, v18.16b
+	WORD $0x4eb434af // cmgt v15.4s, v5.4s, v20.4s
+	WORD $0x6e231df1 // eor v17.16b, v15.16b, v3.16b
+	WORD $0x4eb43452 // cmgt v18.4s, v2.4s, v20.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
+	WORD $0x0f20a65e // sxtl v30.2d, v18.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a45f // sxtl v31.2d, v2.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd3 // fcvtzs v19.2d, v30.2d
+	WORD $0x4f20a65e // sxtl2 v30.2d, v18.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a45f // sxtl2 v31.2d, v2.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
+	WORD $0x4eb39c53 // mul v19.4s, v2.4s, v19.4s
+	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
+	WORD $0x6eb48493 // sub v19.4s, v4.4s, v20.4s
+	WORD $0x6eb485b5 // sub v21.4s, v13.4s, v20.4s
+	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
+	WORD $0x6ea81e4f // bit v15.16b, v18.16b, v8.16b
+	WORD $0x6e6f1e91 // bsl v17.16b, v20.16b, v15.16b
+	WORD $0x4eb034af // cmgt v15.4s, v5.4s, v16.4s
+	WORD $0x6e231df2 // eor v18.16b, v15.16b, v3.16b
+	WORD $0x4eb03433 // cmgt v19.4s, v1.4s, v16.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eb08433 // add v19.4s, v1.4s, v16.4s
+	WORD $0x0f20a67e // sxtl v30.2d, v19.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a43f // sxtl v31.2d, v1.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd5 // fcvtzs v21.2d, v30.2d
+	WORD $0x4f20a67e // sxtl2 v30.2d, v19.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a43f // sxtl2 v31.2d, v1.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
+	WORD $0x4eb59c35 // mul v21.4s, v1.4s, v21.4s
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb08495 // sub v21.4s, v4.4s, v16.4s
+	WORD $0x6eb085d6 // sub v22.4s, v14.4s, v16.4s
+	WORD $0x6e761eaf // bsl v15.16b, v21.16b, v22.16b
+	WORD $0x6ea81e6f // bit v15.16b, v19.16b, v8.16b
+	WORD $0x6e6f1e12 // bsl v18.16b, v16.16b, v15.16b
+	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
+	WORD $0x4ea99e52 // mul v18.4s, v18.4s, v9.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4ea08631 // add v17.4s, v17.4s, v0.4s
+	WORD $0x6eaa6e31 // umin v17.4s, v17.4s, v10.4s
+	VMOV V17.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F15
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V15.S[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V15.S[2]
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V15.S[3]
+	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
+	WORD $0x4eb09d30 // mul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb08694 // add v20.4s, v20.4s, v16.4s
+	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
+	WORD $0x6eb46d54 // umin v20.4s, v10.4s, v20.4s
+	CBNZ R3, overlap1
+	VMOV V20.S[0], R6
+	VMOV V15.S[0], R7
+	MOVW R7, (R8)(R6<<2)
+	VMOV V20.S[1], R6
+	VMOV V15.S[1], R7
+	MOVW R7, (R8)(R6<<2)
+	VMOV V20.S[2], R6
+	VMOV V15.S[2], R7
+	MOVW R7, (R8)(R6<<2)
+	VMOV V20.S[3], R6
+	VMOV V15.S[3], R7
+	MOVW R7, (R8)(R6<<2)
+stored2:
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	CBZ R3, whole3
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole3:
+	VMOV V31.S[0], R6
+	CBZ R6, lane4
+	VMOV V20.S[0], R6
+	VMOV V15.S[0], R7
+	MOVW R7, (R8)(R6<<2)
+lane4:
+	VMOV V31.S[1], R6
+	CBZ R6, lane5
+	VMOV V20.S[1], R6
+	VMOV V15.S[1], R7
+	MOVW R7, (R8)(R6<<2)
+lane5:
+	VMOV V31.S[2], R6
+	CBZ R6, lane6
+	VMOV V20.S[2], R6
+	VMOV V15.S[2], R7
+	MOVW R7, (R8)(R6<<2)
+lane6:
+	VMOV V31.S[3], R6
+	CBZ R6, lane7
+	VMOV V20.S[3], R6
+	VMOV V15.S[3], R7
+	MOVW R7, (R8)(R6<<2)
+lane7:
+	B stored2
+
 TEXT ·shiftAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -3430,7 +3696,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
-	FMOVQ 880(R4), F7
+	FMOVQ 896(R4), F7
 	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 32(R1)
 	MOVD args+0(FP), R5
@@ -3516,12 +3782,12 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F6
 	FMOVQ 16(R1), F7
 	FMOVQ 32(R1), F8
-	FMOVQ 896(R4), F9
+	FMOVQ 912(R4), F9
 	FMOVQ 448(R4), F10
 	FMOVQ 48(R1), F11
 	FMOVQ 64(R1), F12
 	FMOVQ 80(R1), F13
-	FMOVQ 784(R4), F14
+	FMOVQ 800(R4), F14
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3776,7 +4042,7 @@ TEXT ·measureLandAssembly(SB), 0, $112-41
 	FMOVQ 128(R8), F4
 	FMOVQ 160(R8), F5
 	FMOVQ 16(R4), F6
-	FMOVQ 784(R4), F7
+	FMOVQ 800(R4), F7
 	FMOVQ 32(R4), F8
 	FMOVQ 0(R4), F9
 	FMOVQ 448(R4), F10
@@ -4024,7 +4290,7 @@ TEXT ·measureMarginAssembly(SB), 0, $112-41
 	FMOVQ 128(R8), F4
 	FMOVQ 16(R4), F5
 	FMOVQ 32(R4), F6
-	FMOVQ 784(R4), F7
+	FMOVQ 800(R4), F7
 	FMOVQ 448(R4), F8
 	MOVD count+24(FP), R2
 	SUB $4, R2

@@ -213,7 +213,7 @@ void invocation(int column, int piece) {
   bool v23 = v22 == int(0x0u);
   bool v24 = v23 != true;
   bool v25 = v16 != true;
-  bool v26 = v4 == int(0xau);
+  bool v26 = v4 == int(0xbu);
   int v27 = has5 ? word(15) : 0;
   bool v28 = v27 > int(0x0u);
   int v29 = word(16);
@@ -227,7 +227,7 @@ void invocation(int column, int piece) {
   int v37 = v34 & int(0xffffu);
   int v38 = word(21);
   bool v39 = v26 != true;
-  bool v40 = v4 == int(0x8u);
+  bool v40 = v4 == int(0x9u);
   int v41 = word(22);
   bool v42 = v40 != true;
   bool v43 = v4 == int(0x4u);
@@ -238,22 +238,22 @@ void invocation(int column, int piece) {
   bool v48 = v47 != true;
   bool v49 = v4 == int(0x7u);
   bool v50 = v49 != true;
-  bool v51 = v4 == int(0x9u);
-  int v52 = has8 ? word(23) : 0;
-  bool v53 = v52 > int(0x0u);
-  int v54 = word(24);
-  int v55 = word(25);
-  bool v56 = v51 != true;
-  bool v57 = v6 == int(0x0u);
-  bool v58 = v57 != true;
+  bool v51 = v4 == int(0x8u);
+  bool v52 = v51 != true;
+  bool v53 = v4 == int(0xau);
+  int v54 = has8 ? word(23) : 0;
+  bool v55 = v54 > int(0x0u);
+  int v56 = word(24);
+  int v57 = word(25);
+  bool v58 = v53 != true;
+  bool v59 = v6 == int(0x0u);
+  bool v60 = v59 != true;
   int y = first;
-  int v59 = 0;
-  precise float v60 = 0.0;
-  precise float v61 = 0.0;
-  bool v62 = false;
-  int v63 = 0;
-  precise float v64 = 0.0;
-  precise float v65 = 0.0;
+  int v61 = 0;
+  precise float v62 = 0.0;
+  precise float v63 = 0.0;
+  bool v64 = false;
+  int v65 = 0;
   precise float v66 = 0.0;
   precise float v67 = 0.0;
   precise float v68 = 0.0;
@@ -261,294 +261,313 @@ void invocation(int column, int piece) {
   precise float v70 = 0.0;
   precise float v71 = 0.0;
   precise float v72 = 0.0;
-  int v73 = 0;
+  precise float v73 = 0.0;
   precise float v74 = 0.0;
   precise float v75 = 0.0;
-  precise float v76 = 0.0;
+  int v76 = 0;
   precise float v77 = 0.0;
   precise float v78 = 0.0;
-  int v79 = x;
-  int v80 = y;
-  int v81 = v79 + v0;
-  int v82 = v80 + v0;
-  int v83 = v82 + int(0x1u);
-  int v84 = v83 * v1;
-  int v85 = v81 + v84;
-  int v86 = v85 + int(0x1u);
-  int v87 = v80 * v3;
-  int v88 = v2 + v87;
-  int v89 = v79 + v88;
+  precise float v79 = 0.0;
+  precise float v80 = 0.0;
+  precise float v81 = 0.0;
+  precise float v82 = 0.0;
+  int v83 = x;
+  int v84 = y;
+  int v85 = v83 + v0;
+  int v86 = v84 + v0;
+  int v87 = v86 + int(0x1u);
+  int v88 = v87 * v1;
+  int v89 = v85 + v88;
+  int v90 = v89 + int(0x1u);
+  int v91 = v84 * v3;
+  int v92 = v2 + v91;
+  int v93 = v83 + v92;
   if (v5) {
-    int v90 = read0(v86);
-    write1(v89, v90);
+    int v94 = read0(v90);
+    write1(v93, v94);
   }
   if (v7) {
     if (v8) {
       if (v11) {
         if (v14) {
-          int v91 = read2(v86);
-          int v92 = int(uint(v91) >> 16);
-          v59 = v92 & int(0xffu);
+          int v95 = read2(v90);
+          int v96 = int(uint(v95) >> 16);
+          v61 = v96 & int(0xffu);
         }
-        int v93 = v13 ? int(0x0u) : v59;
-        precise float v94 = float(v93);
-        precise float v95 = intBitsToFloat(v9) * v94;
-        precise float v96 = v95 + uintBitsToFloat(0x3f800000u);
-        int v97 = int(0x7ef311c7u) - floatBitsToInt(v96);
-        precise float v98 = v96 * intBitsToFloat(v97);
-        precise float v99 = uintBitsToFloat(0x40000000u) - v98;
-        precise float v100 = intBitsToFloat(v97) * v99;
-        precise float v101 = v96 * v100;
-        precise float v102 = uintBitsToFloat(0x40000000u) - v101;
-        precise float v103 = v100 * v102;
-        precise float v104 = v96 * v103;
-        precise float v105 = uintBitsToFloat(0x40000000u) - v104;
-        v60 = v103 * v105;
+        int v97 = v13 ? int(0x0u) : v61;
+        precise float v98 = float(v97);
+        precise float v99 = intBitsToFloat(v9) * v98;
+        precise float v100 = v99 + uintBitsToFloat(0x3f800000u);
+        int v101 = int(0x7ef311c7u) - floatBitsToInt(v100);
+        precise float v102 = v100 * intBitsToFloat(v101);
+        precise float v103 = uintBitsToFloat(0x40000000u) - v102;
+        precise float v104 = intBitsToFloat(v101) * v103;
+        precise float v105 = v100 * v104;
+        precise float v106 = uintBitsToFloat(0x40000000u) - v105;
+        precise float v107 = v104 * v106;
+        precise float v108 = v100 * v107;
+        precise float v109 = uintBitsToFloat(0x40000000u) - v108;
+        v62 = v107 * v109;
       }
-      precise float v106 = mix(v60, uintBitsToFloat(0x3f800000u), v10);
-      write1(v89, floatBitsToInt(v106));
+      precise float v110 = mix(v62, uintBitsToFloat(0x3f800000u), v10);
+      write1(v93, floatBitsToInt(v110));
     }
     if (v15) {
       if (v16) {
-        int v107 = read3(v86);
-        precise float v108 = float(v107);
-        precise float v109 = v108 * intBitsToFloat(v17);
-        precise float v110 = v109 + intBitsToFloat(v18);
+        int v111 = read3(v90);
+        precise float v112 = float(v111);
+        precise float v113 = v112 * intBitsToFloat(v17);
+        precise float v114 = v113 + intBitsToFloat(v18);
         if (v19) {
-          int v111 = v80 * v20;
-          int v112 = v79 + v111;
-          int v113 = read0(v112);
-          int v114 = read4(v86);
-          bool v115 = v114 == int(0xc0000000u);
-          v61 = mix(v110, intBitsToFloat(v113), v115);
+          int v115 = v84 * v20;
+          int v116 = v83 + v115;
+          int v117 = read0(v116);
+          int v118 = read4(v90);
+          bool v119 = v118 == int(0xc0000000u);
+          v63 = mix(v114, intBitsToFloat(v117), v119);
         }
         if (v21) {
           if (v24) {
-            int v116 = read4(v86);
-            v62 = v116 == int(0xc0000000u);
+            int v120 = read4(v90);
+            v64 = v120 == int(0xc0000000u);
           }
-          bool v117 = v24 && v62;
-          if (v117) {
-            v63 = read1(v89);
+          bool v121 = v24 && v64;
+          if (v121) {
+            v65 = read1(v93);
           }
-          v64 = mix(v110, intBitsToFloat(v63), v117);
+          v66 = mix(v114, intBitsToFloat(v65), v121);
         }
-        precise float v118 = mix(v64, v61, v19);
-        write1(v89, floatBitsToInt(v118));
+        precise float v122 = mix(v66, v63, v19);
+        write1(v93, floatBitsToInt(v122));
       }
       if (v25) {
         if (v26) {
           if (v28) {
-            int v119 = v81 - v30;
-            int v120 = max(v119, int(0x0u));
-            int v121 = min(v120, v31);
-            int v122 = v121 << 1;
-            int v123 = v122 + int(0x1u);
-            int v124 = v123 * v32;
-            int v125 = v123 * v33;
-            int v126 = int(uint(v125) >> 16);
-            int v127 = v124 + v126;
-            int v128 = v127 - int(0x8000u);
-            int v129 = v82 - v30;
-            int v130 = max(v129, int(0x0u));
-            int v131 = min(v130, v35);
-            int v132 = v131 << 1;
-            int v133 = v132 + int(0x1u);
-            int v134 = v133 * v36;
-            int v135 = v133 * v37;
-            int v136 = int(uint(v135) >> 16);
-            int v137 = v134 + v136;
-            int v138 = v137 - int(0x8000u);
-            int v139 = v138 >> 16;
-            int v140 = v139 + int(0x1u);
-            int v141 = v140 * v38;
-            int v142 = v141 + int(0x1u);
-            int v143 = v128 >> 16;
-            int v144 = v142 + v143;
-            int v145 = read5(v144);
-            int v146 = v144 + int(0x1u);
-            int v147 = read5(v146);
-            int v148 = v38 + v144;
+            int v123 = v85 - v30;
+            int v124 = max(v123, int(0x0u));
+            int v125 = min(v124, v31);
+            int v126 = v125 << 1;
+            int v127 = v126 + int(0x1u);
+            int v128 = v127 * v32;
+            int v129 = v127 * v33;
+            int v130 = int(uint(v129) >> 16);
+            int v131 = v128 + v130;
+            int v132 = v131 - int(0x8000u);
+            int v133 = v86 - v30;
+            int v134 = max(v133, int(0x0u));
+            int v135 = min(v134, v35);
+            int v136 = v135 << 1;
+            int v137 = v136 + int(0x1u);
+            int v138 = v137 * v36;
+            int v139 = v137 * v37;
+            int v140 = int(uint(v139) >> 16);
+            int v141 = v138 + v140;
+            int v142 = v141 - int(0x8000u);
+            int v143 = v142 >> 16;
+            int v144 = v143 + int(0x1u);
+            int v145 = v144 * v38;
+            int v146 = v145 + int(0x1u);
+            int v147 = v132 >> 16;
+            int v148 = v146 + v147;
             int v149 = read5(v148);
             int v150 = v148 + int(0x1u);
             int v151 = read5(v150);
-            int v152 = v138 & int(0xffffu);
-            precise float v153 = float(v152);
-            precise float v154 = v153 * uintBitsToFloat(0x37800000u);
-            precise float v155 = intBitsToFloat(v149) - intBitsToFloat(v145);
-            precise float v156 = v154 * v155;
-            precise float v157 = intBitsToFloat(v145) + v156;
-            precise float v158 = intBitsToFloat(v151) - intBitsToFloat(v147);
-            precise float v159 = v154 * v158;
-            precise float v160 = intBitsToFloat(v147) + v159;
-            int v161 = v128 & int(0xffffu);
-            precise float v162 = float(v161);
-            precise float v163 = v162 * uintBitsToFloat(0x37800000u);
-            precise float v164 = v160 - v157;
-            precise float v165 = v163 * v164;
-            v65 = v157 + v165;
+            int v152 = v38 + v148;
+            int v153 = read5(v152);
+            int v154 = v152 + int(0x1u);
+            int v155 = read5(v154);
+            int v156 = v142 & int(0xffffu);
+            precise float v157 = float(v156);
+            precise float v158 = v157 * uintBitsToFloat(0x37800000u);
+            precise float v159 = intBitsToFloat(v153) - intBitsToFloat(v149);
+            precise float v160 = v158 * v159;
+            precise float v161 = intBitsToFloat(v149) + v160;
+            precise float v162 = intBitsToFloat(v155) - intBitsToFloat(v151);
+            precise float v163 = v158 * v162;
+            precise float v164 = intBitsToFloat(v151) + v163;
+            int v165 = v132 & int(0xffffu);
+            precise float v166 = float(v165);
+            precise float v167 = v166 * uintBitsToFloat(0x37800000u);
+            precise float v168 = v164 - v161;
+            precise float v169 = v167 * v168;
+            v67 = v161 + v169;
           }
-          precise float v166 = mix(hidden(0x0u), v65, v28);
-          write1(v89, floatBitsToInt(v166));
+          precise float v170 = mix(hidden(0x0u), v67, v28);
+          write1(v93, floatBitsToInt(v170));
         }
         if (v39) {
           if (v40) {
-            int v167 = read3(v86);
-            int v168 = read4(v86);
-            int v169 = v167 - v168;
-            int v170 = v169 - v41;
-            int v171 = max(v170, int(0x0u));
-            precise float v172 = float(v171);
-            precise float v173 = intBitsToFloat(v17) * v172;
-            bool v174 = v168 == int(0xc0000000u);
-            precise float v175 = mix(v173, hidden(0x0u), v174);
+            int v171 = read3(v90);
+            int v172 = read4(v90);
+            int v173 = v171 - v172;
+            int v174 = v173 - v41;
+            int v175 = max(v174, int(0x0u));
+            precise float v176 = float(v175);
+            precise float v177 = intBitsToFloat(v17) * v176;
+            bool v178 = v172 == int(0xc0000000u);
+            precise float v179 = mix(v177, hidden(0x0u), v178);
             if (v28) {
-              int v176 = v81 - v30;
-              int v177 = max(v176, int(0x0u));
-              int v178 = min(v31, v177);
-              int v179 = v178 << 1;
-              int v180 = v179 + int(0x1u);
-              int v181 = v32 * v180;
-              int v182 = v33 * v180;
-              int v183 = int(uint(v182) >> 16);
-              int v184 = v181 + v183;
-              int v185 = v184 - int(0x8000u);
-              int v186 = v82 - v30;
-              int v187 = max(v186, int(0x0u));
-              int v188 = min(v35, v187);
-              int v189 = v188 << 1;
-              int v190 = v189 + int(0x1u);
-              int v191 = v36 * v190;
-              int v192 = v37 * v190;
-              int v193 = int(uint(v192) >> 16);
-              int v194 = v191 + v193;
-              int v195 = v194 - int(0x8000u);
-              int v196 = v195 >> 16;
-              int v197 = v196 + int(0x1u);
-              int v198 = v38 * v197;
-              int v199 = v198 + int(0x1u);
-              int v200 = v185 >> 16;
-              int v201 = v199 + v200;
-              int v202 = read5(v201);
-              int v203 = v201 + int(0x1u);
-              int v204 = read5(v203);
-              int v205 = v38 + v201;
+              int v180 = v85 - v30;
+              int v181 = max(v180, int(0x0u));
+              int v182 = min(v31, v181);
+              int v183 = v182 << 1;
+              int v184 = v183 + int(0x1u);
+              int v185 = v32 * v184;
+              int v186 = v33 * v184;
+              int v187 = int(uint(v186) >> 16);
+              int v188 = v185 + v187;
+              int v189 = v188 - int(0x8000u);
+              int v190 = v86 - v30;
+              int v191 = max(v190, int(0x0u));
+              int v192 = min(v35, v191);
+              int v193 = v192 << 1;
+              int v194 = v193 + int(0x1u);
+              int v195 = v36 * v194;
+              int v196 = v37 * v194;
+              int v197 = int(uint(v196) >> 16);
+              int v198 = v195 + v197;
+              int v199 = v198 - int(0x8000u);
+              int v200 = v199 >> 16;
+              int v201 = v200 + int(0x1u);
+              int v202 = v38 * v201;
+              int v203 = v202 + int(0x1u);
+              int v204 = v189 >> 16;
+              int v205 = v203 + v204;
               int v206 = read5(v205);
               int v207 = v205 + int(0x1u);
               int v208 = read5(v207);
-              int v209 = v195 & int(0xffffu);
-              precise float v210 = float(v209);
-              precise float v211 = v210 * uintBitsToFloat(0x37800000u);
-              precise float v212 = intBitsToFloat(v206) - intBitsToFloat(v202);
-              precise float v213 = v211 * v212;
-              precise float v214 = intBitsToFloat(v202) + v213;
-              precise float v215 = intBitsToFloat(v208) - intBitsToFloat(v204);
-              precise float v216 = v211 * v215;
-              precise float v217 = intBitsToFloat(v204) + v216;
-              int v218 = v185 & int(0xffffu);
-              precise float v219 = float(v218);
-              precise float v220 = v219 * uintBitsToFloat(0x37800000u);
-              precise float v221 = v217 - v214;
-              precise float v222 = v220 * v221;
-              v66 = v214 + v222;
+              int v209 = v38 + v205;
+              int v210 = read5(v209);
+              int v211 = v209 + int(0x1u);
+              int v212 = read5(v211);
+              int v213 = v199 & int(0xffffu);
+              precise float v214 = float(v213);
+              precise float v215 = v214 * uintBitsToFloat(0x37800000u);
+              precise float v216 = intBitsToFloat(v210) - intBitsToFloat(v206);
+              precise float v217 = v215 * v216;
+              precise float v218 = intBitsToFloat(v206) + v217;
+              precise float v219 = intBitsToFloat(v212) - intBitsToFloat(v208);
+              precise float v220 = v215 * v219;
+              precise float v221 = intBitsToFloat(v208) + v220;
+              int v222 = v189 & int(0xffffu);
+              precise float v223 = float(v222);
+              precise float v224 = v223 * uintBitsToFloat(0x37800000u);
+              precise float v225 = v221 - v218;
+              precise float v226 = v224 * v225;
+              v68 = v218 + v226;
             }
-            precise float v223 = mix(hidden(0x0u), v66, v28);
-            bool v224 = v175 > v223;
-            precise float v225 = mix(v223, v175, v224);
-            write1(v89, floatBitsToInt(v225));
+            precise float v227 = mix(hidden(0x0u), v68, v28);
+            bool v228 = v179 > v227;
+            precise float v229 = mix(v227, v179, v228);
+            write1(v93, floatBitsToInt(v229));
           }
           if (v42) {
             if (v43) {
-              int v226 = read3(v86);
-              int v227 = read4(v86);
-              int v228 = v226 - v227;
-              int v229 = v228 - v41;
-              int v230 = max(v229, int(0x0u));
-              precise float v231 = float(v230);
-              v67 = intBitsToFloat(v17) * v231;
+              int v230 = read3(v90);
+              int v231 = read4(v90);
+              int v232 = v230 - v231;
+              int v233 = v232 - v41;
+              int v234 = max(v233, int(0x0u));
+              precise float v235 = float(v234);
+              v69 = intBitsToFloat(v17) * v235;
             }
             if (v44) {
               if (v45) {
-                int v232 = read0(v86);
-                int v233 = read6(v86);
-                int v234 = v41 + v233;
-                int v235 = read3(v86);
-                int v236 = v234 - v235;
-                int v237 = max(v236, int(0x0u));
-                precise float v238 = float(v237);
-                precise float v239 = intBitsToFloat(v17) * v238;
-                v68 = intBitsToFloat(v232) + v239;
+                int v236 = read0(v90);
+                int v237 = read3(v90);
+                int v238 = read4(v90);
+                int v239 = v237 - v238;
+                int v240 = v239 - v41;
+                int v241 = max(v240, int(0x0u));
+                precise float v242 = float(v241);
+                precise float v243 = intBitsToFloat(v17) * v242;
+                bool v244 = v243 > intBitsToFloat(v236);
+                v70 = mix(v243, intBitsToFloat(v236), v244);
               }
               if (v46) {
                 if (v47) {
-                  int v240 = read7(v86);
-                  int v241 = read6(v86);
-                  int v242 = v41 + v241;
-                  int v243 = read3(v86);
-                  int v244 = v242 - v243;
-                  int v245 = int(0x0u) - v244;
-                  int v246 = max(v245, int(0x0u));
-                  precise float v247 = float(v246);
-                  precise float v248 = intBitsToFloat(v17) * v247;
-                  v69 = intBitsToFloat(v240) + v248;
+                  int v245 = read0(v90);
+                  int v246 = read6(v90);
+                  int v247 = v41 + v246;
+                  int v248 = read3(v90);
+                  int v249 = v247 - v248;
+                  int v250 = max(v249, int(0x0u));
+                  precise float v251 = float(v250);
+                  precise float v252 = intBitsToFloat(v17) * v251;
+                  v71 = intBitsToFloat(v245) + v252;
                 }
                 if (v48) {
                   if (v49) {
-                    int v249 = read0(v86);
-                    int v250 = read6(v86);
-                    int v251 = v41 + v250;
-                    int v252 = read3(v86);
-                    int v253 = v251 - v252;
-                    int v254 = max(v253, int(0x0u));
-                    precise float v255 = float(v254);
-                    precise float v256 = intBitsToFloat(v17) * v255;
-                    precise float v257 = intBitsToFloat(v249) + v256;
-                    int v258 = read7(v86);
-                    int v259 = int(0x0u) - v253;
-                    int v260 = max(v259, int(0x0u));
-                    precise float v261 = float(v260);
-                    precise float v262 = intBitsToFloat(v17) * v261;
-                    precise float v263 = intBitsToFloat(v258) + v262;
-                    precise float v264 = v257 - v263;
-                    bool v265 = v264 > hidden(0x0u);
-                    v70 = mix(hidden(0x0u), v264, v265);
+                    int v253 = read7(v90);
+                    int v254 = read6(v90);
+                    int v255 = v41 + v254;
+                    int v256 = read3(v90);
+                    int v257 = v255 - v256;
+                    int v258 = int(0x0u) - v257;
+                    int v259 = max(v258, int(0x0u));
+                    precise float v260 = float(v259);
+                    precise float v261 = intBitsToFloat(v17) * v260;
+                    v72 = intBitsToFloat(v253) + v261;
                   }
                   if (v50) {
                     if (v51) {
-                      int v266 = read0(v86);
+                      int v262 = read0(v90);
+                      int v263 = read6(v90);
+                      int v264 = v41 + v263;
+                      int v265 = read3(v90);
+                      int v266 = v264 - v265;
+                      int v267 = max(v266, int(0x0u));
+                      precise float v268 = float(v267);
+                      precise float v269 = intBitsToFloat(v17) * v268;
+                      precise float v270 = intBitsToFloat(v262) + v269;
+                      int v271 = read7(v90);
+                      int v272 = int(0x0u) - v266;
+                      int v273 = max(v272, int(0x0u));
+                      precise float v274 = float(v273);
+                      precise float v275 = intBitsToFloat(v17) * v274;
+                      precise float v276 = intBitsToFloat(v271) + v275;
+                      precise float v277 = v270 - v276;
+                      bool v278 = v277 > hidden(0x0u);
+                      v73 = mix(hidden(0x0u), v277, v278);
+                    }
+                    if (v52) {
                       if (v53) {
-                        int v267 = read8(v86);
-                        int v268 = int(uint(v267) >> 16);
-                        precise float v269 = float(v268);
-                        int v270 = v267 & int(0xffffu);
-                        precise float v271 = float(v270);
-                        precise float v272 = v269 * uintBitsToFloat(0x47800000u);
-                        precise float v273 = v271 + v272;
-                        precise float v274 = intBitsToFloat(v54) * v273;
-                        v71 = intBitsToFloat(v266) + v274;
+                        int v279 = read0(v90);
+                        if (v55) {
+                          int v280 = read8(v90);
+                          int v281 = int(uint(v280) >> 16);
+                          precise float v282 = float(v281);
+                          int v283 = v280 & int(0xffffu);
+                          precise float v284 = float(v283);
+                          precise float v285 = v282 * uintBitsToFloat(0x47800000u);
+                          precise float v286 = v284 + v285;
+                          precise float v287 = intBitsToFloat(v56) * v286;
+                          v74 = intBitsToFloat(v279) + v287;
+                        }
+                        precise float v288 = mix(intBitsToFloat(v279), v74, v55);
+                        v75 = v288 * intBitsToFloat(v57);
                       }
-                      precise float v275 = mix(intBitsToFloat(v266), v71, v53);
-                      v72 = v275 * intBitsToFloat(v55);
-                    }
-                    if (v56) {
                       if (v58) {
-                        v73 = read0(v86);
+                        if (v60) {
+                          v76 = read0(v90);
+                        }
+                        v77 = mix(intBitsToFloat(v76), hidden(0x0u), v59);
                       }
-                      v74 = mix(intBitsToFloat(v73), hidden(0x0u), v57);
+                      v78 = mix(v77, v75, v53);
                     }
-                    v75 = mix(v74, v72, v51);
+                    v79 = mix(v78, v73, v51);
                   }
-                  v76 = mix(v75, v70, v49);
+                  v80 = mix(v79, v72, v49);
                 }
-                v77 = mix(v76, v69, v47);
+                v81 = mix(v80, v71, v47);
               }
-              v78 = mix(v77, v68, v45);
+              v82 = mix(v81, v70, v45);
             }
-            precise float v276 = mix(v78, v67, v43);
-            int v277 = read4(v86);
-            bool v278 = v277 == int(0xc0000000u);
-            precise float v279 = mix(v276, hidden(0x0u), v278);
-            write1(v89, floatBitsToInt(v279));
+            precise float v289 = mix(v82, v69, v43);
+            int v290 = read4(v90);
+            bool v291 = v290 == int(0xc0000000u);
+            precise float v292 = mix(v289, hidden(0x0u), v291);
+            write1(v93, floatBitsToInt(v292));
           }
         }
       }
@@ -1181,6 +1200,94 @@ void invocation(int column, int piece) {
   int v5 = v1 + v4;
   int v6 = v5 + int(0x1u);
   write0(v6, int(0xc0000000u));
+}
+`
+
+const wrapRimGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = v0 + int(0x2u);
+  int v2 = v1 << 1;
+  int v3 = word(4);
+  int v4 = v0 + int(0x1u);
+  int v5 = word(5);
+  bool v6 = v5 == int(0x3u);
+  int v7 = v0 << 1;
+  int v8 = v7 - int(0x1u);
+  int v9 = v3 << 1;
+  int v10 = v9 - int(0x1u);
+  int v11 = word(6);
+  int y = first;
+  int v12 = 0;
+  int v13 = 0;
+  int v14 = 0;
+  int v15 = 0;
+  int v16 = 0;
+  int v17 = 0;
+  int v18 = x;
+  bool v19 = v1 > v18;
+  int v20 = v18 - int(0x1u);
+  bool v21 = v19 != true;
+  if (v21) {
+    bool v22 = v2 > v18;
+    int v23 = v18 - v1;
+    int v24 = v23 - int(0x1u);
+    bool v25 = v22 != true;
+    if (v25) {
+      int v26 = v18 - v2;
+      int v27 = v26 & int(0x1u);
+      int v28 = v27 * v4;
+      v12 = v28 - int(0x1u);
+      v13 = v26 >> 1;
+    }
+    v14 = v22 ? v24 : v12;
+    v15 = v22 ? v3 : v13;
+  }
+  int v29 = v19 ? v20 : v14;
+  int v30 = v19 ? int(0xffffffffu) : v15;
+  bool v31 = int(0x0u) > v29;
+  bool v32 = v31 != true;
+  bool v33 = v0 > v29;
+  bool v34 = v32 && v33;
+  bool v35 = v34 != true;
+  if (v35) {
+    int v36 = v0 + v29;
+    int v37 = v36 / v0;
+    int v38 = v0 * v37;
+    int v39 = v36 - v38;
+    int v40 = int(0xffffffffu) - v29;
+    int v41 = v8 - v29;
+    int v42 = v31 ? v40 : v41;
+    v16 = v6 ? v39 : v42;
+  }
+  int v43 = v34 ? v29 : v16;
+  bool v44 = int(0x0u) > v30;
+  bool v45 = v44 != true;
+  bool v46 = v3 > v30;
+  bool v47 = v45 && v46;
+  bool v48 = v47 != true;
+  if (v48) {
+    int v49 = v3 + v30;
+    int v50 = v49 / v3;
+    int v51 = v3 * v50;
+    int v52 = v49 - v51;
+    int v53 = int(0xffffffffu) - v30;
+    int v54 = v10 - v30;
+    int v55 = v44 ? v53 : v54;
+    v17 = v6 ? v52 : v55;
+  }
+  int v56 = v47 ? v30 : v17;
+  int v57 = v56 + int(0x1u);
+  int v58 = v57 * v11;
+  int v59 = v43 + v58;
+  int v60 = v59 + int(0x1u);
+  int v61 = read0(v60);
+  int v62 = v30 + int(0x1u);
+  int v63 = v11 * v62;
+  int v64 = v29 + v63;
+  int v65 = v64 + int(0x1u);
+  write0(v65, v61);
 }
 `
 

@@ -56,6 +56,10 @@ func holdAssembly(*surfaces, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func wrapRimAssembly(*rim, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func shiftAssembly(*shiftedRow, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -44,6 +44,9 @@ func keepRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
 func holdAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func wrapRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func shiftAssembly(args *shiftedRow, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

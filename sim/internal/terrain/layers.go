@@ -21,6 +21,7 @@ const (
 	groundHeight
 	softness
 	sedimentDepth
+	partOfSediment
 	grossWear
 	grossDeposit
 	netWear
@@ -107,6 +108,9 @@ func (t *Terrain) netReader(f *field.Field) layerReader {
 		r.values, r.runoff = ArrayOf(t, t.Flow, b.Flow), ArrayOf(t, t.Runoff, b.Runoff)
 	case f != field.Heights && t.Has(f):
 		r.values = ArrayOf(t, t.Floats(f), *b.Of(f))
+		if f.IsSediment {
+			r.formula = partOfSediment
+		}
 	}
 	return r
 }
@@ -156,6 +160,8 @@ func (r *layerReader) ofLand(cell int) float32 {
 	switch r.formula {
 	case sedimentDepth:
 		return r.sediment(cell)
+	case partOfSediment:
+		return portable.Least(r.values.At[cell], r.sediment(cell))
 	case grossWear:
 		return r.worn(cell)
 	case grossDeposit:

@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/debris"
 	"github.com/gully/gully/sim/internal/process/droplets"
 	"github.com/gully/gully/sim/internal/process/filter"
 	"github.com/gully/gully/sim/internal/process/hillslope"
 	"github.com/gully/gully/sim/internal/process/rainfall"
 	"github.com/gully/gully/sim/internal/process/rivers"
+	"github.com/gully/gully/sim/internal/process/rock"
 	"github.com/gully/gully/sim/internal/process/thermal"
 	"github.com/gully/gully/sim/internal/process/water"
 )
@@ -24,6 +26,8 @@ var All = []*process.Process{
 	&hillslope.Process,
 	&water.Process,
 	&rivers.Process,
+	&rock.Process,
+	&debris.Process,
 	&filter.Terrace,
 	&filter.Warp,
 	&filter.Curve,
