@@ -37,7 +37,7 @@ var shedKernel = kernel.Register(&kernel.Kernel[law, kernel.None]{
 		Arrays: []kernel.Access{
 			{Path: "Flow.Load.At"},
 			{Path: "Flow.Ground.Heights.At"},
-			{Path: "Flow.Gains.At", Written: true},
+			{Path: "Flow.gains.At", Written: true},
 			{Path: "Flow.east.At", Written: true},
 			{Path: "Flow.south.At", Written: true},
 			{Path: "Flow.Ground.Bedrock.At"},

@@ -14,7 +14,7 @@ func (g *ground) inland(cells float64) plane {
 	}
 	p := make(plane, g.Columns*g.Rows)
 	marking := &landMarking{p, g.HostGround(), float32(cells)}
-	markLandKernel.Share(g.Pool, marking, g.live())
+	markLandKernel.Share(g.Pool, marking, g.Live())
 	sweeps := 2
 	if g.wraps() { // the way from the sea may cross a seam
 		sweeps = 4
@@ -22,7 +22,7 @@ func (g *ground) inland(cells float64) plane {
 	for sweep := range sweeps {
 		g.sweepDistances(p, 1-2*(sweep%2))
 	}
-	easeDistanceKernel.Share(g.Pool, marking, g.live())
+	easeDistanceKernel.Share(g.Pool, marking, g.Live())
 	return p
 }
 

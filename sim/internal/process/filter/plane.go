@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"image"
 	"math"
 
 	"github.com/gully/gully/internal/kernel"
@@ -11,13 +10,11 @@ import (
 // plane has a value for each live cell, north row first.
 type plane []float32
 
-func (g *ground) live() image.Rectangle { return image.Rect(0, 0, g.Columns, g.Rows) }
-
 func (g *ground) row(p plane, y int) []float32 { return p[y*g.Columns:][:g.Columns] }
 
 func (g *ground) heights() plane {
 	m := &measuring{g.shaping(), make(plane, g.Columns*g.Rows)}
-	measureHeightKernel.Share(g.Pool, m, g.live())
+	measureHeightKernel.Share(g.Pool, m, g.Live())
 	return m.heights
 }
 

@@ -42,7 +42,7 @@ func warp(in process.FilterInputs) {
 	}))
 	s := g.shaping()
 	shared.shaping = &s
-	shareOffsetKernel.Share(g.Pool, &shared, g.live())
+	shareOffsetKernel.Share(g.Pool, &shared, g.Live())
 	g.Displace(east, south)
 }
 

@@ -5,7 +5,8 @@
 //	min(load, (T - S)/2),   T = tan(rest angle)
 //
 // and all the rest moves on by one cell, in the proportion of the falls along the two axes. S is the length of those two
-// falls, so a heap is round. Load crosses steep ground whatever its depth, which talus cannot do.
+// falls, so a heap is round. Less settles on a bump than in a hollow, which keeps it smooth. Load crosses steep ground
+// whatever its depth, which talus cannot do.
 package runout
 
 import (
@@ -27,8 +28,8 @@ type Flow struct {
 	// waiting is what has been taken at once, and is let go a share at a time. In one surge it would overrun its heap.
 	waiting kernel.Array[int32]
 	release float32
-	// Gains is what a pass adds to the ground, and east and south what it moves. They are negative for the other way.
-	Gains, east, south kernel.Array[int32]
+	// gains is what a pass adds to the ground, and east and south what it moves. They are negative for the other way.
+	gains, east, south kernel.Array[int32]
 	debris             kernel.Array[float32]
 	Rest               float32
 	quantum            float32
@@ -79,7 +80,7 @@ func (f *Flow) Plan(cell int, falls Falls, taken int32) {
 			east, south = moving, 0
 		}
 	}
-	f.Gains.At[cell] = laid - taken
+	f.gains.At[cell] = laid - taken
 	f.east.At[cell], f.south.At[cell] = withSignOf(falls.east, east), withSignOf(falls.south, south)
 }
 
@@ -91,7 +92,7 @@ func withSignOf(fall float32, amount int32) int32 {
 }
 
 // Idle is Plan for a cell that has no load and takes none.
-func (f *Flow) Idle(cell int) { f.Gains.At[cell], f.east.At[cell], f.south.At[cell] = 0, 0, 0 }
+func (f *Flow) Idle(cell int) { f.gains.At[cell], f.east.At[cell], f.south.At[cell] = 0, 0, 0 }
 
 // Yield is what the masks and the sea let a cell give of some units, which are not negative. fall is for
 // [terrain.Ground.Erodibility].
@@ -105,7 +106,7 @@ func (f *Flow) Yield(cell int, wanted, fall float32) int32 {
 func (f *Flow) Take(cell int, wanted float32) {
 	units := f.Yield(cell, wanted, wanted)
 	units = max(min(units, 4*mostLoad-f.waiting.At[cell]), 0)
-	f.Gains.At[cell] = -units
+	f.gains.At[cell] = -units
 	f.waiting.At[cell] += units
 }
 
@@ -143,10 +144,10 @@ func moveLoad(f *Flow, x, y int) kernel.Sum {
 		return 0
 	}
 	// A hollow that fills slowly could gather more than an int32 holds.
-	kept := f.Load.At[cell] - f.Gains.At[cell]
+	kept := f.Load.At[cell] - f.gains.At[cell]
 	net = min(net, max(8*mostLoad-kept, 0))
 	f.Load.At[cell] = kept + net
-	f.raise(cell, f.Gains.At[cell])
+	f.raise(cell, f.gains.At[cell])
 	return kernel.Sum(-net)
 }
 
@@ -161,7 +162,7 @@ func (f *Flow) raise(cell int, units int32) {
 //gully:kernel
 func addGain(f *Flow, x, y int) {
 	cell := f.Index(x, y)
-	f.raise(cell, f.Gains.At[cell])
+	f.raise(cell, f.gains.At[cell])
 }
 
 //gully:kernel

@@ -23,7 +23,7 @@ var planCellKernel = kernel.Register(&kernel.Kernel[Flow, kernel.None]{
 			"Ground.Levels.At",
 		},
 		Arrays: []kernel.Access{
-			{Path: "Gains.At", Written: true},
+			{Path: "gains.At", Written: true},
 			{Path: "east.At", Written: true},
 			{Path: "south.At", Written: true},
 			{Path: "waiting.At", Written: true},
@@ -100,7 +100,7 @@ var moveLoadKernel = kernel.Register(&kernel.Kernel[Flow, kernel.Sum]{
 			{Path: "south.At"},
 			{Path: "Ground.Heights.At", Written: true},
 			{Path: "Load.At", Written: true},
-			{Path: "Gains.At"},
+			{Path: "gains.At"},
 			{Path: "debris.At", Written: true},
 		},
 		Results: 1,
@@ -170,7 +170,7 @@ var addGainKernel = kernel.Register(&kernel.Kernel[Flow, kernel.None]{
 			"quantum",
 		},
 		Arrays: []kernel.Access{
-			{Path: "Gains.At"},
+			{Path: "gains.At"},
 			{Path: "Ground.Heights.At", Written: true},
 			{Path: "debris.At", Written: true},
 		},

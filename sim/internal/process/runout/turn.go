@@ -57,7 +57,7 @@ type saved struct {
 func Begin(g *terrain.Terrain, source Source, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	t := &turn{progress: s.progress, terrain: g, source: source, flow: Flow{
-		Load: terrain.NewScratch[int32](g), Gains: terrain.NewScratch[int32](g),
+		Load: terrain.NewScratch[int32](g), gains: terrain.NewScratch[int32](g),
 		east: terrain.NewScratch[int32](g), south: terrain.NewScratch[int32](g), waiting: terrain.NewScratch[int32](g),
 	}}
 	if resumed {
@@ -105,7 +105,7 @@ func (t *turn) Step() {
 	case t.passes >= t.mostPasses: // laid where it is, the load would make spikes
 		terrain.RunLosing(g, exportLoadKernel, f, g.Live())
 		t.isOver = true
-	case t.passes%checkPasses == 0 && t.InTransit() == 0:
+	case t.passes%checkPasses == 0 && t.inTransit() == 0:
 		t.isOver = true
 	default:
 		f.release = 0
@@ -126,8 +126,8 @@ func (t *turn) move() {
 	g.RefreshRim()
 }
 
-// InTransit waits for a device.
-func (t *turn) InTransit() int64 {
+// inTransit waits for a device.
+func (t *turn) inTransit() int64 {
 	return int64(terrain.Run(t.terrain, sumLoadKernel, &t.flow, t.terrain.Live()))
 }
 
@@ -152,7 +152,7 @@ func (t *turn) Updates() int64 { return t.steps * int64(t.terrain.Columns*t.terr
 
 func (t *turn) Close() {
 	f := &t.flow
-	for _, scratch := range [...]*kernel.Array[int32]{&f.Load, &f.waiting, &f.Gains, &f.east, &f.south} {
+	for _, scratch := range [...]*kernel.Array[int32]{&f.Load, &f.waiting, &f.gains, &f.east, &f.south} {
 		terrain.FreeScratch(t.terrain, *scratch)
 	}
 }
