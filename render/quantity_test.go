@@ -100,14 +100,14 @@ func TestALayerThatIsAddedToTheTableIsShownWithALegend(t *testing.T) {
 	table := field.All
 	defer func() { field.All = table }()
 	for scale, want := range map[field.Scale]string{
-		field.Linear:      "Ice (kg): 0 2 4 6 ≥8",
-		field.Signed:      "Ice (kg): −5 0 5",
-		field.Logarithmic: "Ice (kg): 10 1 0.1 0.01 0.001",
+		field.Linear:      "Moss (kg): 0 2 4 6 ≥8",
+		field.Signed:      "Moss (kg): −5 0 5",
+		field.Logarithmic: "Moss (kg): 10 1 0.1 0.01 0.001",
 	} {
-		ice := &field.Field{Name: "ice", Label: "Ice", Unit: "kg", Scale: scale, Colours: []uint32{0x000000, 0xff0000}}
-		field.All = append(slices.Clone(table), ice)
-		s := showing("ice", func(_, _ float64) float64 { return 7 })
-		if err := s.view.Check(); err != nil || !slices.Equal(s.view.Layers(), []string{"ice"}) {
+		moss := &field.Field{Name: "moss", Label: "Moss", Unit: "kg", Scale: scale, Colours: []uint32{0x000000, 0xff0000}}
+		field.All = append(slices.Clone(table), moss)
+		s := showing("moss", func(_, _ float64) float64 { return 7 })
+		if err := s.view.Check(); err != nil || !slices.Equal(s.view.Layers(), []string{"moss"}) {
 			t.Fatalf("the view wants %v, and its check says %v", s.view.Layers(), err)
 		}
 		ground := testbed.Must(r.draw(s)).RGBAAt(128, 20)

@@ -127,9 +127,6 @@ func isEmpty(s *sim.Snapshot) bool { return s == nil || len(s.Heightmap().Values
 func (v View) Layers() (names []string) {
 	if v.Show == "" || v.Show == showTerrain {
 		names = surface.LayersFor(v.Palette)
-		if !v.HideScatter && !slices.Contains(names, sim.MaterialLayers) {
-			names = append(names, sim.MaterialLayers)
-		}
 	} else if f := field.Layer(v.Show); f != nil && f != field.Water { // which every snapshot has
 		names = []string{f.Name}
 	}

@@ -74,7 +74,7 @@ func onMesa(t *testing.T) (*sim.Engine, gpu.Device) {
 
 // fineAlpine is the default preset on levels of 64, 128 and 182 cells, of which only the first is coarse.
 func fineAlpine() *sim.Recipe {
-	recipe := with(sim.DefaultRecipe(), "terrain.size", "182", "terrain.aspect", "3")
+	recipe := with(sim.DefaultRecipe(), "terrain.size", "182", "terrain.aspect", "3", "floors.enabled", "false", "ice-age.to_level", "1")
 	for _, s := range recipe.Sections() {
 		if s.Process == "rivers" {
 			recipe = with(recipe, s.Name+".local_above", "64")
@@ -97,15 +97,16 @@ func TestFineLevelsOfTheDefaultPresetStayOnTheDevice(t *testing.T) {
 		e.Report() // as the editor asks for one each second
 	})
 	// What is written is each level's uneroded ground and strata, and the taps of the hold's filters.
-	// The heights come back when a level has ended, to find its lakes, and go both ways to clear its rivers. The finished run's report reads them too.
+	// The heights come back when a level has ended, to find its lakes, and go both ways to clear its rivers. The finished run's report reads them too, and the snow.
 	const cells, heights64, heights128, heights182 = 182 * 61, 4 * 112 * 39, 4 * 176 * 61, 4 * 208 * 79 // with their margins
 	const rims = 4 * 2000
 	t.Logf("%d steps: %+v", steps, run)
-	if arrival.Read > fewWords*arrival.Waits+heights64+rims || run.Read > fewWords*run.Waits+2*heights128+2*heights182+rims ||
+	if arrival.Read > fewWords*arrival.Waits+heights64+rims || run.Read > fewWords*run.Waits+2*heights128+3*heights182+rims ||
 		run.Waits > steps/8+4 || run.Dispatches > 5*steps || run.Written > 28*cells+heights128+heights182 {
 		t.Errorf("the first arrival took %+v, and %d more steps %+v", arrival, steps, run)
 	}
-	if result := counted(device, func() { heights(e) }); result.Read > 6*cells || result.Waits > 1 || e.Fallback() != "" {
+	// The heights have the snow on them.
+	if result := counted(device, func() { heights(e) }); result.Read > 2*6*cells || result.Waits > 2 || e.Fallback() != "" {
 		t.Errorf("the result took %+v, with the notes %q", result, e.Notes())
 	}
 }

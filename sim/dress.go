@@ -46,7 +46,20 @@ func layersFor(moment *history.Moment, names ...string) []*field.Field {
 	if keepsDry && slices.Contains(names, MaterialLayers) && !slices.Contains(layers, field.Flow) {
 		layers = append(layers, field.Flow)
 	}
+	if slices.Contains(names, MaterialLayers) {
+		layers = withoutRepeats(slices.Concat(layers, presetLayers((*Recipe)(moment.Recipe))))
+	}
 	return layers
+}
+
+// presetLayers lists the laid ones that the preset's palette follows, if the recipe shows no materials of its own.
+func presetLayers(r *Recipe) []*field.Field {
+	if len(shownMaterials(r)) > 0 {
+		return nil
+	}
+	palette := r.PresetPalette()
+	needs := mask.NeedsOf(paletteLibrary{palette: palette.inner()}, masksOf(shownMaterials(palette))...)
+	return slices.DeleteFunc(needs.Layers, func(f *field.Field) bool { return !f.IsLaid() })
 }
 
 // withDressing folds some names, and puts the sections of the materials and scatter rules in place of MaterialLayers.

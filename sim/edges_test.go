@@ -14,8 +14,8 @@ import (
 func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
 	t.Parallel()
 	const side = 96
-	// Rills fall by chance, and only the mean of many storms shows a bias.
-	storms := map[string]int{"rainfall": 400, "droplets": 300}
+	// Rills and basins fall by chance, and only the mean of many runs shows a bias.
+	storms := map[string]int{"rainfall": 400, "droplets": 300, "glacier": 8}
 	for _, p := range sim.Processes() {
 		// These are meant to change a ramp unevenly. TestFiltersTreatAnOpenEdgeAsTheyDoTheInterior has their case.
 		if slices.Contains([]string{"terrace", "warp", "curve", "clamp"}, p.Name) {

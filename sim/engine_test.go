@@ -16,7 +16,8 @@ import (
 )
 
 var small = with(together(), "terrain.size", "32", "rainfall.drops", "100", "droplets.drops", "70", "droplets.lifetime", "12",
-	"thermal.angle", "20", "thermal.iterations", "6", "hillslope.critical_slope", "0.4", "hillslope.diffusivity", "0.5", "water.seconds", "300")
+	"thermal.angle", "20", "thermal.iterations", "6", "hillslope.critical_slope", "0.4", "hillslope.diffusivity", "0.5", "water.seconds", "300",
+	"rock.reach", "6", "debris.passes", "6", "debris.reach", "6", "snow.reach", "4", "glacier.depth", "0.02")
 
 var steering = [][]string{
 	{"rainfall.drops", "1", "100", "900", "auto"},

@@ -65,6 +65,9 @@ func TestNoSliderPositionMakesSpikes(t *testing.T) {
 				for _, name := range []string{"flat", "spiky", "cliff"} {
 					runs++
 					recipe := with(stages(line, "thermal rate=0 iterations=1"), "terrain.edges", allEdges[runs%4], "terrain.sea", []string{"none", "0.5"}[runs%5/4])
+					if recipe.Get(process.Name+".in_heights") != "" { // as snow and ice are meant to rise above the ground
+						recipe = with(recipe, process.Name+".in_heights", "false")
+					}
 					check(e.Start(recipe, harsh[name]))
 					low, high := testbed.Must(e.Snapshot()).Range()
 					for step := 0; step < steps && e.Progress() < 1; step++ {
@@ -141,7 +144,7 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 				t.Errorf("%s with its defaults on %s m says %q", p.Name, extent, notes)
 			}
 		}
-		if p.Filter || p.Name == "rock" { // whose turn depends on the map, and hardly on its values
+		if p.Filter || slices.Contains([]string{"rock", "snow", "glacier"}, p.Name) { // whose turn depends on the map, and hardly on its values
 			var longest string
 			for _, q := range p.Params {
 				longest += " " + ends(q)[1]

@@ -43,6 +43,8 @@ func TestNoiseFillsItsRangeAndObeysEachControl(t *testing.T) {
 		switch p.Key {
 		case "relief": // the heights are given
 			continue
+		case "valleys": // whose default is its least
+			values = values[1:]
 		case "shape":
 			values = p.Choices[1:]
 		case "shape_size":

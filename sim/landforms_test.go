@@ -271,7 +271,7 @@ func TestLandformsHaveTheSameBitsEverywhereAndAnExactLedger(t *testing.T) {
 		sameOutcome(t, edges+" on three threads", erode(sim.Options{Backend: "cpu", Threads: 3}, r, nil), want)
 		v := want.report.Volume
 		gained := (total(want.after) - total(want.before)) * levelSide * levelSide / 96 / 96
-		within(t, edges+": what the ledger misses", math.Abs(gained+v.Exported-v.Resampled)/v.Eroded, 0, 1e-5)
+		within(t, edges+": what the ledger misses", math.Abs(gained+v.Exported-v.Edited-v.Resampled)/v.Eroded, 0, 1e-5)
 		if edges == "open" || edges == "fixed" {
 			t.Run(edges+" on the GPU", func(t *testing.T) {
 				testbed.NeedGL(t)

@@ -55,7 +55,8 @@ func TestLocalRiversGiveTheSameBitsEverywhereAndKeepTheirLedger(t *testing.T) {
 // The solver over the whole map is held to closed forms, and is the reference here. The landscape has no large lake, which only that would fill.
 func TestLocalRiversCutWhatGlobalOnesDo(t *testing.T) {
 	t.Parallel()
-	recipe := preset("alpine", "terrain.size", "256", "streams.local_above", "128")
+	recipe := preset("alpine", "terrain.size", "256", "streams.local_above", "128", "streams.min_area", "0",
+		"floors.enabled", "false", "aprons.enabled", "false", "crags.enabled", "false")
 	idle := erode(on("cpu"), with(recipe, "gullies.to_level", "2"), nil)
 	local, global := erode(on("cpu"), recipe, nil), erode(on("cpu"), with(recipe, "streams.local_above", "256"), nil)
 	got, want := testbed.Change(idle.after, local.after, 256, 0), testbed.Change(idle.after, global.after, 256, 0)

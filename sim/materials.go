@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/recipe"
 )
 
@@ -60,19 +61,34 @@ func Palette(name string) (*Recipe, error) {
 // builtInPalettes are read on first use, as most commands draw nothing.
 var builtInPalettes sync.Map
 
+// PresetPalette returns the default recipe with the materials that the recipe has unless it shows its own: those of
+// "preset.palette", with snow and ice if a stage lays either.
+func (r *Recipe) PresetPalette() *Recipe {
+	laysCover := slices.ContainsFunc(r.inner().Stages(), func(s recipe.Section) bool {
+		return s.Process != nil && slices.ContainsFunc(s.Process.Fields, func(f *field.Field) bool { return f.IsCover })
+	})
+	return readPalette(r.Get("preset.palette"), laysCover)
+}
+
 // builtInPalette returns the first of [Palettes] for a name that is none of them.
-func builtInPalette(name string) *Recipe {
+func builtInPalette(name string) *Recipe { return readPalette(name, false) }
+
+func readPalette(name string, withSnow bool) *Recipe {
 	if !slices.Contains(assets.Palettes, name) {
 		name = assets.Palettes[0]
 	}
-	known, found := builtInPalettes.Load(name)
+	key := [2]any{name, withSnow}
+	known, found := builtInPalettes.Load(key)
 	if !found {
 		text, _ := assets.Palette(name)
+		if withSnow {
+			text = assets.PaletteWithSnow(name)
+		}
 		r, err := ParsePalette(text)
 		if err != nil {
 			panic(err) // a test reads them all
 		}
-		known, _ = builtInPalettes.LoadOrStore(name, r)
+		known, _ = builtInPalettes.LoadOrStore(key, r)
 	}
 	return known.(*Recipe)
 }

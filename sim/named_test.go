@@ -264,7 +264,7 @@ func TestASnapshotHasTheMasksThatAreAskedForAndNoMore(t *testing.T) {
 	sameBits(t, "a sketch", testbed.Must(e.Sketch(48, "worn")).Layer("worn"), s.Layer("worn"))
 	stored := testbed.Must(sim.NewSnapshot(s.Heightmap(), nil))
 	sameBits(t, "a stored snapshot", stored.CompletedBy(s).Layer("worn"), s.Layer("worn"))
-	if _, err := e.Snapshot("torn"); err == nil || !strings.HasSuffix(err.Error(), "change, debris, worn, west") {
+	if _, err := e.Snapshot("torn"); err == nil || !strings.HasSuffix(err.Error(), "change, debris, snow, ice, worn, west") {
 		t.Errorf("an unknown layer gives %v", err)
 	}
 

@@ -206,11 +206,18 @@ func TestEveryMainControlShowsAndSurvivesSaving(t *testing.T) {
 		for _, p := range controls {
 			value := p.SliderMax // or the other end, if that is further
 			if now, err := strconv.ParseFloat(recipe.Get(p.Key), 64); err != nil {
-				value = 500 // an automatic feature size
+				value = p.SliderMin // of an automatic height
+				if p.Log {
+					value = 500 // an automatic feature size
+				}
 			} else if now > (p.SliderMin+p.SliderMax)/2 {
 				value = p.SliderMin
 			}
-			moved := erode(on("cpu"), with(recipe, p.Key, fmt.Sprint(value)), nil)
+			text := fmt.Sprint(value)
+			if p.Switch {
+				text = fmt.Sprint(recipe.Get(p.Key) == "false")
+			}
+			moved := erode(on("cpu"), with(recipe, p.Key, text), nil)
 			if shown := testbed.RMS(testbed.Change(usual.after, moved.after, usual.width, 0)) / testbed.RMS(usual.change(0)); !(shown > 0.005) {
 				t.Errorf("%s: %s = %g changes the result by only %.2g", name, p.Label, value, shown)
 			}

@@ -23,6 +23,8 @@ var brief = map[string]string{
 	"rivers":    "years=9000 step_years=3000",
 	"rock":      "angle=25",
 	"debris":    "passes=40",
+	"snow":      "share=0.1 depth=12 settling=4 reach=20",
+	"glacier":   "depth=0.05 share=0.3 warming=100",
 }
 
 func briefly(process string) string { return process + " " + brief[process] }
@@ -108,7 +110,7 @@ func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
 			t.Fatalf("it ran on the %s", gpu.report.Backend)
 		}
 		for _, stage := range gpu.report.Stages {
-			onHost := stage.Process == "rivers" || sim.ProcessNamed(stage.Process).IsFilter
+			onHost := stage.Process == "rivers" || stage.Process == "glacier" || sim.ProcessNamed(stage.Process).IsFilter
 			if onHost != (stage.Backend == "cpu") || onHost && len(stage.Notes) == 0 {
 				t.Errorf("%s ran on the %s, with the notes %q", stage.Name, stage.Backend, stage.Notes)
 			}
@@ -176,6 +178,13 @@ func TestMaterialIsAccountedFor(t *testing.T) {
 				v, now := e.Report().Volume, testbed.Must(e.Snapshot(sim.Layers()...))
 				// Snapshots are float32; the ledger itself is exact.
 				gained := (total(now.Heightmap().Values) - total(first.Values)) * area
+				if only.Name == "snow" && len(e.Report().Stages) == 1 { // which wears nothing
+					within(t, "the heights' gain over the ledger's", gained/v.Edited, 1-1e-6, 1+1e-6)
+					if v != (sim.Volumes{Edited: v.Edited}) {
+						t.Errorf("snow entered %+v", v)
+					}
+					continue
+				}
 				if isFilter {
 					checkFilterLedger(t, only.Name, v, first, now)
 					continue
@@ -183,9 +192,12 @@ func TestMaterialIsAccountedFor(t *testing.T) {
 				within(t, "the heights' gain less the ledger's", (gained-v.Uplifted-v.Edited-v.Resampled+v.Exported+v.InTransit)/v.Eroded, -1e-6, 1e-6)
 				within(t, "the ledger's imbalance", (v.Deposited-v.Eroded+v.Exported+v.InTransit)/v.Eroded, -1e-14, 1e-14)
 				within(t, "the wear map over the ledger", total(now.Layer("wear"))*area/v.Eroded, 1-1e-6, 1+1e-6)
-				within(t, "the deposit map over the ledger", total(now.Layer("deposit"))*area/v.Deposited, 1-1e-6, 1+1e-6)
-				within(t, "the sediment over what was deposited", total(now.Layer("sediment"))*area/v.Deposited, 0.01, 3)
-				if sealed := edges == "closed" || edges == "wrap"; sealed != (v.Exported == 0) || until == 1 && v.InTransit != 0 {
+				isCarving := only.Name == "glacier" && until < 1 // and so still has all its rubble
+				if !isCarving {
+					within(t, "the deposit map over the ledger", total(now.Layer("deposit"))*area/v.Deposited, 1-1e-6, 1+1e-6)
+					within(t, "the sediment over what was deposited", total(now.Layer("sediment"))*area/v.Deposited, 0.01, 3)
+				}
+				if sealed := edges == "closed" || edges == "wrap"; !isCarving && sealed != (v.Exported == 0) || until == 1 && v.InTransit != 0 {
 					t.Errorf("at %g with %s edges: %+v", until, edges, v)
 				}
 			}
@@ -230,7 +242,7 @@ func TestOnlyRunningWaterRecordsFlow(t *testing.T) {
 	valley := shape(41, 64, func(x, y float64) float64 { return math.Abs(x)/2 - y/5 })
 	for _, p := range sim.Processes() {
 		flow := erode(on("cpu"), stages(p.Name+quick[p.Name]), valley).last.Layer("flow")[48*41:]
-		if sim.ProcessNamed(p.Name).Dry {
+		if sim.ProcessNamed(p.Name).Dry || p.Name == "snow" || p.Name == "glacier" {
 			within(t, p.Name+": flow", total(flow), 0, 0)
 		} else {
 			within(t, p.Name+": the valley's flow over its side's", total(flow[19:22])/total(flow[4:7]), 3, 1000)
@@ -239,7 +251,7 @@ func TestOnlyRunningWaterRecordsFlow(t *testing.T) {
 }
 
 // quick suits the processes to the cells of 1 m that shape makes.
-var quick = map[string]string{"hillslope": " years=300", "droplets": " drops=4000"}
+var quick = map[string]string{"hillslope": " years=300", "droplets": " drops=4000", "glacier": " share=0 width=8 melting=1"}
 
 // Sediment laid by thermal is cut by each process with the same rain, once as hard as rock and once softer.
 func TestSedimentIsSofterThanRock(t *testing.T) {
@@ -267,7 +279,7 @@ func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
 				source := shape(32, 32, func(x, y float64) float64 { return base + math.Round(4096*5*math.Exp(-(x*x+y*y)/30))/4096 })
 				return erode(on(backend), with(stages(p.Name+quick[p.Name]), "terrain.edges", "closed"), source).report.Volume
 			}
-			if p.Filter { // which wears nothing: TestFiltersDoTheSameAtAnyAltitude has its case
+			if p.Filter || p.Name == "snow" { // which wear nothing: TestFiltersDoTheSameAtAnyAltitude has a filter's case
 				continue
 			}
 			low, high := hill(0), hill(3000)

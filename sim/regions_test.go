@@ -47,7 +47,7 @@ func TestAStageChangesNothingUnderTheBlackOfItsMask(t *testing.T) {
 		sameOutcome(t, p.Process+" on the GPU", erode(on("gpu"), masked, nil), got)
 		v := got.report.Volume
 		gained := (total(got.after) - total(got.before)) * 1000 * 1000 / 48 / 48
-		within(t, p.Process+": what the ledger misses", math.Abs(gained+v.Exported-v.Uplifted-v.Resampled)/v.Eroded, 0, 1e-5)
+		within(t, p.Process+": what the ledger misses", math.Abs(gained+v.Exported-v.Uplifted-v.Edited-v.Resampled)/(v.Eroded+v.Edited), 0, 1e-5)
 	}
 }
 

@@ -57,7 +57,7 @@ type Volumes struct {
 	Deposited float64 `json:"deposited"` // each cell's net rise over each turn of a stage
 	Exported  float64 `json:"exported"`  // what left the map or reached the sea, less what came in
 	Uplifted  float64 `json:"uplifted"`
-	Edited    float64 `json:"edited"` // by strokes since the first step, and by filters, and at the end by works
+	Edited    float64 `json:"edited"` // by strokes since the first step, filters, snow and ice, and at the end works
 	Resampled float64 `json:"resampled"`
 	InTransit float64 `json:"in_transit"` // carried by drops or water
 }

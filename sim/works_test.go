@@ -14,8 +14,9 @@ import (
 )
 
 // worksLevel is a level of 4 km with every kind of work. One road fords the river, one crosses another, one winds.
+// Its roads are drawn for one landscape, so it erodes by a recipe that never changes.
 func worksLevel() *sim.Recipe {
-	r := with(preset("alpine"), "terrain.size", "512", "terrain.extent", "4000", "terrain.height_min", "20",
+	r := with(golden("version1-alpine"), "terrain.size", "512", "terrain.extent", "4000", "terrain.height_min", "20",
 		"terrain.height_max", "200", "terrain.sea", "0")
 	r = placed(r, "peak", "massif", "[[1000, 900]]", "height", "800", "width", "2200")
 	r = placed(r, "basin", "bay", "[[1500, 3400], [2200, 3150], [2900, 3500], [3100, 4400], [1300, 4400]]",
@@ -355,7 +356,7 @@ func TestAnyWorksKeepTheirPromises(t *testing.T) {
 
 func TestAnyWorksKeepTheirPromisesOnCellsFinerThanTheSurvey(t *testing.T) {
 	t.Parallel()
-	base := with(preset("alpine"), "terrain.size", "900", "terrain.extent", "4000")
+	base := with(golden("version1-alpine"), "terrain.size", "900", "terrain.extent", "4000")
 	base = placed(base, "river", "stream", "[[2600, 2900], [2100, 2100], [1700, 1900], [1300, 1280]]", "meander", "0",
 		"width", "6")
 	e := started(on("cpu"), base, nil)

@@ -2,6 +2,7 @@
 package assets
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"slices"
@@ -18,7 +19,9 @@ const Version = "0.2.0"
 var presets embed.FS
 
 // Presets names the built-in recipes, the default first.
-var Presets = []string{"alpine", "badlands", "canyon", "hills", "desert", "island", "volcano", "rainfall", "detail"}
+var Presets = []string{
+	"alpine", "glacial", "badlands", "canyon", "hills", "desert", "island", "volcano", "rainfall", "detail",
+}
 
 // Preset returns the TOML of a preset, with its comments. The name's case does not matter.
 func Preset(name string) ([]byte, error) {
@@ -33,7 +36,7 @@ func Preset(name string) ([]byte, error) {
 var palettes embed.FS
 
 // Palettes names the built-in stacks of materials, the default first.
-var Palettes = []string{"alpine", "badlands", "canyon", "hills", "desert", "island"}
+var Palettes = []string{"alpine", "badlands", "canyon", "hills", "desert", "island", "snowy"}
 
 // Palette returns the TOML of a palette, with its comments. The name's case does not matter.
 func Palette(name string) ([]byte, error) {
@@ -42,4 +45,17 @@ func Palette(name string) ([]byte, error) {
 		return nil, fmt.Errorf("there is no palette %q; use one of %s", name, strings.Join(Palettes, ", "))
 	}
 	return palettes.ReadFile("palettes/" + folded + ".toml")
+}
+
+// PaletteWithSnow returns the TOML of one of Palettes, with the ice and the snow of the snowy one on top. Alpine, whose
+// snow is only paint, gives way to that palette as a whole.
+func PaletteWithSnow(name string) []byte {
+	snowy, _ := Palette("snowy")
+	if name == "alpine" || name == "snowy" {
+		return snowy
+	}
+	const header = "[[material]]\nname = "
+	text, _ := Palette(name)
+	from, to := bytes.Index(snowy, []byte(header+`"ice"`)), bytes.Index(snowy, []byte(header+`"road"`))
+	return slices.Concat(text, []byte("\n"), snowy[from:to])
 }

@@ -50,6 +50,8 @@ func New(size int) (*Suite, error) {
 		alone("rivers", 40, "years = 5000, step_years = 500"),
 		alone("rock", 24, "angle = 20, reach = 50"),
 		alone("debris", 24, "angle = 20, rest_angle = 15, passes = 50, reach = 50"),
+		alone("snow", 24, "share = 0, depth = 10, reach = 50"),
+		alone("glacier", 60, "share = 0.2, depth = 0.05"),
 		alone("terrace", 8, "sharpness = 0.6"),
 		alone("warp", 8, "roughness = 0.5"),
 		alone("curve", 8, "middle = 0.33"),

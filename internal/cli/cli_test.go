@@ -223,7 +223,7 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "render in.png -o in.png", "would be lost"},
 		{2, "render in.png -o o.png --zoom 0", "out of range"},
 		{2, "render in.png -o o.png --show wear", "add --erode"},
-		{2, "render in.png -o o.png --show snow", "use one of terrain"},
+		{2, "render in.png -o o.png --show moss", "use one of terrain"},
 		{2, "erode -o o.png --palette desert", "needs a picture"},
 		{2, "info in.png --at 48,0", "outside"},
 		{2, "params wind", "no process"},
@@ -274,9 +274,9 @@ func TestDoctorBenchAnd3D(t *testing.T) {
 	if len(result.Backends) != 1 {
 		t.Fatalf("bench says %s", out)
 	}
-	// Filters and global routing run on the CPU, and the map is too small for local.
+	// Filters, glaciers and global routing run on the CPU, and the map is too small for local.
 	erosions := slices.DeleteFunc(sim.Processes(), func(p sim.Section) bool { return p.Filter })
-	if b := result.Backends[0]; b.Backend != "gpu" || b.Bandwidth == 0 || len(b.Processes) != len(erosions)-1 {
+	if b := result.Backends[0]; b.Backend != "gpu" || b.Bandwidth == 0 || len(b.Processes) != len(erosions)-2 {
 		t.Errorf("bench says %s", out)
 	}
 	for _, row := range result.Backends[0].Processes {
@@ -339,7 +339,7 @@ func TestMapsSeaAndNotes(t *testing.T) {
 		t.Error("a dry map has water")
 	}
 	for line, words := range map[string]string{
-		"erode --maps snow -o x.png":            "use one of sediment",
+		"erode --maps moss -o x.png":            "use one of sediment",
 		"erode a_flow.png --maps flow -o a.png": "would be lost",
 	} {
 		if status, _, log := try(t.Context(), line); status != statusUsage || !strings.Contains(log, words) {

@@ -86,7 +86,7 @@ func TestADriverThatFailsSomeShadersHasTheRestReported(t *testing.T) {
 		timed[timing.Name] = timing
 	}
 	for _, p := range append(sim.Processes(), sim.Section{Name: PresetName}) {
-		timing, isOnDevice := timed[p.Name], !p.Filter && p.Name != "rivers"
+		timing, isOnDevice := timed[p.Name], !p.Filter && p.Name != "rivers" && p.Name != "glacier"
 		if timing.CPU == nil || timing.CPU.Updates == 0 || (timing.GPU != nil) != isOnDevice {
 			t.Fatalf("%s has %+v", p.Name, timing)
 		}

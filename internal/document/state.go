@@ -123,9 +123,14 @@ func (s *State) Value(key string) float64 {
 
 // Span returns the range in which a value is of use, if that depends on the terrain.
 func (s *State) Span(key string) (low, high float64, depends bool) {
+	bottom, top := s.Values[recipes.LowKey], s.Values[recipes.HighKey] // which no slider of a stage moves
 	switch {
 	case key == recipes.SeaKey, strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
 		return s.Low, s.High, true
+	case strings.HasSuffix(key, ".snowline"):
+		return bottom, top, top > bottom
+	case strings.HasSuffix(key, ".warming"), strings.HasSuffix(key, ".cirque_height"):
+		return 0, top - bottom, top > bottom
 	case key == "scales.feature_size":
 		return s.Side() / 32, s.Side() / 2, true
 	case strings.HasSuffix(key, ".height"), strings.HasSuffix(key, ".width"), strings.HasSuffix(key, ".feather"):

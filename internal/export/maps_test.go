@@ -178,15 +178,15 @@ func TestALayerThatIsAddedToTheTableIsExportedOnItsScale(t *testing.T) {
 	}{
 		field.Linear:      {"black to white is 0 to 50 kg", 0.1},
 		field.Signed:      {"black to white is -50 to 50 kg", 0.55},
-		field.Logarithmic: {"black to white is 0 to 50 kg, as log(1 + ice/0.005)", math.Log(1001) / math.Log(10001)},
+		field.Logarithmic: {"black to white is 0 to 50 kg, as log(1 + moss/0.005)", math.Log(1001) / math.Log(10001)},
 	} {
-		field.All = append(slices.Clone(table), &field.Field{Name: "ice", Unit: "kg", Scale: scale})
-		ice := make([]float32, side*side)
-		ice[0], ice[1] = 5, 50
-		terrain := Terrain{Snapshot: testbed.Must(sim.NewSnapshot(hill(40).Heightmap(), map[string][]float32{"ice": ice}))}
-		r := Request{Path: "a.png", Maps: []string{"ice"}}
+		field.All = append(slices.Clone(table), &field.Field{Name: "moss", Unit: "kg", Scale: scale})
+		moss := make([]float32, side*side)
+		moss[0], moss[1] = 5, 50
+		terrain := Terrain{Snapshot: testbed.Must(sim.NewSnapshot(hill(40).Heightmap(), map[string][]float32{"moss": moss}))}
+		r := Request{Path: "a.png", Maps: []string{"moss"}}
 		meaning := mustWrite(t, r, terrain).Entries[1].Meaning
-		pix, _, _ := pixelsOf("a_ice.png")
+		pix, _, _ := pixelsOf("a_moss.png")
 		shade := (256*float64(pix[0]) + float64(pix[1])) / math.MaxUint16
 		if meaning != want.meaning || math.Abs(shade-want.shade) > 1e-4 || !slices.Equal(r.Layers(), r.Maps) {
 			t.Errorf("it wants %v, says %q, and has %g of white; want %v", r.Layers(), meaning, shade, want)

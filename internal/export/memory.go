@@ -69,12 +69,7 @@ func (r Request) LayerCount() int {
 			sections = append(sections, rule.Section)
 			names = append(names, field.Flow.Name) // which keeps its points out of rivers
 		}
-		for _, name := range sections {
-			section, _ := r.Recipe.Section(name)
-			for _, key := range section.Texts {
-				names = append(names, r.Recipe.Get(name+"."+key))
-			}
-		}
+		names = slices.Concat(names, surface.RuledLayers(r.Recipe, sections), surface.PresetLayers(r.Recipe))
 	}
 	return len(slices.DeleteFunc(sim.Layers(), func(layer string) bool { return !slices.Contains(names, layer) }))
 }

@@ -91,7 +91,7 @@ func groupInFour(materials []string) (names []string, groupOf []int) {
 			group = grass
 		case "silt", "beach", "bed":
 			group = sand
-		case "snow":
+		case "snow", "ice":
 			group = last
 		}
 		groupOf = append(groupOf, group)

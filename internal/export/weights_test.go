@@ -172,11 +172,11 @@ func TestABuiltInPalettesSplatMapHasItsFourChannels(t *testing.T) {
 	t.Chdir(t.TempDir())
 	terrain := dressed(64, 64, "terrain.sea = -20\n"+veils("own", "other"))
 	// The manual's table.
-	alpine := []string{"rock", "grass forest scrub", "soil scree silt beach bed road", "snow"}
+	alpine := []string{"rock", "grass forest scrub", "soil scree rubble silt beach bed road", "snow ice"}
 	others := []string{"rock", "grass forest scrub", "soil scree road", "silt beach bed"}
 	for _, palette := range sim.Palettes() {
 		table, last := others, "sand"
-		if palette == "alpine" {
+		if palette == "alpine" || palette == "snowy" {
 			table, last = alpine, "snow"
 		}
 		result := mustWrite(t, Request{Path: "t.png", Palette: palette, Maps: []string{splatMap, weightsMap}}, terrain)

@@ -21,12 +21,17 @@ type Field struct {
 	MatchesPreview bool
 	// IsSediment says that it is a part of the sediment, so its layer is never deeper than what is left of that.
 	IsSediment bool
+	// IsCover says that it is a depth which lies on the ground, and is no part of it.
+	IsCover bool
 
 	Scale Scale
 	// Colours run from the low end of the scale to the high end, as 0xRRGGBB.
 	// Without them the viewport does not offer it.
 	Colours []uint32
 }
+
+// IsLaid reports a layer that is 0 unless some process has laid it, and that cannot be estimated from the heights.
+func (f *Field) IsLaid() bool { return f.IsSediment || f.IsCover }
 
 // Storage says when a terrain has an array for a field.
 type Storage int
@@ -45,7 +50,7 @@ type Refinement int
 // The kinds of refinement.
 const (
 	Dropped      Refinement = iota // it begins afresh
-	Interpolated                   // linearly, along the same meanders as the ground; the CPU does that
+	Interpolated                   // linearly, along the same meanders as the ground
 	Inherited                      // it stays on the coarser grid, where the finer level looks it up
 	WithGround                     // the kernel that refines the heights works it out
 )
@@ -95,6 +100,14 @@ var (
 		Name: "debris", Label: "Debris", Unit: "m", Refine: Interpolated, IsSediment: true,
 		Scale: Linear, Colours: []uint32{0xeeebe4, 0xdccaa8, 0xb89a70, 0x86684c, 0x4c382c},
 	}
+	Snow = &Field{
+		Name: "snow", Label: "Snow depth", Unit: "m", Refine: Interpolated, IsCover: true,
+		Scale: Linear, Colours: []uint32{0x8a857c, 0xb4c4d8, 0xd4e0f0, 0xeef3fa, 0xffffff},
+	}
+	Ice = &Field{
+		Name: "ice", Label: "Ice depth", Unit: "m", Refine: Interpolated, IsCover: true,
+		Scale: Linear, Colours: []uint32{0xeeebe4, 0xc4e8e8, 0x84ccdc, 0x489cc8, 0x2c5ca0},
+	}
 	Change = &Field{
 		Name: "change", Label: "Change in height", Unit: "m", Storage: Derived,
 		Scale: Signed, Colours: []uint32{0x8a1226, 0xd4553c, 0xf4b08a, 0xf0eeea, 0x96c6e0, 0x3f88c0, 0x123f80},
@@ -102,7 +115,9 @@ var (
 )
 
 // All is the table. Layers are listed to users in this order.
-var All = []*Field{Heights, Bedrock, Accounted, Runoff, Anchor, Sediment, Water, Wear, Deposit, Flow, Change, Debris}
+var All = []*Field{
+	Heights, Bedrock, Accounted, Runoff, Anchor, Sediment, Water, Wear, Deposit, Flow, Change, Debris, Snow, Ice,
+}
 
 // Where lists the fields that pass a test.
 func Where(test func(f *Field) bool) []*Field {

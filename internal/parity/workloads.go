@@ -105,11 +105,13 @@ var briefStages = map[string][]string{
 	},
 	"water": {"seconds = 100, springs = 2", "seconds = 20, lakes = true, evaporation = 100"},
 	"rivers": {
-		"years = 4000, step_years = 2000, uplift = 0.001, widening = 0.5",
+		"years = 4000, step_years = 2000, uplift = 0.001, widening = 0.5, min_area = 5",
 		`years = 2000, step_years = 2000, routing = "single", bed_slope = 0.02, min_angle = 3, area_exponent = 0.4`,
 	},
 	"rock":    {"angle = 5, size = 1500, rest_angle = 5, reach = 4", "angle = 3, joint_dip = 60, cross_dip = 60, reach = 2"},
-	"debris":  {"angle = 8, rest_angle = 6, passes = 4, reach = 2"},
+	"debris":  {"angle = 8, rest_angle = 6, passes = 4, reach = 33"},
+	"snow":    {"share = 0, depth = 60, rest_angle = 5, reach = 3", "share = 0.2, depth = 40, reach = 0"},
+	"glacier": {"share = 0.1, depth = 0.03, warming = 0"},
 	"blur":    {"radius = 300", `radius = 900, forms = "ridges", strength = 0.5`},
 	"sharpen": {"radius = 300", `radius = 900, forms = "valleys"`},
 	"clamp":   {"softness = 50", "low = 200"},
@@ -130,12 +132,18 @@ func everyProcess() string {
 }
 
 // levels goes from coarse to fine, with local flow above the first level.
-const levels = `scales = {enabled = true, feature_count = 2}
+const levels = `scales = {enabled = true, feature_count = 2, outcrops = 1, ribs = 1, crests = 1}
+	noise.valleys = 0.5
 	stage = [{name = "cycle", repeat = 2, stage = [
 		{process = "rivers", years = 5000, step_years = 5000, local_above = 32, bed_slope = 0.02, min_angle = 2},
-		{process = "rivers", years = 1000, step_years = 1000, local_above = 32, uplift = 0.001, area_exponent = 0.4},
+		{process = "rivers", years = 1000, step_years = 1000, local_above = 32, uplift = 0.001, area_exponent = 0.4, min_area = 5},
 		{process = "thermal", angle = 20, iterations = 3},
 		{process = "water", seconds = 10},
+	]}, {from_level = 2, stage = [
+		{process = "glacier", share = 0, depth = 0.01, warming = 0},
+		{process = "glacier", local_above = 32},
+		{process = "thermal", angle = 5, iterations = 1},
+		{process = "snow", share = 0, depth = 40, reach = 0},
 	]}]`
 
 // images give each mask black, white and grey ground, in other places than the rest.

@@ -113,7 +113,8 @@ func Applies(recipe *sim.Recipe, key string) bool {
 		return noise
 	case key == CellKey:
 		return !noise
-	case section == "scales" && within != "enabled", within == "from_level", within == "to_level":
+	case section == "scales" && within != "enabled", within == "from_level", within == "to_level",
+		within == "to_size":
 		return CoarseToFine(recipe)
 	}
 	return true

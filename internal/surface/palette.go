@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/sim"
 )
@@ -111,12 +112,14 @@ func presetPalette(recipe *sim.Recipe) *sim.Recipe {
 	if recipe == nil {
 		return builtIn("")
 	}
-	return builtIn(recipe.Get("preset.palette"))
+	return recipe.PresetPalette()
 }
 
 // stackOf returns the recipe that has the materials which a palette's name stands for. recipe may be nil.
 func stackOf(recipe *sim.Recipe, palette string) *sim.Recipe {
 	switch {
+	case slices.Contains(sim.Palettes(), palette) && recipe != nil && palette == recipe.Get("preset.palette"):
+		return presetPalette(recipe)
 	case slices.Contains(sim.Palettes(), palette):
 		return builtIn(palette)
 	case len(shownMaterials(recipe)) > 0:
@@ -142,8 +145,38 @@ func Materials(recipe *sim.Recipe, palette string) []sim.Material {
 // LayersFor names what to ask [sim.Engine.Snapshot] for, so that it can be given a palette.
 // Without them, flow and sediment are estimated from the heights.
 func LayersFor(palette string) []string {
+	names := append(Layers(), sim.MaterialLayers) // which has the snow of the preset's palette
 	if slices.Contains(sim.Palettes(), palette) {
-		return Layers()
+		names = append(names, laidLayers(builtIn(palette))...)
 	}
-	return append(Layers(), sim.MaterialLayers)
+	return names
+}
+
+// laidLayers lists those that only some processes lay, and that the rules of a palette are of.
+func laidLayers(palette *sim.Recipe) []string {
+	var sections []string
+	for _, m := range palette.Materials() {
+		sections = append(sections, m.Section)
+	}
+	return slices.DeleteFunc(RuledLayers(palette, sections), func(name string) bool { return !field.Layer(name).IsLaid() })
+}
+
+// PresetLayers lists those that [sim.MaterialLayers] stands for because a recipe has its preset's palette.
+func PresetLayers(recipe *sim.Recipe) []string {
+	if len(shownMaterials(recipe)) > 0 {
+		return nil
+	}
+	return laidLayers(presetPalette(recipe))
+}
+
+// RuledLayers lists the layers that some sections of a recipe name in their rules.
+func RuledLayers(recipe *sim.Recipe, sections []string) []string {
+	var names []string
+	for _, name := range sections {
+		section, _ := recipe.Section(name)
+		for _, key := range section.Texts {
+			names = append(names, recipe.Get(name+"."+key))
+		}
+	}
+	return slices.DeleteFunc(sim.Layers(), func(layer string) bool { return !slices.Contains(names, layer) })
 }

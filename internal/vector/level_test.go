@@ -12,8 +12,9 @@ import (
 
 // level is the guide's, which has no stages of its own.
 func level() *sim.Recipe {
+	const alpine = "../../sim/testdata/version1-alpine.toml" // in which a brook joins the river, and always will
 	layout := parsed(string(testbed.Must(os.ReadFile("../../docs/recipes/level.toml"))))
-	recipe := testbed.Must(testbed.Must(sim.Preset("alpine")).WithLayoutOf(layout))
+	recipe := testbed.Must(parsed(string(testbed.Must(os.ReadFile(alpine)))).WithLayoutOf(layout))
 	for _, key := range []string{"terrain.extent", "terrain.height_min", "terrain.height_max", "terrain.sea"} {
 		recipe = testbed.Must(recipe.With(key, layout.Get(key)))
 	}

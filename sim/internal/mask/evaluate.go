@@ -168,6 +168,9 @@ func (p *pass) workOut(m measure) []float32 {
 			return p.resample(image, extent, m.kept)
 		}
 	case field.Flow.Name:
+		if p.Preview != nil && p.layer(field.Flow) != nil { // as a build's plain faces would have less than its preview's
+			return p.fill(p.rows().node(m).Open)
+		}
 		if flow := p.layer(field.Flow); flow != nil {
 			return p.meanFlow(flow, m.radius)
 		}

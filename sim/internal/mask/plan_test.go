@@ -69,10 +69,10 @@ func TestTheCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 }
 
 func TestALaterLayerGivesWayToAMask(t *testing.T) {
-	snow := &field.Field{Name: "snow", Scale: field.Linear}
-	field.All = append(field.All, snow)
+	moss := &field.Field{Name: "moss", Scale: field.Linear}
+	field.All = append(field.All, moss)
 	defer func() { field.All = field.All[:len(field.All)-1] }()
-	if !GivesWay("snow") || LayerOf("snow") != nil || LayerOf(BuiltIn("snow")) != snow || GivesWay("flow") {
-		t.Error("a rule of snow cannot mean both a mask and the layer")
+	if !GivesWay("moss") || LayerOf("moss") != nil || LayerOf(BuiltIn("moss")) != moss || GivesWay("flow") {
+		t.Error("a rule of moss cannot mean both a mask and the layer")
 	}
 }

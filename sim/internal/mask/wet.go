@@ -42,8 +42,24 @@ func (e *Evaluator) StreamCover(side int) []uint8 {
 		})
 		on := whole.withSide(side)
 		cover := traced.Draw(on.Width, on.Height)
+		whole.buryStreams(cover, on.Width, on.Height)
 		return cover, len(cover)
 	})
+}
+
+// buryStreams clears them where they run under snow or ice, if the terrain has those layers.
+func (e *Evaluator) buryStreams(cover []uint8, width, height int) {
+	const hidingDepth = 0.5 // metres
+	for _, f := range field.Where(func(f *field.Field) bool { return f.IsCover }) {
+		depths := e.Layers[f.Name]
+		for i := 0; depths != nil && i < len(cover); i++ {
+			if cover[i] == 0 {
+				continue
+			}
+			x, y := (2*(i%width)+1)*e.Width/(2*width), (2*(i/width)+1)*e.Height/(2*height)
+			cover[i] = uint8(float32(cover[i]) * portable.Saturate(1-depths[y*e.Width+x]/hidingDepth))
+		}
+	}
 }
 
 func (e *Evaluator) traceStreams(share float64) *water.Streams {

@@ -14,14 +14,14 @@ type octave struct {
 }
 
 type fractal struct {
-	octaves []octave
-	warps   [2][]octave // of x and of y; none without warp
-	ridged  float32
+	octaves         []octave
+	warps           [2][]octave // of x and of y; none without warp
+	ridged, valleys float32
 }
 
 // newFractal leaves out the octaves that are too fine for a grid with that many cells along its longer side.
 func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells float64) fractal {
-	f := fractal{ridged: float32(values["ridged"])}
+	f := fractal{ridged: float32(values["ridged"]), valleys: float32(values["valleys"])}
 	layer := func(kind, n int, frequency, amplitude float64) octave {
 		lattice := newSimplex(portable.Key(seed, uint32(kind), uint32(n)), frequency, on.width, on.height, wrap)
 		return octave{lattice, float32(amplitude), float32(values["frequency"] / frequency)}
@@ -55,14 +55,14 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 
 // fill sets a segment's values to the fractal.
 func (f *fractal) fill(r *segment) {
-	if f.ridged == 0 && f.warps[0] == nil {
+	if f.ridged == 0 && f.valleys == 0 && f.warps[0] == nil {
 		r.total(&r.values, f.octaves)
 		return
 	}
 	r.total(&r.warpX, f.warps[0])
 	r.total(&r.warpY, f.warps[1])
 	clear(r.values[:r.cells])
-	r.ridged = f.ridged
+	r.ridged, r.valleys = f.ridged, f.valleys
 	for i := range f.octaves {
 		r.first = i == 0
 		r.add(&r.values, &f.octaves[i], addFineRidgesRow, addCoarseRidgesRow)

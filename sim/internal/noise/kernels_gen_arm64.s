@@ -80,23 +80,29 @@ DATA constants<>+736(SB)/8, $0x3d4ccccd3d4ccccd
 DATA constants<>+744(SB)/8, $0x3d4ccccd3d4ccccd
 DATA constants<>+752(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+760(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+768(SB)/8, $0x0000000100000000
-DATA constants<>+776(SB)/8, $0x0000000300000002
-DATA constants<>+784(SB)/8, $0x0000000500000004
-DATA constants<>+792(SB)/8, $0x0000000700000006
-DATA constants<>+800(SB)/8, $0x0000000900000008
-DATA constants<>+808(SB)/8, $0x0000000b0000000a
-DATA constants<>+816(SB)/8, $0x0000000d0000000c
-DATA constants<>+824(SB)/8, $0x0000000f0000000e
-DATA constants<>+832(SB)/8, $0x0000001100000010
-DATA constants<>+840(SB)/8, $0x0000001300000012
-DATA constants<>+848(SB)/8, $0x0000001500000014
-DATA constants<>+856(SB)/8, $0x0000001700000016
-DATA constants<>+864(SB)/8, $0x0000001900000018
-DATA constants<>+872(SB)/8, $0x0000001b0000001a
-DATA constants<>+880(SB)/8, $0x0000001d0000001c
-DATA constants<>+888(SB)/8, $0x0000001f0000001e
-GLOBL constants<>(SB), RODATA|NOPTR, $896
+DATA constants<>+768(SB)/8, $0x400ccccd400ccccd
+DATA constants<>+776(SB)/8, $0x400ccccd400ccccd
+DATA constants<>+784(SB)/8, $0x3ee666663ee66666
+DATA constants<>+792(SB)/8, $0x3ee666663ee66666
+DATA constants<>+800(SB)/8, $0x3f6666663f666666
+DATA constants<>+808(SB)/8, $0x3f6666663f666666
+DATA constants<>+832(SB)/8, $0x0000000100000000
+DATA constants<>+840(SB)/8, $0x0000000300000002
+DATA constants<>+848(SB)/8, $0x0000000500000004
+DATA constants<>+856(SB)/8, $0x0000000700000006
+DATA constants<>+864(SB)/8, $0x0000000900000008
+DATA constants<>+872(SB)/8, $0x0000000b0000000a
+DATA constants<>+880(SB)/8, $0x0000000d0000000c
+DATA constants<>+888(SB)/8, $0x0000000f0000000e
+DATA constants<>+896(SB)/8, $0x0000001100000010
+DATA constants<>+904(SB)/8, $0x0000001300000012
+DATA constants<>+912(SB)/8, $0x0000001500000014
+DATA constants<>+920(SB)/8, $0x0000001700000016
+DATA constants<>+928(SB)/8, $0x0000001900000018
+DATA constants<>+936(SB)/8, $0x0000001b0000001a
+DATA constants<>+944(SB)/8, $0x0000001d0000001c
+DATA constants<>+952(SB)/8, $0x0000001f0000001e
+GLOBL constants<>(SB), RODATA|NOPTR, $960
 
 TEXT ·addFineAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
@@ -1522,7 +1528,7 @@ overlap45:
 	FMOVQ F31, 16(R9)
 	B stored46
 
-TEXT ·addFineRidgesAssembly(SB), 0, $608-41
+TEXT ·addFineRidgesAssembly(SB), 0, $656-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1569,37 +1575,45 @@ TEXT ·addFineRidgesAssembly(SB), 0, $608-41
 	FMOVQ F1, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8248(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 176(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8208(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 192(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8236(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 208(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8244(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 224(R1)
-	FMOVQ 0(R4), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	VDUP R6, V3.S4
+	FMOVQ F3, 224(R1)
+	FMOVQ 0(R4), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	FMOVQ F1, 240(R1)
 	MOVD args+0(FP), R5
-	MOVBU 8284(R5), R6
+	MOVBU 8288(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 32(R4), F2
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R4), F4
+	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 256(R1)
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8284(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 288(R1)
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 304(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8252(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 272(R1)
+	FMOVQ F1, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8280(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 288(R1)
+	FMOVQ F1, 336(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
 	FMOVQ 16(R4), F2
@@ -1610,8 +1624,8 @@ TEXT ·addFineRidgesAssembly(SB), 0, $608-41
 	WORD $0x4ea11c20 // orr v0.16b, v1.16b, v1.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ F1, 304(R1)
-	MOVW 304(R1), R5
+	FMOVQ F1, 352(R1)
+	MOVW 352(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1787,19 +1801,19 @@ loop:
 	WORD $0x6e721f3c // bsl v28.16b, v25.16b, v18.16b
 	WORD $0x4ead1dbd // orr v29.16b, v13.16b, v13.16b
 	WORD $0x6e731f5d // bsl v29.16b, v26.16b, v19.16b
-	FMOVQ F2, 384(R1)
+	FMOVQ F2, 432(R1)
 	WORD $0x4eae1dc2 // orr v2.16b, v14.16b, v14.16b
 	WORD $0x6e741f62 // bsl v2.16b, v27.16b, v20.16b
-	FMOVQ F1, 400(R1)
+	FMOVQ F1, 448(R1)
 	FMOVQ 128(R4), F1
-	FMOVQ F4, 416(R1)
+	FMOVQ F4, 464(R1)
 	WORD $0x4e21d464 // fadd v4.4s, v3.4s, v1.4s
-	FMOVQ F0, 432(R1)
+	FMOVQ F0, 480(R1)
 	WORD $0x4e21d4a0 // fadd v0.4s, v5.4s, v1.4s
-	FMOVQ F8, 448(R1)
+	FMOVQ F8, 496(R1)
 	WORD $0x4e21d4c8 // fadd v8.4s, v6.4s, v1.4s
 	WORD $0x4e30d481 // fadd v1.4s, v4.4s, v16.4s
-	FMOVQ F7, 464(R1)
+	FMOVQ F7, 512(R1)
 	WORD $0x4e30d407 // fadd v7.4s, v0.4s, v16.4s
 	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
 	FMOVQ 224(R1), F23
@@ -1809,7 +1823,7 @@ loop:
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-	FMOVQ F11, 480(R1)
+	FMOVQ F11, 528(R1)
 	FMOVQ 208(R1), F11
 	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
 	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
@@ -1893,7 +1907,7 @@ join2:
 	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
 	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	FMOVQ 480(R1), F1
+	FMOVQ 528(R1), F1
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	FMOVQ 96(R4), F8
 	WORD $0x4ea89d29 // mul v9.4s, v9.4s, v8.4s
@@ -2149,27 +2163,27 @@ join4:
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
 	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
 	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	FMOVQ 464(R1), F4
+	FMOVQ 512(R1), F4
 	FMOVQ 48(R4), F7
 	WORD $0x4ea7d496 // fsub v22.4s, v4.4s, v7.4s
-	FMOVQ 448(R1), F23
+	FMOVQ 496(R1), F23
 	WORD $0x4ea7d6fb // fsub v27.4s, v23.4s, v7.4s
-	FMOVQ 432(R1), F3
-	FMOVQ F10, 480(R1)
+	FMOVQ 480(R1), F3
+	FMOVQ F10, 528(R1)
 	WORD $0x4ea7d46a // fsub v10.4s, v3.4s, v7.4s
 	WORD $0x6e36dec7 // fmul v7.4s, v22.4s, v22.4s
-	FMOVQ F6, 496(R1)
+	FMOVQ F6, 544(R1)
 	WORD $0x6e3bdf66 // fmul v6.4s, v27.4s, v27.4s
-	FMOVQ F5, 512(R1)
+	FMOVQ F5, 560(R1)
 	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	FMOVQ F21, 528(R1)
-	FMOVQ 416(R1), F21
-	FMOVQ F15, 544(R1)
+	FMOVQ F21, 576(R1)
+	FMOVQ 464(R1), F21
+	FMOVQ F15, 592(R1)
 	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
-	FMOVQ F11, 560(R1)
-	FMOVQ 400(R1), F11
+	FMOVQ F11, 608(R1)
+	FMOVQ 448(R1), F11
 	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	FMOVQ 384(R1), F23
+	FMOVQ 432(R1), F23
 	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
@@ -2181,7 +2195,7 @@ join4:
 	FMOVQ 32(R4), F4
 	WORD $0x6ea4e4ef // fcmgt v15.4s, v7.4s, v4.4s
 	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	FMOVQ F14, 576(R1)
+	FMOVQ F14, 624(R1)
 	WORD $0x6ea4e4ae // fcmgt v14.4s, v5.4s, v4.4s
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
@@ -2204,12 +2218,12 @@ join4:
 	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	FMOVQ 464(R1), F3
+	FMOVQ 512(R1), F3
 	FMOVQ 64(R4), F10
 	WORD $0x4eaad46e // fsub v14.4s, v3.4s, v10.4s
-	FMOVQ 448(R1), F15
+	FMOVQ 496(R1), F15
 	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
-	FMOVQ 432(R1), F19
+	FMOVQ 480(R1), F19
 	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
 	FMOVQ 80(R4), F20
 	WORD $0x4eb4d6b6 // fsub v22.4s, v21.4s, v20.4s
@@ -2258,12 +2272,12 @@ join4:
 	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	FMOVQ 416(R1), F0
+	FMOVQ 464(R1), F0
 	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ 400(R1), F1
+	FMOVQ 448(R1), F1
 	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	FMOVQ 384(R1), F2
-	FMOVQ 576(R1), F8
+	FMOVQ 432(R1), F2
+	FMOVQ 624(R1), F8
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
 	WORD $0x6e2fdde9 // fmul v9.4s, v15.4s, v15.4s
@@ -2290,17 +2304,17 @@ join4:
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	FMOVQ 560(R1), F4
+	FMOVQ 608(R1), F4
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 544(R1), F3
+	FMOVQ 592(R1), F3
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 528(R1), F10
+	FMOVQ 576(R1), F10
 	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	FMOVQ 512(R1), F12
+	FMOVQ 560(R1), F12
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	FMOVQ 496(R1), F0
+	FMOVQ 544(R1), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 480(R1), F1
+	FMOVQ 528(R1), F1
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
@@ -2344,55 +2358,93 @@ join4:
 	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
 	WORD $0x4e2b1ccd // and v13.16b, v6.16b, v11.16b
 	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x4eacd44e // fsub v14.4s, v2.4s, v12.4s
+	WORD $0x4eadd44f // fsub v15.4s, v2.4s, v13.4s
 	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 128(R4), F11
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	FMOVQ 128(R4), F16
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e21dce2 // fmul v2.4s, v7.4s, v1.4s
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 256(R1), F12
-	WORD $0x6eac1c82 // bit v2.16b, v4.16b, v12.16b
-	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
-	WORD $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	FMOVQ 288(R1), F1
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	MOVWU 272(R1), R6
+	CBZ R6, skip5
+	MOVWU 304(R1), R6
+	CBZ R6, skip6
+	FMOVQ 768(R4), F2
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x6e22ddaf // fmul v15.4s, v13.4s, v2.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	FMOVQ 784(R4), F16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6e2cfdce // fdiv v14.4s, v14.4s, v12.4s
+	WORD $0x6e2dfdef // fdiv v15.4s, v15.4s, v13.4s
+	WORD $0x6e2bfc42 // fdiv v2.4s, v2.4s, v11.4s
+	FMOVQ 800(R4), F11
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 288(R1), F11
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
+join7:
+	FMOVQ 304(R1), F2
+	WORD $0x6ee21cee // bif v14.16b, v7.16b, v2.16b
+	WORD $0x6ee21ccf // bif v15.16b, v6.16b, v2.16b
+	WORD $0x6e651d62 // bsl v2.16b, v11.16b, v5.16b
+	WORD $0x6e21ddcb // fmul v11.4s, v14.4s, v1.4s
+	WORD $0x6e21ddec // fmul v12.4s, v15.4s, v1.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+join8:
+	FMOVQ 256(R1), F13
+	WORD $0x6ead1cee // bit v14.16b, v7.16b, v13.16b
+	WORD $0x6ead1ccf // bit v15.16b, v6.16b, v13.16b
+	WORD $0x6ead1ca2 // bit v2.16b, v5.16b, v13.16b
+	WORD $0x6ead1c8b // bit v11.16b, v4.16b, v13.16b
+	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
+	WORD $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 336(R1), F1
 	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ 272(R1), F1
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 320(R1), F1
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	CBNZ R3, overlap5
-	FMOVQ F0, 0(R9)
-stored6:
-	CBNZ R3, overlap7
-	FMOVQ F3, 16(R9)
-stored8:
 	CBNZ R3, overlap9
-	FMOVQ F8, 32(R9)
+	FMOVQ F0, 0(R9)
 stored10:
+	CBNZ R3, overlap11
+	FMOVQ F3, 16(R9)
+stored12:
+	CBNZ R3, overlap13
+	FMOVQ F8, 32(R9)
+stored14:
 	ADD $48, R8
 	ADD $48, R9
 	ADD $12, R0
@@ -2414,13 +2466,13 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	FMOVQ F0, 432(R1)
-	FMOVQ F1, 400(R1)
-	FMOVQ F2, 384(R1)
-	FMOVQ F4, 416(R1)
-	FMOVQ F7, 464(R1)
-	FMOVQ F8, 448(R1)
-	FMOVQ F11, 480(R1)
+	FMOVQ F0, 480(R1)
+	FMOVQ F1, 448(R1)
+	FMOVQ F2, 432(R1)
+	FMOVQ F4, 464(R1)
+	FMOVQ F7, 512(R1)
+	FMOVQ F8, 496(R1)
+	FMOVQ F11, 528(R1)
 	FMOVQ 144(R4), F1
 	VMOVI $0, V2.B16
 	VMOVI $0, V18.B16
@@ -2443,26 +2495,39 @@ skip3:
 	VMOVI $0, V11.B16
 	VMOVI $0, V15.B16
 	B join4
-overlap5:
+skip6:
+	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	B join7
+skip5:
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	B join8
+overlap9:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored6
-overlap7:
+	B stored10
+overlap11:
 	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 16(R9)
-	B stored8
-overlap9:
+	B stored12
+overlap13:
 	FMOVQ 32(R9), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 32(R9)
-	B stored10
+	B stored14
 
-TEXT ·addCoarseRidgesAssembly(SB), 0, $480-41
+TEXT ·addCoarseRidgesAssembly(SB), 0, $528-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2509,37 +2574,45 @@ TEXT ·addCoarseRidgesAssembly(SB), 0, $480-41
 	FMOVQ F1, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8248(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 176(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8208(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 192(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8236(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 208(R1)
+	VDUP R6, V3.S4
+	FMOVQ F3, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8244(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 224(R1)
-	FMOVQ 0(R4), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	VDUP R6, V3.S4
+	FMOVQ F3, 224(R1)
+	FMOVQ 0(R4), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	FMOVQ F1, 240(R1)
 	MOVD args+0(FP), R5
-	MOVBU 8284(R5), R6
+	MOVBU 8288(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 32(R4), F2
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R4), F4
+	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 256(R1)
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8284(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 288(R1)
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 304(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8252(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 272(R1)
+	FMOVQ F1, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8280(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 288(R1)
+	FMOVQ F1, 336(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
 	FMOVQ 16(R4), F2
@@ -2559,8 +2632,8 @@ TEXT ·addCoarseRidgesAssembly(SB), 0, $480-41
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ F1, 304(R1)
-	MOVW 304(R1), R5
+	FMOVQ F1, 352(R1)
+	MOVW 352(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -2758,16 +2831,16 @@ stored13:
 	WORD $0x6e741f5c // bsl v28.16b, v26.16b, v20.16b
 	WORD $0x4eb31e7d // orr v29.16b, v19.16b, v19.16b
 	WORD $0x6e751f7d // bsl v29.16b, v27.16b, v21.16b
-	FMOVQ F11, 384(R1)
+	FMOVQ F11, 432(R1)
 	FMOVQ 128(R4), F11
-	FMOVQ F13, 400(R1)
+	FMOVQ F13, 448(R1)
 	WORD $0x4e2bd58d // fadd v13.4s, v12.4s, v11.4s
-	FMOVQ F10, 416(R1)
+	FMOVQ F10, 464(R1)
 	WORD $0x4e2bd5ca // fadd v10.4s, v14.4s, v11.4s
 	WORD $0x4e21d5ab // fadd v11.4s, v13.4s, v1.4s
-	FMOVQ F15, 432(R1)
+	FMOVQ F15, 480(R1)
 	WORD $0x4e21d54f // fadd v15.4s, v10.4s, v1.4s
-	FMOVQ F25, 448(R1)
+	FMOVQ F25, 496(R1)
 	FMOVQ 224(R1), F25
 	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
 	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
@@ -2903,7 +2976,7 @@ join17:
 	WORD $0x6e351f18 // eor v24.16b, v24.16b, v21.16b
 	FMOVQ 4096(R8), F13
 	WORD $0x6eb71dbc // bit v28.16b, v13.16b, v23.16b
-	FMOVQ 448(R1), F13
+	FMOVQ 496(R1), F13
 	FMOVQ 4112(R8), F15
 	WORD $0x6ead1dfd // bit v29.16b, v15.16b, v13.16b
 	CBNZ R3, overlap18
@@ -3060,15 +3133,15 @@ join42:
 	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
 	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
 	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
-	FMOVQ 432(R1), F12
+	FMOVQ 480(R1), F12
 	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	FMOVQ 416(R1), F14
+	FMOVQ 464(R1), F14
 	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
 	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
 	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	FMOVQ 400(R1), F20
+	FMOVQ 448(R1), F20
 	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
-	FMOVQ 384(R1), F22
+	FMOVQ 432(R1), F22
 	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
@@ -3186,40 +3259,69 @@ join42:
 	FMOVQ 752(R4), F15
 	WORD $0x4e2f1e12 // and v18.16b, v16.16b, v15.16b
 	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 128(R4), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4eb2d413 // fsub v19.4s, v0.4s, v18.4s
+	WORD $0x4eafd414 // fsub v20.4s, v0.4s, v15.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	FMOVQ 128(R4), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	MOVWU 272(R1), R6
+	CBZ R6, skip43
+	MOVWU 304(R1), R6
+	CBZ R6, skip44
+	FMOVQ 768(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	FMOVQ 784(R4), F21
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e32fe94 // fdiv v20.4s, v20.4s, v18.4s
+	WORD $0x6e2ffe73 // fdiv v19.4s, v19.4s, v15.4s
+	FMOVQ 800(R4), F15
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	FMOVQ 288(R1), F15
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2bde0f // fmul v15.4s, v16.4s, v11.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	FMOVQ 256(R1), F18
-	WORD $0x6eb21d8f // bit v15.16b, v12.16b, v18.16b
-	WORD $0x6e6b1dd2 // bsl v18.16b, v14.16b, v11.16b
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	FMOVQ 288(R1), F11
+	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+join45:
+	FMOVQ 304(R1), F18
+	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
+	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
+	WORD $0x6e2bde8f // fmul v15.4s, v20.4s, v11.4s
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+join46:
+	FMOVQ 256(R1), F19
+	WORD $0x6eb31e14 // bit v20.16b, v16.16b, v19.16b
+	WORD $0x6eb31e32 // bit v18.16b, v17.16b, v19.16b
+	WORD $0x6eb31d8f // bit v15.16b, v12.16b, v19.16b
+	WORD $0x6e6b1dd3 // bsl v19.16b, v14.16b, v11.16b
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	FMOVQ 336(R1), F11
 	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	FMOVQ 320(R1), F11
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
 	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	FMOVQ 272(R1), F11
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
 	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	CBNZ R3, overlap43
+	CBNZ R3, overlap47
 	FMOVQ F10, 0(R10)
-stored44:
-	CBNZ R3, overlap45
+stored48:
+	CBNZ R3, overlap49
 	FMOVQ F13, 16(R10)
-stored46:
+stored50:
 	ADD $32, R9
 	ADD $32, R8
 	ADD $32, R10
@@ -3279,11 +3381,11 @@ overlap12:
 	FMOVQ F31, -2032(R8)
 	B stored13
 skip14:
-	FMOVQ F10, 416(R1)
-	FMOVQ F11, 384(R1)
-	FMOVQ F13, 400(R1)
-	FMOVQ F15, 432(R1)
-	FMOVQ F25, 448(R1)
+	FMOVQ F10, 464(R1)
+	FMOVQ F11, 432(R1)
+	FMOVQ F13, 448(R1)
+	FMOVQ F15, 480(R1)
+	FMOVQ F25, 496(R1)
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V26.B16
@@ -3372,23 +3474,33 @@ overlap40:
 	FMOVQ F31, 14352(R8)
 	B stored41
 skip1:
-	FMOVQ F10, 416(R1)
-	FMOVQ F11, 384(R1)
-	FMOVQ F13, 400(R1)
-	FMOVQ F15, 432(R1)
+	FMOVQ F10, 464(R1)
+	FMOVQ F11, 432(R1)
+	FMOVQ F13, 448(R1)
+	FMOVQ F15, 480(R1)
 	B join42
-overlap43:
+skip44:
+	VMOVI $0, V15.B16
+	VMOVI $0, V20.B16
+	B join45
+skip43:
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V20.B16
+	B join46
+overlap47:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored44
-overlap45:
+	B stored48
+overlap49:
 	FMOVQ 16(R10), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 16(R10)
-	B stored46
+	B stored50
 
 TEXT ·scaleValuesAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -3563,13 +3675,13 @@ TEXT ·sampleWaveAssembly(SB), 0, $512-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V0.S4
-	FMOVQ 768(R4), F31
+	FMOVQ 832(R4), F31
 	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
 	VDUP R0, V1.S4
-	FMOVQ 784(R4), F31
+	FMOVQ 848(R4), F31
 	WORD $0x4ebf8421 // add v1.4s, v1.4s, v31.4s
 	VDUP R0, V2.S4
-	FMOVQ 800(R4), F31
+	FMOVQ 864(R4), F31
 	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
 	FMOVQ 0(R1), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s

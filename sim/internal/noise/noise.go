@@ -31,6 +31,8 @@ var Params = []param.Param{
 		Help: "How much finer each layer is than the one before."},
 	{Key: "ridged", Label: "Ridged", Min: 0, Max: 1, Default: 0.75,
 		Help: "From rolling hills at 0 to sharp crests above smooth valleys at 1."},
+	{Key: "valleys", Label: "Long valleys", Min: 0, Max: 1,
+		Help: "From basins between the largest landforms at 0 to long, winding valleys at 1."},
 	{Key: "warp", Label: "Warp", Min: 0, Max: 1, Default: 0.25,
 		Help: "How far ridges and valleys are bent and folded."},
 }

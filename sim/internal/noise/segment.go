@@ -18,10 +18,10 @@ type segment struct {
 	cells                   int
 
 	octave
-	sum    *segmentValues
-	memory *memory
-	ridged float32
-	first  bool
+	sum             *segmentValues
+	memory          *memory
+	ridged, valleys float32
+	first           bool
 
 	step     float32   // from one x to the next
 	memories []*memory // for the coarse octaves, in the order of their use
@@ -76,13 +76,18 @@ func (r *segment) warped(x int) (east, south float32) {
 	return r.x[x] + float32(r.warpShare*r.warpX[x]), r.y + float32(r.warpShare*r.warpY[x])
 }
 
-// addRidges folds an octave at zero, and lets it grow only on high ground. The first is not folded, as it would become
-// one long wall.
+// addRidges folds an octave at zero, and lets it grow only on high ground. The first is folded only into valleys, as it
+// would become one long wall.
 func (r *segment) addRidges(x int, smooth float32) {
 	weight := portable.Clamp(0.55+float32(0.7*r.sum[x]), 0.05, 1)
 	crest := 1 - portable.Abs(smooth)
 	ridge := float32(weight * (float32(2*float32(crest*crest)) - 0.7))
 	if r.first {
+		if r.valleys > 0 {
+			// The sides level off, so that high country lies between the valleys, and not one peak.
+			side := portable.Abs(smooth)
+			smooth = portable.Mix(smooth, float32(2.2*side)/(side+0.45)-0.9, r.valleys)
+		}
 		ridge = float32(0.7 * smooth)
 	}
 	r.sum[x] += float32(r.amplitude * (smooth + float32(r.ridged*(ridge-smooth))))

@@ -35,6 +35,9 @@ func (w *Wave) At(x, y float64) float64 { return float64(w.at(float32(x), float3
 // AtCell is At for kernels.
 func (w *Wave) AtCell(column, row int) float32 { return w.at(float32(column), float32(row)) }
 
+// AtPoint is AtCell between the cells.
+func (w *Wave) AtPoint(x, y float32) float32 { return w.at(x, y) }
+
 // waveRun is a wave, and its values from a column on.
 type waveRun struct {
 	Wave

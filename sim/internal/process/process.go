@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -19,6 +20,10 @@ type Process struct {
 	// Scaling is the power of the cell size that Length must follow, for a finer level to get the same work on each
 	// cell. nil is 0.
 	Scaling func(values param.Values) float64
+	// OnlyCovers is set if it changes no ground. It is then no erosion, and the levels' strengths do not scale its Length.
+	OnlyCovers bool
+	// MakesLargeForms keeps a pyramid from holding the large shape against a turn.
+	MakesLargeForms bool
 	// Coarsen, if set, adjusts other values for a level of a pyramid, counted from 0.
 	Coarsen func(values param.Values, level int)
 	// Bytes is roughly the memory that a turn needs for each cell, beside the terrain.
@@ -37,6 +42,8 @@ type Process struct {
 	RemedyKeys []string
 	// Fields lists those that the process needs, beyond what every terrain has. They are there when a turn begins.
 	Fields []*field.Field
+	// Deepest, if set, is about the most metres of snow or ice that a turn lays.
+	Deepest func(values param.Values) float64
 	// IsFilter is set if it reshapes the ground by a rule, and is no erosion.
 	IsFilter bool
 	Filter   Filter
@@ -45,6 +52,8 @@ type Process struct {
 	// TakesSprings is set if painted springs feed the process.
 	TakesSprings bool
 
+	// Fit, if set, fills in the automatic values that follow from the heights of the land.
+	Fit func(values param.Values, site Site)
 	// Resolve fills in the automatic values of a stage that has that many turns. It may be nil.
 	Resolve func(values param.Values, grid *terrain.Grid, turns int)
 	// Cost is roughly the nanoseconds that one turn takes on one core. It sets the turn's share
@@ -52,6 +61,12 @@ type Process struct {
 	Cost func(values param.Values, grid *terrain.Grid) float64
 	// Begin starts a turn, or resumes one if saved is not nil. A filter has none.
 	Begin func(setting Inputs, saved Saved) Turn
+}
+
+// Site is what a stage knows of the land before any of it is eroded. It is the same at any size.
+type Site struct {
+	Land    grid.Range   // in metres
+	Earlier param.Values // those of the last stage before it that has a Fit and is on, or nil
 }
 
 // MovesWater reports whether the process keeps the terrain's water itself.

@@ -23,10 +23,9 @@ type refiningRow struct {
 	splines                  [4][]float32
 	choice, twist, low, high []float32
 
-	carried     []plane // the terrain's Interpolated fields
-	carriedRows [][]float32
-	layer       plane     // one of carried, for carry
-	layerRow    []float32 // and its row
+	carried    []plane               // the terrain's Interpolated fields
+	layer      plane                 // one of carried, for carry
+	finerLayer kernel.Array[float32] // and where it goes
 }
 
 //gully:kernel interleave=2
@@ -48,7 +47,8 @@ func refineCell(r *refiningRow, x, y int) {
 //gully:kernel
 func carry(r *refiningRow, x, y int) {
 	crisp, _ := r.strokes(r.straight(x, y))
-	r.layerRow[x] = r.linear(&r.layer, r.meandered(x, y, r.noise[eastWave][x], r.noise[southWave][x], crisp))
+	at := r.meandered(x, y, r.noise[eastWave][x], r.noise[southWave][x], crisp)
+	r.next.Carry(r.finerLayer, x, y, r.linear(&r.layer, at))
 }
 
 // hostRefinement is a step in main memory.
@@ -115,8 +115,11 @@ func (h *hostRefinement) newThread() *refiningRow {
 		}
 	}
 	newRow := func() []float32 { return make([]float32, h.Fine.Width) }
-	for range h.old.Interpolated() {
-		r.carried, r.carriedRows = append(r.carried, r.newPlane()), append(r.carriedRows, newRow())
+	for i, kind := range h.old.Interpolated() {
+		r.carried = append(r.carried, r.newPlane())
+		if kind == field.Ice {
+			r.ice = r.carried[i]
+		}
 	}
 	r.noise = [...][]float32{newRow(), newRow(), newRow(), newRow()}
 	r.splines = [...][]float32{newRow(), newRow(), newRow(), newRow()}
@@ -170,7 +173,7 @@ func (h *hostRefinement) fillPlanes(r *refiningRow) {
 
 // refine sets the fine rows that lie in a band.
 func (h *hostRefinement) refine(r *refiningRow) {
-	width := h.Fine.Width
+	width, layers := h.Fine.Width, h.old.Interpolated()
 	coarseRow := func(y int) int { return int(r.ratioY.Place(y) >> terrain.PlaceBits) }
 	firstIn := func(row int) int {
 		return sort.Search(h.Fine.Height, func(y int) bool { return max(coarseRow(y), 0) >= row })
@@ -184,10 +187,9 @@ func (h *hostRefinement) refine(r *refiningRow) {
 			findSectionRow(r, 0, width, y)
 		}
 		refineCellRow(r, 0, width, y)
-		for i := range r.carried {
-			r.layer, r.layerRow = r.carried[i], r.carriedRows[i]
+		for i, kind := range layers {
+			r.layer, r.finerLayer = r.carried[i], h.next.Array(kind)
 			carryRow(r, 0, width, y)
 		}
-		h.next.Carry(0, y, r.carriedRows)
 	}
 }

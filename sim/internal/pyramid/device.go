@@ -19,6 +19,18 @@ func refineAnywhere(r *refining, x, y int) {
 	r.set(x, y, r.section(&r.source, r.straight(x, y)), waves)
 }
 
+// carrying has a plane of one of the terrain's Interpolated fields, and the finer level's array for it.
+type carrying struct {
+	*refining
+	layer, finerLayer kernel.Array[float32]
+}
+
+//gully:kernel device
+func carryAnywhere(c *carrying, x, y int) {
+	at := c.meandered(x, y, c.waves[eastWave].AtCell(x, y), c.waves[southWave].AtCell(x, y), 0)
+	c.next.Carry(c.finerLayer, x, y, c.linear(&c.layer, at))
+}
+
 // mapCopy has a map, and the plane that it goes into.
 type mapCopy struct {
 	layout
@@ -42,6 +54,9 @@ func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Refinement) {
 	planes := []*plane{&r.heights, &r.source, &r.slope, &r.sediment, &r.wear}
 	if old.HasHardness() {
 		planes = append(planes, &r.erodibility)
+	}
+	if old.Has(field.Ice) {
+		planes = append(planes, &r.ice)
 	}
 	buffer := d.NewBuffer(len(planes) * p.cells())
 	defer d.Free(buffer)
@@ -67,6 +82,9 @@ func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Refinement) {
 	if old.HasHardness() {
 		p.fillFromField(r.erodibility, terrain.MaskErodibility)
 	}
+	if old.Has(field.Ice) {
+		p.fillFromField(r.ice, field.Ice)
+	}
 	slopes := findSlopeKernel.Measure(d, &slopeFinder{p.layout, r.heights, r.slope, float32(1 / old.Quantum)}, p.area())
 	p.extend(r.slope, false)
 
@@ -74,7 +92,12 @@ func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Refinement) {
 	r.coast = s.coastOf(nil)
 	r.coast.source = upload(old, s.Fine.Values)
 	defer d.Free(r.coast.source.Span.Buffer)
-	refineAnywhereKernel.Dispatch(d, &r, image.Rect(0, 0, s.Fine.Width, s.Fine.Height))
+	fine := image.Rect(0, 0, s.Fine.Width, s.Fine.Height)
+	refineAnywhereKernel.Dispatch(d, &r, fine)
+	for _, kind := range old.Interpolated() { // each borrows the plane of the heights
+		p.fillFromField(r.heights, kind)
+		carryAnywhereKernel.Dispatch(d, &carrying{&r, r.heights, next.Array(kind)}, fine)
+	}
 }
 
 // upload copies values to a new buffer on a terrain's device.

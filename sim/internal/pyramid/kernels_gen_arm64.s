@@ -66,77 +66,147 @@ DATA constants<>+624(SB)/8, $0x3f8000003f800000
 DATA constants<>+632(SB)/8, $0x3f8000003f800000
 DATA constants<>+640(SB)/8, $0x3f99999a3f99999a
 DATA constants<>+648(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+656(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+664(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+672(SB)/8, $0x3ecccccd3ecccccd
-DATA constants<>+680(SB)/8, $0x3ecccccd3ecccccd
-DATA constants<>+688(SB)/8, $0xcd000000cd000000
-DATA constants<>+696(SB)/8, $0xcd000000cd000000
-DATA constants<>+704(SB)/8, $0x4d0000004d000000
-DATA constants<>+712(SB)/8, $0x4d0000004d000000
-DATA constants<>+720(SB)/8, $0x4d8000004d800000
-DATA constants<>+728(SB)/8, $0x4d8000004d800000
-DATA constants<>+736(SB)/8, $0xc0000000c0000000
-DATA constants<>+744(SB)/8, $0xc0000000c0000000
-DATA constants<>+752(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+760(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+768(SB)/8, $0x0000000300000003
-DATA constants<>+776(SB)/8, $0x0000000300000003
-DATA constants<>+784(SB)/8, $0x0000000500000005
-DATA constants<>+792(SB)/8, $0x0000000500000005
-DATA constants<>+800(SB)/8, $0x0000000700000007
-DATA constants<>+808(SB)/8, $0x0000000700000007
-DATA constants<>+816(SB)/8, $0x0001ffff0001ffff
-DATA constants<>+824(SB)/8, $0x0001ffff0001ffff
-DATA constants<>+832(SB)/8, $0x3700000037000000
-DATA constants<>+840(SB)/8, $0x3700000037000000
-DATA constants<>+848(SB)/8, $0x3f5db3d73f5db3d7
-DATA constants<>+856(SB)/8, $0x3f5db3d73f5db3d7
-DATA constants<>+864(SB)/8, $0x85ebca7785ebca77
-DATA constants<>+872(SB)/8, $0x85ebca7785ebca77
-DATA constants<>+880(SB)/8, $0x9e3779b19e3779b1
-DATA constants<>+888(SB)/8, $0x9e3779b19e3779b1
-DATA constants<>+896(SB)/8, $0x6092378a6092378a
-DATA constants<>+904(SB)/8, $0x6092378a6092378a
-DATA constants<>+912(SB)/8, $0x3c6ef3623c6ef362
-DATA constants<>+920(SB)/8, $0x3c6ef3623c6ef362
-DATA constants<>+928(SB)/8, $0x2423442824234428
-DATA constants<>+936(SB)/8, $0x2423442824234428
-DATA constants<>+944(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+952(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+960(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+968(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+976(SB)/8, $0x0404040404040404
-DATA constants<>+984(SB)/8, $0x0404040404040404
-DATA constants<>+992(SB)/8, $0x0302010003020100
-DATA constants<>+1000(SB)/8, $0x0302010003020100
-DATA constants<>+1008(SB)/8, $0x8000000080000000
-DATA constants<>+1016(SB)/8, $0x8000000080000000
-DATA constants<>+1024(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1032(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1040(SB)/8, $0x3f4000003f400000
-DATA constants<>+1048(SB)/8, $0x3f4000003f400000
-DATA constants<>+1056(SB)/8, $0x4181999a4181999a
-DATA constants<>+1064(SB)/8, $0x4181999a4181999a
-DATA constants<>+1072(SB)/8, $0x3e94a0313dc8bd36
-DATA constants<>+1080(SB)/8, $0x3f2267993ef15aea
-DATA constants<>+1088(SB)/8, $0x3f61c5983f45e403
-DATA constants<>+1096(SB)/8, $0x3f7ec46d3f74fa0b
-DATA constants<>+1104(SB)/8, $0x3f74fa0b3f7ec46d
-DATA constants<>+1112(SB)/8, $0x3f45e4033f61c598
-DATA constants<>+1120(SB)/8, $0x3ef15aea3f226799
-DATA constants<>+1128(SB)/8, $0x3dc8bd363e94a031
-DATA constants<>+1136(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1144(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1152(SB)/8, $0xfffffffafffffffa
-DATA constants<>+1160(SB)/8, $0xfffffffafffffffa
-DATA constants<>+1168(SB)/8, $0x0000001200000012
-DATA constants<>+1176(SB)/8, $0x0000001200000012
-DATA constants<>+1184(SB)/8, $0xf0000000f0000000
-DATA constants<>+1192(SB)/8, $0xf0000000f0000000
-DATA constants<>+1200(SB)/8, $0x1000000010000000
-DATA constants<>+1208(SB)/8, $0x1000000010000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1216
+DATA constants<>+656(SB)/8, $0x3fb333333fb33333
+DATA constants<>+664(SB)/8, $0x3fb333333fb33333
+DATA constants<>+672(SB)/8, $0x400ccccd400ccccd
+DATA constants<>+680(SB)/8, $0x400ccccd400ccccd
+DATA constants<>+688(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+696(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+704(SB)/8, $0x3089705f3089705f
+DATA constants<>+712(SB)/8, $0x3089705f3089705f
+DATA constants<>+720(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+728(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+736(SB)/8, $0x8000000080000000
+DATA constants<>+744(SB)/8, $0x8000000080000000
+DATA constants<>+752(SB)/8, $0xbf800000bf800000
+DATA constants<>+760(SB)/8, $0xbf800000bf800000
+DATA constants<>+768(SB)/8, $0x3fc000003fc00000
+DATA constants<>+776(SB)/8, $0x3fc000003fc00000
+DATA constants<>+784(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+792(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+800(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+808(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+816(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+824(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+832(SB)/8, $0x6092378a6092378a
+DATA constants<>+840(SB)/8, $0x6092378a6092378a
+DATA constants<>+848(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+856(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+864(SB)/8, $0x2423442824234428
+DATA constants<>+872(SB)/8, $0x2423442824234428
+DATA constants<>+880(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+888(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+896(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+904(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+912(SB)/8, $0x0000000700000007
+DATA constants<>+920(SB)/8, $0x0000000700000007
+DATA constants<>+928(SB)/8, $0x0404040404040404
+DATA constants<>+936(SB)/8, $0x0404040404040404
+DATA constants<>+944(SB)/8, $0x0302010003020100
+DATA constants<>+952(SB)/8, $0x0302010003020100
+DATA constants<>+960(SB)/8, $0x3f4000003f400000
+DATA constants<>+968(SB)/8, $0x3f4000003f400000
+DATA constants<>+976(SB)/8, $0x4181999a4181999a
+DATA constants<>+984(SB)/8, $0x4181999a4181999a
+DATA constants<>+992(SB)/8, $0x3f8ccccd3f8ccccd
+DATA constants<>+1000(SB)/8, $0x3f8ccccd3f8ccccd
+DATA constants<>+1008(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1016(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1024(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constants<>+1032(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constants<>+1040(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+1048(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+1056(SB)/8, $0x3e8000003e800000
+DATA constants<>+1064(SB)/8, $0x3e8000003e800000
+DATA constants<>+1072(SB)/8, $0x4060000040600000
+DATA constants<>+1080(SB)/8, $0x4060000040600000
+DATA constants<>+1088(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1096(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1104(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1112(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1120(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1128(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1136(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+1144(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+1152(SB)/8, $0x3f3333333f333333
+DATA constants<>+1160(SB)/8, $0x3f3333333f333333
+DATA constants<>+1168(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1176(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1184(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1192(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1200(SB)/8, $0x4033333340333333
+DATA constants<>+1208(SB)/8, $0x4033333340333333
+DATA constants<>+1216(SB)/8, $0x3e9d2eac3e9d2eac
+DATA constants<>+1224(SB)/8, $0x3e9d2eac3e9d2eac
+DATA constants<>+1232(SB)/8, $0x3d8607d23d8607d2
+DATA constants<>+1240(SB)/8, $0x3d8607d23d8607d2
+DATA constants<>+1248(SB)/8, $0x3c603c153c603c15
+DATA constants<>+1256(SB)/8, $0x3c603c153c603c15
+DATA constants<>+1264(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1272(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1280(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1288(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1296(SB)/8, $0x3d8f5c293d8f5c29
+DATA constants<>+1304(SB)/8, $0x3d8f5c293d8f5c29
+DATA constants<>+1312(SB)/8, $0x3e051eb83e051eb8
+DATA constants<>+1320(SB)/8, $0x3e051eb83e051eb8
+DATA constants<>+1328(SB)/8, $0x40a0000040a00000
+DATA constants<>+1336(SB)/8, $0x40a0000040a00000
+DATA constants<>+1344(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1352(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1360(SB)/8, $0x42c8000042c80000
+DATA constants<>+1368(SB)/8, $0x42c8000042c80000
+DATA constants<>+1376(SB)/8, $0x4020000040200000
+DATA constants<>+1384(SB)/8, $0x4020000040200000
+DATA constants<>+1392(SB)/8, $0x3f8666663f866666
+DATA constants<>+1400(SB)/8, $0x3f8666663f866666
+DATA constants<>+1408(SB)/8, $0x3f2666663f266666
+DATA constants<>+1416(SB)/8, $0x3f2666663f266666
+DATA constants<>+1424(SB)/8, $0x000000ff000000ff
+DATA constants<>+1432(SB)/8, $0x000000ff000000ff
+DATA constants<>+1440(SB)/8, $0x3b8000003b800000
+DATA constants<>+1448(SB)/8, $0x3b8000003b800000
+DATA constants<>+1456(SB)/8, $0x3fd555553fd55555
+DATA constants<>+1464(SB)/8, $0x3fd555553fd55555
+DATA constants<>+1472(SB)/8, $0x3f6666663f666666
+DATA constants<>+1480(SB)/8, $0x3f6666663f666666
+DATA constants<>+1488(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1496(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1504(SB)/8, $0xcd000000cd000000
+DATA constants<>+1512(SB)/8, $0xcd000000cd000000
+DATA constants<>+1520(SB)/8, $0x4d0000004d000000
+DATA constants<>+1528(SB)/8, $0x4d0000004d000000
+DATA constants<>+1536(SB)/8, $0x4d8000004d800000
+DATA constants<>+1544(SB)/8, $0x4d8000004d800000
+DATA constants<>+1552(SB)/8, $0xc0000000c0000000
+DATA constants<>+1560(SB)/8, $0xc0000000c0000000
+DATA constants<>+1568(SB)/8, $0x3e94a0313dc8bd36
+DATA constants<>+1576(SB)/8, $0x3f2267993ef15aea
+DATA constants<>+1584(SB)/8, $0x3f61c5983f45e403
+DATA constants<>+1592(SB)/8, $0x3f7ec46d3f74fa0b
+DATA constants<>+1600(SB)/8, $0x3f74fa0b3f7ec46d
+DATA constants<>+1608(SB)/8, $0x3f45e4033f61c598
+DATA constants<>+1616(SB)/8, $0x3ef15aea3f226799
+DATA constants<>+1624(SB)/8, $0x3dc8bd363e94a031
+DATA constants<>+1632(SB)/8, $0x0000000300000003
+DATA constants<>+1640(SB)/8, $0x0000000300000003
+DATA constants<>+1648(SB)/8, $0x0000000500000005
+DATA constants<>+1656(SB)/8, $0x0000000500000005
+DATA constants<>+1664(SB)/8, $0x0001ffff0001ffff
+DATA constants<>+1672(SB)/8, $0x0001ffff0001ffff
+DATA constants<>+1680(SB)/8, $0x3700000037000000
+DATA constants<>+1688(SB)/8, $0x3700000037000000
+DATA constants<>+1696(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1704(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1712(SB)/8, $0xfffffffafffffffa
+DATA constants<>+1720(SB)/8, $0xfffffffafffffffa
+DATA constants<>+1728(SB)/8, $0x0000001200000012
+DATA constants<>+1736(SB)/8, $0x0000001200000012
+DATA constants<>+1744(SB)/8, $0xf0000000f0000000
+DATA constants<>+1752(SB)/8, $0xf0000000f0000000
+DATA constants<>+1760(SB)/8, $0x1000000010000000
+DATA constants<>+1768(SB)/8, $0x1000000010000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1776
 
 TEXT ·holdAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -251,7 +321,7 @@ TEXT ·findSectionAssembly(SB), 0, $400-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 520(R5), R6
+	MOVWU 568(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x6f300443 // ushr v3.4s, v2.4s, #16
 	FMOVQ F3, 16(R1)
@@ -259,7 +329,7 @@ TEXT ·findSectionAssembly(SB), 0, $400-41
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	FMOVQ F2, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 524(R5), R6
+	MOVWU 572(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	FMOVQ 256(R4), F4
@@ -306,28 +376,28 @@ TEXT ·findSectionAssembly(SB), 0, $400-41
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 128(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1136(R5), R6
+	MOVWU 1680(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 1160(R5), R6
+	MOVWU 1704(R5), R6
 	VDUP R6, V3.S4
 	MOVD args+0(FP), R5
-	MOVWU 1184(R5), R6
+	MOVWU 1728(R5), R6
 	VDUP R6, V4.S4
 	MOVD args+0(FP), R5
-	MOVWU 1208(R5), R6
+	MOVWU 1752(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
-	MOVWU 1232(R5), R6
+	MOVWU 1776(R5), R6
 	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
-	MOVWU 1256(R5), R6
+	MOVWU 1800(R5), R6
 	VDUP R6, V7.S4
 	MOVD args+0(FP), R5
-	MOVWU 1280(R5), R6
+	MOVWU 1824(R5), R6
 	VDUP R6, V8.S4
 	MOVD args+0(FP), R5
-	MOVWU 1304(R5), R6
+	MOVWU 1848(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
 	MOVD count+24(FP), R6
@@ -382,42 +452,42 @@ TEXT ·findSectionAssembly(SB), 0, $400-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 1128(R5), R5
+	MOVD 1672(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1152(R5), R5
+	MOVD 1696(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 1176(R5), R5
+	MOVD 1720(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1200(R5), R5
+	MOVD 1744(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1224(R5), R5
+	MOVD 1768(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 1248(R5), R5
+	MOVD 1792(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 1272(R5), R5
+	MOVD 1816(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 1296(R5), R5
+	MOVD 1840(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
@@ -1085,7 +1155,7 @@ overlap31:
 	FMOVQ F31, 16(R16)
 	B stored32
 
-TEXT ·refineCellAssembly(SB), 0, $1584-41
+TEXT ·refineCellAssembly(SB), 0, $4288-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1095,43 +1165,43 @@ TEXT ·refineCellAssembly(SB), 0, $1584-41
 	VDUP R6, V1.S4
 	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1136(R5), R6
+	MOVWU 1680(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
-	MOVWU 1160(R5), R6
+	MOVWU 1704(R5), R6
 	VDUP R6, V3.S4
 	MOVD args+0(FP), R5
-	MOVWU 1184(R5), R6
+	MOVWU 1728(R5), R6
 	VDUP R6, V4.S4
 	MOVD args+0(FP), R5
-	MOVWU 1208(R5), R6
+	MOVWU 1752(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
-	MOVWU 1040(R5), R6
+	MOVWU 1584(R5), R6
 	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
-	MOVWU 1064(R5), R6
+	MOVWU 1608(R5), R6
 	VDUP R6, V7.S4
 	MOVD args+0(FP), R5
-	MOVWU 1088(R5), R6
+	MOVWU 1632(R5), R6
 	VDUP R6, V8.S4
 	MOVD args+0(FP), R5
-	MOVWU 1112(R5), R6
+	MOVWU 1656(R5), R6
 	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
-	MOVWU 1232(R5), R6
+	MOVWU 1776(R5), R6
 	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
-	MOVWU 1256(R5), R6
+	MOVWU 1800(R5), R6
 	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
-	MOVWU 1280(R5), R6
+	MOVWU 1824(R5), R6
 	VDUP R6, V12.S4
 	MOVD args+0(FP), R5
-	MOVWU 1304(R5), R6
+	MOVWU 1848(R5), R6
 	VDUP R6, V13.S4
 	MOVD args+0(FP), R5
-	MOVWU 520(R5), R6
+	MOVWU 568(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x6f3005cf // ushr v15.4s, v14.4s, #16
 	FMOVQ F15, 32(R1)
@@ -1139,7 +1209,7 @@ TEXT ·refineCellAssembly(SB), 0, $1584-41
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	FMOVQ F14, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 524(R5), R6
+	MOVWU 572(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4f215430 // shl v16.4s, v1.4s, #1
 	FMOVQ 256(R4), F17
@@ -1193,11 +1263,11 @@ TEXT ·refineCellAssembly(SB), 0, $1584-41
 	WORD $0x6eb586d6 // sub v22.4s, v22.4s, v21.4s
 	FMOVQ F22, 192(R1)
 	MOVD args+0(FP), R5
-	MOVWU 776(R5), R6
+	MOVWU 1320(R5), R6
 	VDUP R6, V24.S4
 	WORD $0x4eb89c39 // mul v25.4s, v1.4s, v24.4s
 	MOVD args+0(FP), R5
-	MOVWU 736(R5), R6
+	MOVWU 1280(R5), R6
 	VDUP R6, V26.S4
 	WORD $0x4eb98419 // add v25.4s, v0.4s, v25.4s
 	FMOVQ F25, 208(R1)
@@ -1207,345 +1277,991 @@ TEXT ·refineCellAssembly(SB), 0, $1584-41
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V18.S4
-	WORD $0x4eb4365b // cmgt v27.4s, v18.4s, v20.4s
-	FMOVQ F27, 240(R1)
+	WORD $0x4eb4365c // cmgt v28.4s, v18.4s, v20.4s
+	FMOVQ F28, 240(R1)
 	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
 	FMOVQ F18, 256(R1)
 	MOVD args+0(FP), R5
 	MOVWU 432(R5), R6
-	VDUP R6, V28.S4
-	WORD $0x4eb4379d // cmgt v29.4s, v28.4s, v20.4s
-	FMOVQ F29, 272(R1)
-	WORD $0x6eb5879c // sub v28.4s, v28.4s, v21.4s
-	FMOVQ F28, 288(R1)
-	MOVD args+0(FP), R5
-	MOVWU 528(R5), R6
-	VDUP R6, V29.S4
-	FMOVQ F29, 304(R1)
-	MOVD args+0(FP), R5
-	MOVWU 192(R5), R6
-	VDUP R6, V29.S4
-	WORD $0x6eb587bd // sub v29.4s, v29.4s, v21.4s
-	FMOVQ F29, 320(R1)
-	MOVD args+0(FP), R5
-	MOVWU 708(R5), R6
-	VDUP R6, V29.S4
-	FMOVQ F29, 336(R1)
-	MOVD args+0(FP), R5
-	MOVWU 288(R5), R6
 	VDUP R6, V29.S4
 	WORD $0x4eb437bc // cmgt v28.4s, v29.4s, v20.4s
-	FMOVQ F28, 352(R1)
+	FMOVQ F28, 272(R1)
 	WORD $0x6eb587bd // sub v29.4s, v29.4s, v21.4s
-	FMOVQ F29, 368(R1)
+	FMOVQ F29, 288(R1)
+	MOVD args+0(FP), R5
+	MOVWU 580(R5), R6
+	VDUP R6, V28.S4
+	FMOVQ F28, 304(R1)
+	FMOVQ 624(R4), F29
+	WORD $0x6ebce7b2 // fcmgt v18.4s, v29.4s, v28.4s
+	FMOVQ F18, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 144(R5), R6
+	VDUP R6, V18.S4
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 336(R1)
+	MOVD args+0(FP), R5
+	MOVWU 764(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 352(R1)
+	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
+	FMOVQ F28, 368(R1)
+	MOVD args+0(FP), R5
+	MOVWU 576(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 384(R1)
+	MOVD args+0(FP), R5
+	MOVWU 192(R5), R6
+	VDUP R6, V18.S4
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 400(R1)
+	MOVD args+0(FP), R5
+	MOVWU 760(R5), R6
 	VDUP R6, V28.S4
-	WORD $0x6eb5879c // sub v28.4s, v28.4s, v21.4s
-	FMOVQ F28, 384(R1)
+	FMOVQ F28, 416(R1)
+	MOVD args+0(FP), R5
+	MOVWU 288(R5), R6
+	VDUP R6, V18.S4
+	WORD $0x4eb43659 // cmgt v25.4s, v18.4s, v20.4s
+	FMOVQ F25, 432(R1)
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 448(R1)
 	MOVD args+0(FP), R5
 	MOVWU 240(R5), R6
-	VDUP R6, V28.S4
-	WORD $0x6eb5879c // sub v28.4s, v28.4s, v21.4s
-	FMOVQ F28, 400(R1)
+	VDUP R6, V25.S4
+	WORD $0x6eb58739 // sub v25.4s, v25.4s, v21.4s
+	FMOVQ F25, 464(R1)
 	MOVD args+0(FP), R5
-	MOVWU 712(R5), R6
-	VDUP R6, V21.S4
-	FMOVQ F21, 416(R1)
+	MOVWU 772(R5), R6
+	VDUP R6, V25.S4
+	FMOVQ F25, 480(R1)
 	MOVD args+0(FP), R5
-	MOVWU 720(R5), R6
-	VDUP R6, V21.S4
-	FMOVQ F21, 432(R1)
+	MOVWU 768(R5), R6
+	VDUP R6, V25.S4
+	FMOVQ F25, 496(R1)
 	MOVD args+0(FP), R5
-	MOVWU 716(R5), R6
-	VDUP R6, V21.S4
-	FMOVQ F21, 448(R1)
-	MOVD args+0(FP), R5
-	MOVWU 724(R5), R6
-	VDUP R6, V21.S4
-	FMOVQ F21, 464(R1)
+	MOVWU 776(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 512(R1)
 	MOVD args+0(FP), R5
 	MOVWU 48(R5), R6
-	VDUP R6, V21.S4
-	FMOVQ 128(R4), F28
-	WORD $0x4ebc9e7c // mul v28.4s, v19.4s, v28.4s
-	WORD $0x6eb1879c // sub v28.4s, v28.4s, v17.4s
-	FMOVQ F28, 480(R1)
-	FMOVQ 352(R4), F28
-	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
-	FMOVQ F21, 496(R1)
-	WORD $0x6eb1867c // sub v28.4s, v19.4s, v17.4s
-	FMOVQ F28, 512(R1)
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
-	FMOVQ F19, 528(R1)
+	VDUP R6, V18.S4
+	FMOVQ 128(R4), F23
+	WORD $0x4eb79e77 // mul v23.4s, v19.4s, v23.4s
+	WORD $0x6eb186f7 // sub v23.4s, v23.4s, v17.4s
+	FMOVQ F23, 528(R1)
+	FMOVQ 352(R4), F23
+	WORD $0x6eb78657 // sub v23.4s, v18.4s, v23.4s
+	FMOVQ F23, 544(R1)
+	WORD $0x6eb18677 // sub v23.4s, v19.4s, v17.4s
+	FMOVQ F23, 560(R1)
+	WORD $0x4f215677 // shl v23.4s, v19.4s, #1
+	WORD $0x6eb186f7 // sub v23.4s, v23.4s, v17.4s
+	FMOVQ F23, 576(R1)
 	MOVD args+0(FP), R5
-	MOVBU 808(R5), R6
+	MOVBU 780(R5), R6
+	VDUP R6, V23.S4
+	WORD $0x6eb48ef7 // cmeq v23.4s, v23.4s, v20.4s
+	FMOVQ F23, 592(R1)
+	FMOVQ 128(R4), F22
+	WORD $0x6e361ef7 // eor v23.16b, v23.16b, v22.16b
+	FMOVQ F23, 608(R1)
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x4eb435ee // cmgt v14.4s, v15.4s, v20.4s
+	FMOVQ F14, 624(R1)
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
+	WORD $0x6eb585ef // sub v15.4s, v15.4s, v21.4s
+	FMOVQ F15, 640(R1)
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 656(R1)
+	WORD $0x4eb18673 // add v19.4s, v19.4s, v17.4s
+	FMOVQ F19, 672(R1)
+	FMOVQ 720(R4), F14
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	FMOVQ F14, 688(R1)
+	WORD $0x4e21d82e // scvtf v14.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 992(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 704(R1)
+	MOVD args+0(FP), R5
+	MOVWU 996(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1000(R5), R6
 	VDUP R6, V19.S4
-	WORD $0x6eb48e73 // cmeq v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 544(R1)
-	FMOVQ 128(R4), F28
-	WORD $0x6e3c1e73 // eor v19.16b, v19.16b, v28.16b
-	FMOVQ F19, 560(R1)
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	FMOVQ F19, 720(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1004(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 736(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1008(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1012(R5), R6
+	VDUP R6, V19.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	FMOVQ F19, 752(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1020(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 768(R1)
+	FMOVQ 0(R4), F19
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 784(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1028(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 800(R1)
+	MOVD args+0(FP), R5
+	MOVWU 988(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 816(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1016(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 832(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1024(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 848(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 864(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1036(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 880(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1040(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1044(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 896(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1048(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 912(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1052(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1056(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 928(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1064(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 944(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 960(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1072(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 976(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1032(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 992(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1060(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1008(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1068(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1024(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 1040(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1080(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1056(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1084(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1088(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1072(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1092(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1088(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1096(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1100(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1104(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1108(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1120(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 1136(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1116(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1152(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1076(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1168(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1104(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1184(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1112(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1200(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 1216(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1124(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1232(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1128(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1132(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1248(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1136(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1264(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1140(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1144(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1280(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1152(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1296(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 1312(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1160(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1328(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1120(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1344(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1148(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1360(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1156(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1376(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 1392(R1)
+	MOVD args+0(FP), R5
+	MOVWU 816(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1408(R1)
+	MOVD args+0(FP), R5
+	MOVWU 820(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 824(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1424(R1)
+	MOVD args+0(FP), R5
+	MOVWU 828(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1440(R1)
 	MOVD args+0(FP), R5
 	MOVWU 832(R5), R6
-	VDUP R6, V21.S4
-	WORD $0x4eb436bd // cmgt v29.4s, v21.4s, v20.4s
-	FMOVQ F29, 576(R1)
-	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	VDUP R6, V18.S4
 	MOVD args+0(FP), R5
-	MOVWU 784(R5), R6
-	VDUP R6, V29.S4
+	MOVWU 836(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1456(R1)
+	MOVD args+0(FP), R5
+	MOVWU 844(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1472(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 1488(R1)
+	MOVD args+0(FP), R5
+	MOVWU 852(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1504(R1)
+	MOVD args+0(FP), R5
+	MOVWU 812(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1520(R1)
+	MOVD args+0(FP), R5
+	MOVWU 840(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1536(R1)
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1552(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 1568(R1)
+	MOVD args+0(FP), R5
+	MOVWU 904(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1584(R1)
+	MOVD args+0(FP), R5
+	MOVWU 908(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 912(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1600(R1)
+	MOVD args+0(FP), R5
+	MOVWU 916(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1616(R1)
+	MOVD args+0(FP), R5
+	MOVWU 920(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 924(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1632(R1)
+	MOVD args+0(FP), R5
+	MOVWU 932(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1648(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 1664(R1)
+	MOVD args+0(FP), R5
+	MOVWU 940(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1680(R1)
+	MOVD args+0(FP), R5
+	MOVWU 900(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1696(R1)
+	MOVD args+0(FP), R5
+	MOVWU 928(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1712(R1)
+	MOVD args+0(FP), R5
+	MOVWU 936(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1728(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 1744(R1)
+	MOVD args+0(FP), R5
+	MOVWU 948(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1760(R1)
+	MOVD args+0(FP), R5
+	MOVWU 952(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 956(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1776(R1)
+	MOVD args+0(FP), R5
+	MOVWU 960(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1792(R1)
+	MOVD args+0(FP), R5
+	MOVWU 964(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 968(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1808(R1)
+	MOVD args+0(FP), R5
+	MOVWU 976(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1824(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 1840(R1)
+	MOVD args+0(FP), R5
+	MOVWU 984(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1856(R1)
+	MOVD args+0(FP), R5
+	MOVWU 944(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1872(R1)
+	MOVD args+0(FP), R5
+	MOVWU 972(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1888(R1)
+	MOVD args+0(FP), R5
+	MOVWU 980(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 1904(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 1920(R1)
+	MOVD args+0(FP), R5
+	MOVWU 804(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1936(R1)
+	MOVD args+0(FP), R5
+	MOVWU 808(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1952(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1168(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 1968(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1172(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1176(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 1984(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1180(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2000(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1184(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 1188(R5), R6
+	VDUP R6, V21.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 2016(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1196(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2032(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 2048(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1204(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2064(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1164(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2080(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1192(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2096(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1200(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2112(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 2128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1212(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1216(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1220(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1224(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1228(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1232(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1240(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2240(R1)
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 2256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1248(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1208(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2288(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1236(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2304(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1244(R5), R6
+	VDUP R6, V21.S4
+	FMOVQ F21, 2320(R1)
+	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	FMOVQ F18, 2336(R1)
 	MOVD args+0(FP), R5
 	MOVWU 792(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ 368(R4), F21
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	FMOVQ F18, 2352(R1)
+	MOVD args+0(FP), R5
+	MOVWU 860(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2368(R1)
+	MOVD args+0(FP), R5
+	MOVWU 864(R5), R6
+	VDUP R6, V18.S4
+	MOVD args+0(FP), R5
+	MOVWU 868(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 2384(R1)
+	MOVD args+0(FP), R5
+	MOVWU 872(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 2400(R1)
+	MOVD args+0(FP), R5
+	MOVWU 876(R5), R6
+	VDUP R6, V15.S4
+	MOVD args+0(FP), R5
+	MOVWU 880(R5), R6
+	VDUP R6, V18.S4
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	FMOVQ F18, 2416(R1)
+	MOVD args+0(FP), R5
+	MOVWU 888(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 2432(R1)
+	WORD $0x6eb3e5ef // fcmgt v15.4s, v15.4s, v19.4s
+	FMOVQ F15, 2448(R1)
+	MOVD args+0(FP), R5
+	MOVWU 896(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2464(R1)
+	MOVD args+0(FP), R5
+	MOVWU 856(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2480(R1)
+	MOVD args+0(FP), R5
+	MOVWU 884(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2496(R1)
+	MOVD args+0(FP), R5
+	MOVWU 892(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 2512(R1)
+	WORD $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	FMOVQ F15, 2528(R1)
+	MOVD args+0(FP), R5
+	MOVWU 788(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ 1200(R4), F18
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 2544(R1)
+	WORD $0x6ebce72f // fcmgt v15.4s, v25.4s, v28.4s
+	WORD $0x6e791f8f // bsl v15.16b, v28.16b, v25.16b
+	FMOVQ F15, 2560(R1)
+	FMOVQ 1280(R4), F18
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 2576(R1)
+	FMOVQ 1328(R4), F15
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	FMOVQ F15, 2592(R1)
+	FMOVQ 384(R4), F15
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	FMOVQ F15, 2608(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1264(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 2624(R1)
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	MOVD args+0(FP), R5
+	MOVWU 1268(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e2199cf // frintm v15.4s, v14.4s
+	WORD $0x4ea1b9f2 // fcvtzs v18.4s, v15.4s
+	MOVD args+0(FP), R5
+	MOVWU 1256(R5), R6
 	VDUP R6, V27.S4
-	FMOVQ F27, 592(R1)
+	FMOVQ F27, 2640(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1260(R5), R6
+	VDUP R6, V27.S4
+	WORD $0x6ebb8e5c // cmeq v28.4s, v18.4s, v27.4s
+	WORD $0x6e721e9c // bsl v28.16b, v20.16b, v18.16b
+	MOVD args+0(FP), R5
+	MOVWU 1252(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 2656(R1)
+	WORD $0x4f2f579c // shl v28.4s, v28.4s, #15
+	FMOVQ F28, 2672(R1)
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb3d5c0 // fsub v0.4s, v14.4s, v19.4s
+	FMOVQ F0, 2688(R1)
+	FMOVQ 1104(R4), F15
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x6eb3e41c // fcmgt v28.4s, v0.4s, v19.4s
+	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
+	WORD $0x6ea0e7bc // fcmgt v28.4s, v29.4s, v0.4s
+	WORD $0x6e7d1c1c // bsl v28.16b, v0.16b, v29.16b
+	WORD $0x6e3cdf80 // fmul v0.4s, v28.4s, v28.4s
+	WORD $0x4e3cd79c // fadd v28.4s, v28.4s, v28.4s
+	WORD $0x4ebcd6bc // fsub v28.4s, v21.4s, v28.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	FMOVQ F0, 2704(R1)
+	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
+	WORD $0x6eb28f7b // cmeq v27.4s, v27.4s, v18.4s
+	WORD $0x6e721e9b // bsl v27.16b, v20.16b, v18.16b
+	WORD $0x4f2f577b // shl v27.4s, v27.4s, #15
+	FMOVQ F27, 2720(R1)
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	FMOVQ F14, 2736(R1)
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	WORD $0x6eb3e5d3 // fcmgt v19.4s, v14.4s, v19.4s
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x6eaee7a0 // fcmgt v0.4s, v29.4s, v14.4s
+	WORD $0x6e7d1dc0 // bsl v0.16b, v14.16b, v29.16b
+	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
+	WORD $0x4e20d400 // fadd v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 2752(R1)
+	FMOVQ 768(R4), F0
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	FMOVQ F25, 2768(R1)
+	MOVD args+0(FP), R5
+	MOVWU 784(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 2784(R1)
 	MOVD args+0(FP), R5
 	MOVWU 800(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 2800(R1)
+	MOVD args+0(FP), R5
+	MOVWU 796(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 2816(R1)
+	MOVD args+0(FP), R5
+	MOVBU 1352(R5), R6
+	VDUP R6, V0.S4
+	WORD $0x6eb48c00 // cmeq v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 2832(R1)
+	WORD $0x6e361c00 // eor v0.16b, v0.16b, v22.16b
+	FMOVQ F0, 2848(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1376(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4eb435cf // cmgt v15.4s, v14.4s, v20.4s
+	FMOVQ F15, 2864(R1)
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	MOVD args+0(FP), R5
+	MOVWU 1328(R5), R6
+	VDUP R6, V15.S4
+	MOVD args+0(FP), R5
+	MOVWU 1336(R5), R6
 	VDUP R6, V18.S4
-	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
-	WORD $0x4f2157b2 // shl v18.4s, v29.4s, #1
+	FMOVQ F18, 2880(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1344(R5), R6
+	VDUP R6, V19.S4
+	WORD $0x4eb39e10 // mul v16.4s, v16.4s, v19.4s
+	WORD $0x4f2155f3 // shl v19.4s, v15.4s, #1
 	WORD $0x0f20a61e // sxtl v30.2d, v16.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a65f // sxtl v31.2d, v18.2s
+	WORD $0x0f20a67f // sxtl v31.2d, v19.2s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbd9 // fcvtzs v25.2d, v30.2d
+	WORD $0x4ee1bbd5 // fcvtzs v21.2d, v30.2d
 	WORD $0x4f20a61e // sxtl2 v30.2d, v16.4s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a65f // sxtl2 v31.2d, v18.4s
+	WORD $0x4f20a67f // sxtl2 v31.2d, v19.4s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e1b39 // uzp1 v25.4s, v25.4s, v30.4s
-	WORD $0x4eb99f7b // mul v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 608(R1)
+	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
+	WORD $0x4eb59e52 // mul v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 2896(R1)
 	WORD $0x4f215710 // shl v16.4s, v24.4s, #1
-	FMOVQ F16, 624(R1)
-	WORD $0x6eb186b5 // sub v21.4s, v21.4s, v17.4s
-	FMOVQ F21, 640(R1)
+	FMOVQ F16, 2912(R1)
+	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
+	FMOVQ F14, 2928(R1)
 	MOVD args+0(FP), R5
-	MOVWU 812(R5), R6
+	MOVWU 1356(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 656(R1)
+	FMOVQ F16, 2944(R1)
 	MOVD args+0(FP), R5
-	MOVWU 816(R5), R6
+	MOVWU 1360(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 672(R1)
+	FMOVQ F16, 2960(R1)
 	MOVD args+0(FP), R5
-	MOVBU 809(R5), R6
+	MOVBU 1353(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x6eb48e10 // cmeq v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 688(R1)
-	WORD $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
-	FMOVQ F16, 704(R1)
+	FMOVQ F16, 2976(R1)
+	WORD $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	FMOVQ F16, 2992(R1)
 	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 720(R1)
-	WORD $0x6eb187bd // sub v29.4s, v29.4s, v17.4s
-	WORD $0x6ea187bd // sub v29.4s, v29.4s, v1.4s
-	FMOVQ F29, 736(R1)
+	FMOVQ F24, 3008(R1)
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+	WORD $0x6ea185ef // sub v15.4s, v15.4s, v1.4s
+	FMOVQ F15, 3024(R1)
 	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
+	MOVD 1392(R5), R5
 	MOVWU 96(R5), R6
-	VDUP R6, V16.S4
-	WORD $0x4eb08432 // add v18.4s, v1.4s, v16.4s
-	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
+	VDUP R6, V15.S4
+	WORD $0x4eaf8430 // add v16.4s, v1.4s, v15.4s
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
 	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
+	MOVD 1392(R5), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V24.S4
-	WORD $0x4eb89e52 // mul v18.4s, v18.4s, v24.4s
+	VDUP R6, V18.S4
+	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
 	MOVD args+0(FP), R5
-	MOVWU 856(R5), R6
-	VDUP R6, V24.S4
-	FMOVQ F24, 752(R1)
+	MOVWU 1400(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 3040(R1)
 	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
+	MOVD 1392(R5), R5
 	MOVWU 76(R5), R6
-	VDUP R6, V24.S4
-	FMOVQ F24, 768(R1)
+	VDUP R6, V18.S4
+	FMOVQ F18, 3056(R1)
 	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
+	MOVD 1392(R5), R5
 	MOVWU 72(R5), R6
-	VDUP R6, V24.S4
-	FMOVQ F24, 784(R1)
-	WORD $0x4eb18718 // add v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 800(R1)
-	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
-	MOVWU 88(R5), R6
-	VDUP R6, V24.S4
-	FMOVQ F24, 816(R1)
-	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
-	MOVWU 40(R5), R6
-	VDUP R6, V24.S4
-	WORD $0x6eb18f18 // cmeq v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 832(R1)
-	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
-	MOVWU 0(R5), R6
-	VDUP R6, V24.S4
-	WORD $0x6eb18719 // sub v25.4s, v24.4s, v17.4s
-	FMOVQ F25, 848(R1)
-	MOVD args+0(FP), R5
-	MOVD 848(R5), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V25.S4
-	WORD $0x6eb18739 // sub v25.4s, v25.4s, v17.4s
-	WORD $0x6eb98c39 // cmeq v25.4s, v1.4s, v25.4s
-	FMOVQ F25, 864(R1)
-	MOVD args+0(FP), R5
-	MOVWU 872(R5), R6
-	VDUP R6, V25.S4
-	WORD $0x4eb08410 // add v16.4s, v0.4s, v16.4s
-	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
-	MOVD args+0(FP), R5
-	MOVWU 920(R5), R6
-	VDUP R6, V16.S4
-	MOVD args+0(FP), R5
-	MOVWU 968(R5), R6
-	VDUP R6, V27.S4
-	WORD $0x4eb4377c // cmgt v28.4s, v27.4s, v20.4s
-	FMOVQ F28, 880(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1016(R5), R6
-	VDUP R6, V29.S4
-	WORD $0x4eb437b4 // cmgt v20.4s, v29.4s, v20.4s
-	FMOVQ F20, 896(R1)
-	WORD $0x4eb89c21 // mul v1.4s, v1.4s, v24.4s
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 912(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V24.S4
-	WORD $0x6eb88442 // sub v2.4s, v2.4s, v24.4s
-	WORD $0x4ea21c14 // orr v20.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
-	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb88484 // sub v4.4s, v4.4s, v24.4s
-	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	WORD $0x4ea51c02 // orr v2.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb884c6 // sub v6.4s, v6.4s, v24.4s
-	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb884e7 // sub v7.4s, v7.4s, v24.4s
-	WORD $0x4ea71c02 // orr v2.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x4ea91c02 // orr v2.16b, v0.16b, v9.16b
-	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x4eaa1c02 // orr v2.16b, v0.16b, v10.16b
-	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x4eab1c02 // orr v2.16b, v0.16b, v11.16b
-	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
-	WORD $0x4eac1c02 // orr v2.16b, v0.16b, v12.16b
-	WORD $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
-	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
-	WORD $0x4ead1c02 // orr v2.16b, v0.16b, v13.16b
-	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	WORD $0x4eaf1e94 // orr v20.16b, v20.16b, v15.16b
-	WORD $0x4eb61ed6 // orr v22.16b, v22.16b, v22.16b
-	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
-	FMOVQ 208(R1), F0
-	WORD $0x4eba1c02 // orr v2.16b, v0.16b, v26.16b
-	WORD $0x6ea0875a // sub v26.4s, v26.4s, v0.4s
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	FMOVQ 256(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	FMOVQ 240(R1), F2
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	FMOVQ 288(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	FMOVQ 272(R1), F2
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	FMOVQ 320(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	FMOVQ 368(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	FMOVQ 352(R1), F2
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
-	FMOVQ 384(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	FMOVQ 400(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	FMOVQ 496(R1), F0
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	WORD $0x4eb51eb5 // orr v21.16b, v21.16b, v21.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	VDUP R6, V18.S4
+	FMOVQ F18, 3072(R1)
 	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
-	FMOVQ F18, 928(R1)
-	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
-	WORD $0x4eb91e40 // orr v0.16b, v18.16b, v25.16b
+	FMOVQ F18, 3088(R1)
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V18.S4
+	FMOVQ F18, 3104(R1)
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V18.S4
+	WORD $0x6eb18e52 // cmeq v18.4s, v18.4s, v17.4s
+	FMOVQ F18, 3120(R1)
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVWU 0(R5), R6
+	VDUP R6, V18.S4
+	WORD $0x6eb18653 // sub v19.4s, v18.4s, v17.4s
+	FMOVQ F19, 3136(R1)
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V19.S4
+	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
+	WORD $0x6eb38c33 // cmeq v19.4s, v1.4s, v19.4s
+	FMOVQ F19, 3152(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1416(R5), R6
+	VDUP R6, V19.S4
+	FMOVQ 0(R1), F21
+	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
+	WORD $0x4eaf8610 // add v16.4s, v16.4s, v15.4s
+	MOVD args+0(FP), R5
+	MOVWU 1464(R5), R6
+	VDUP R6, V15.S4
+	MOVD args+0(FP), R5
+	MOVWU 1512(R5), R6
+	VDUP R6, V22.S4
+	WORD $0x4eb436d8 // cmgt v24.4s, v22.4s, v20.4s
+	FMOVQ F24, 3168(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1560(R5), R6
+	VDUP R6, V25.S4
+	WORD $0x4eb43734 // cmgt v20.4s, v25.4s, v20.4s
+	FMOVQ F20, 3184(R1)
+	WORD $0x4eb29c21 // mul v1.4s, v1.4s, v18.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	FMOVQ F1, 3200(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V18.S4
+	WORD $0x6eb28442 // sub v2.4s, v2.4s, v18.4s
+	WORD $0x4ea21ebb // orr v27.16b, v21.16b, v2.16b
+	WORD $0x6eb58442 // sub v2.4s, v2.4s, v21.4s
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb28463 // sub v3.4s, v3.4s, v18.4s
+	WORD $0x4ea31ea2 // orr v2.16b, v21.16b, v3.16b
+	WORD $0x6eb58463 // sub v3.4s, v3.4s, v21.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb28484 // sub v4.4s, v4.4s, v18.4s
+	WORD $0x4ea41ea2 // orr v2.16b, v21.16b, v4.16b
+	WORD $0x6eb58484 // sub v4.4s, v4.4s, v21.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
+	WORD $0x4ea51ea2 // orr v2.16b, v21.16b, v5.16b
+	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb284c6 // sub v6.4s, v6.4s, v18.4s
+	WORD $0x4ea61ea2 // orr v2.16b, v21.16b, v6.16b
+	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb284e7 // sub v7.4s, v7.4s, v18.4s
+	WORD $0x4ea71ea2 // orr v2.16b, v21.16b, v7.16b
+	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
+	WORD $0x4ea81ea2 // orr v2.16b, v21.16b, v8.16b
+	WORD $0x6eb58508 // sub v8.4s, v8.4s, v21.4s
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x4ea91ea2 // orr v2.16b, v21.16b, v9.16b
+	WORD $0x6eb58529 // sub v9.4s, v9.4s, v21.4s
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
+	WORD $0x4eaa1ea2 // orr v2.16b, v21.16b, v10.16b
+	WORD $0x6eb5854a // sub v10.4s, v10.4s, v21.4s
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb2856b // sub v11.4s, v11.4s, v18.4s
+	WORD $0x4eab1ea2 // orr v2.16b, v21.16b, v11.16b
+	WORD $0x6eb5856b // sub v11.4s, v11.4s, v21.4s
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
+	WORD $0x4eac1ea2 // orr v2.16b, v21.16b, v12.16b
+	WORD $0x6eb5858c // sub v12.4s, v12.4s, v21.4s
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x4ead1ea2 // orr v2.16b, v21.16b, v13.16b
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
+	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	FMOVQ 160(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	FMOVQ 144(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
+	FMOVQ 192(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	FMOVQ 176(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
+	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
+	FMOVQ 208(R1), F2
+	WORD $0x4eba1c43 // orr v3.16b, v2.16b, v26.16b
+	WORD $0x6ea2875a // sub v26.4s, v26.4s, v2.4s
+	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
+	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
+	FMOVQ 256(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	FMOVQ 240(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
+	FMOVQ 288(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	FMOVQ 272(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
+	FMOVQ 336(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	FMOVQ 400(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	FMOVQ 448(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	FMOVQ 432(R1), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
+	FMOVQ 464(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	FMOVQ 544(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea21f7b // orr v27.16b, v27.16b, v2.16b
+	FMOVQ 640(R1), F2
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
+	WORD $0x4eb71f7b // orr v27.16b, v27.16b, v23.16b
+	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 3216(R1)
+	WORD $0x6eb28673 // sub v19.4s, v19.4s, v18.4s
+	WORD $0x4eb31e00 // orr v0.16b, v16.16b, v19.16b
+	WORD $0x6eb08673 // sub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x4eaf1e00 // orr v0.16b, v16.16b, v15.16b
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4eaf1c00 // orr v0.16b, v0.16b, v15.16b
+	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
+	WORD $0x6eb286d6 // sub v22.4s, v22.4s, v18.4s
+	WORD $0x4eb61e00 // orr v0.16b, v16.16b, v22.16b
+	WORD $0x6eb086d6 // sub v22.4s, v22.4s, v16.4s
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	WORD $0x4eb81f7b // orr v27.16b, v27.16b, v24.16b
 	WORD $0x6eb28739 // sub v25.4s, v25.4s, v18.4s
+	WORD $0x4eb91c20 // orr v0.16b, v1.16b, v25.16b
+	WORD $0x6ea18739 // sub v25.4s, v25.4s, v1.4s
 	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
-	WORD $0x4eb01e40 // orr v0.16b, v18.16b, v16.16b
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
-	WORD $0x4ea01e94 // orr v20.16b, v20.16b, v0.16b
-	WORD $0x6eb8877b // sub v27.4s, v27.4s, v24.4s
-	WORD $0x4ebb1e40 // orr v0.16b, v18.16b, v27.16b
-	WORD $0x6eb2877b // sub v27.4s, v27.4s, v18.4s
-	WORD $0x4ebb1c00 // orr v0.16b, v0.16b, v27.16b
-	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
-	WORD $0x4ebc1e94 // orr v20.16b, v20.16b, v28.16b
-	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
-	WORD $0x4ebd1c20 // orr v0.16b, v1.16b, v29.16b
-	WORD $0x6ea187bd // sub v29.4s, v29.4s, v1.4s
-	WORD $0x4ebd1c00 // orr v0.16b, v0.16b, v29.16b
-	FMOVQ 896(R1), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ea11e94 // orr v20.16b, v20.16b, v1.16b
-	FMOVQ F20, 944(R1)
-	MOVW 944(R1), R5
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4eb41f7b // orr v27.16b, v27.16b, v20.16b
+	FMOVQ F27, 3232(R1)
+	MOVW 3232(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1554,37 +2270,37 @@ TEXT ·refineCellAssembly(SB), 0, $1584-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 328(R5), R5
+	MOVD 136(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 376(R5), R5
+	MOVD 328(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 472(R5), R5
+	MOVD 376(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 424(R5), R5
+	MOVD 472(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 184(R5), R5
+	MOVD 424(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 280(R5), R5
+	MOVD 184(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 136(R5), R5
+	MOVD 280(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
@@ -1594,95 +2310,100 @@ TEXT ·refineCellAssembly(SB), 0, $1584-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 1008(R5), R5
-	MOVW 912(R1), R6
+	MOVD 520(R5), R5
+	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
-	MOVD 1128(R5), R5
-	MOVW 0(R1), R6
+	MOVD 1552(R5), R5
+	MOVW 3200(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
-	MOVD 1152(R5), R5
+	MOVD 1672(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
-	MOVD 1176(R5), R5
+	MOVD 1696(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
 	MOVD args+0(FP), R5
-	MOVD 1200(R5), R5
+	MOVD 1720(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R22
 	MOVD args+0(FP), R5
-	MOVD 1032(R5), R5
+	MOVD 1744(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R23
 	MOVD args+0(FP), R5
-	MOVD 1056(R5), R5
+	MOVD 1576(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R24
 	MOVD args+0(FP), R5
-	MOVD 1080(R5), R5
+	MOVD 1600(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R25
 	MOVD args+0(FP), R5
-	MOVD 1104(R5), R5
+	MOVD 1624(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R26
 	MOVD args+0(FP), R5
-	MOVD 1224(R5), R5
+	MOVD 1648(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 960(R1)
+	MOVD R5, 3248(R1)
 	MOVD args+0(FP), R5
-	MOVD 1248(R5), R5
+	MOVD 1768(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 976(R1)
+	MOVD R5, 3264(R1)
+	MOVD args+0(FP), R5
+	MOVD 1792(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, 3280(R1)
+	MOVD args+0(FP), R5
+	MOVD 1816(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, 3296(R1)
+	MOVD args+0(FP), R5
+	MOVD 1840(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, 3312(R1)
 	MOVD args+0(FP), R5
 	MOVD 1272(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, 992(R1)
-	MOVD args+0(FP), R5
-	MOVD 1296(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, 1008(R1)
-	MOVD args+0(FP), R5
-	MOVD 728(R5), R5
 	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 1024(R1)
+	MOVD R5, 3328(R1)
 	MOVD args+0(FP), R5
-	MOVD 824(R5), R5
+	MOVD 1368(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, 1040(R1)
+	MOVD R5, 3344(R1)
 	MOVD args+0(FP), R5
-	MOVD 864(R5), R5
-	MOVW 928(R1), R6
+	MOVD 1408(R5), R5
+	MOVW 3216(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 1056(R1)
+	MOVD R5, 3360(R1)
 	MOVD args+0(FP), R5
-	MOVD 912(R5), R5
-	MOVW 928(R1), R6
+	MOVD 1456(R5), R5
+	MOVW 3216(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 1072(R1)
+	MOVD R5, 3376(R1)
 	MOVD args+0(FP), R5
-	MOVD 960(R5), R5
-	MOVW 928(R1), R6
+	MOVD 1504(R5), R5
+	MOVW 3216(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 1088(R1)
+	MOVD R5, 3392(R1)
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
@@ -1737,30 +2458,30 @@ loop:
 	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
 	WORD $0x6eae6d30 // umin v16.4s, v9.4s, v14.4s
 	VMOV V15.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V15.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V15.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V15.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
 	VMOV V16.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V16.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V16.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V16.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
@@ -1776,30 +2497,30 @@ loop:
 	WORD $0x6eb26dd2 // umin v18.4s, v14.4s, v18.4s
 	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
 	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V18.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V18.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V18.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
 	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V14.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V14.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V14.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
@@ -1826,30 +2547,30 @@ join2:
 	WORD $0x6eb36cf4 // umin v20.4s, v7.4s, v19.4s
 	WORD $0x6eb36d35 // umin v21.4s, v9.4s, v19.4s
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
@@ -1864,30 +2585,30 @@ join2:
 	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
 	WORD $0x6eb76e73 // umin v19.4s, v19.4s, v23.4s
 	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
 	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
@@ -1922,1584 +2643,8222 @@ join4:
 	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	FMOVQ 0(R4), F26
-	MOVD 960(R1), R5
+	MOVD 3264(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F27
 	WORD $0x6ebbe75c // fcmgt v28.4s, v26.4s, v27.4s
-	MOVD 960(R1), R5
+	MOVD 3264(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 16(R5), F29
-	WORD $0x6ebde744 // fcmgt v4.4s, v26.4s, v29.4s
-	FMOVQ F2, 1168(R1)
-	WORD $0x4e2ed562 // fadd v2.4s, v11.4s, v14.4s
-	FMOVQ F0, 1184(R1)
-	WORD $0x4e2ed580 // fadd v0.4s, v12.4s, v14.4s
-	FMOVQ F3, 1200(R1)
-	FMOVQ 624(R4), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ F1, 1216(R1)
-	WORD $0x6ebae441 // fcmgt v1.4s, v2.4s, v26.4s
-	WORD $0x6ebae40d // fcmgt v13.4s, v0.4s, v26.4s
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6e731f1c // bsl v28.16b, v24.16b, v19.16b
-	WORD $0x6e751f24 // bsl v4.16b, v25.16b, v21.16b
-	FMOVQ 0(R19), F0
-	FMOVQ 0(R20), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R19), F2
-	FMOVQ 16(R20), F13
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	FMOVQ 0(R21), F19
-	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	FMOVQ 16(R21), F21
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	FMOVQ 0(R22), F24
+	FMOVQ F3, 3472(R1)
+	WORD $0x6ebde743 // fcmgt v3.4s, v26.4s, v29.4s
+	FMOVQ F1, 3488(R1)
+	WORD $0x4e2ed561 // fadd v1.4s, v11.4s, v14.4s
+	FMOVQ F2, 3504(R1)
+	WORD $0x4e2ed582 // fadd v2.4s, v12.4s, v14.4s
+	FMOVQ F0, 3520(R1)
+	FMOVQ 624(R4), F0
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6ebae424 // fcmgt v4.4s, v1.4s, v26.4s
+	WORD $0x6ebae44d // fcmgt v13.4s, v2.4s, v26.4s
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	FMOVQ 16(R22), F25
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x6e731f1c // bsl v28.16b, v24.16b, v19.16b
+	WORD $0x6e751f23 // bsl v3.16b, v25.16b, v21.16b
+	FMOVQ 0(R20), F1
+	FMOVQ 0(R21), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R20), F4
+	FMOVQ 16(R21), F13
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	FMOVQ 0(R22), F19
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	FMOVQ 16(R22), F21
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	FMOVQ 0(R23), F24
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	FMOVQ 16(R23), F25
 	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
-	WORD $0x4ea0d70a // fsub v10.4s, v24.4s, v0.4s
-	WORD $0x4ea2d728 // fsub v8.4s, v25.4s, v2.4s
+	WORD $0x4ea1d70a // fsub v10.4s, v24.4s, v1.4s
+	WORD $0x4ea4d728 // fsub v8.4s, v25.4s, v4.4s
 	FMOVQ 368(R4), F26
 	WORD $0x6e3ade72 // fmul v18.4s, v19.4s, v26.4s
-	WORD $0x6e3adeb0 // fmul v16.4s, v21.4s, v26.4s
+	FMOVQ F5, 3536(R1)
+	WORD $0x6e3adea5 // fmul v5.4s, v21.4s, v26.4s
 	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
 	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
 	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	FMOVQ 384(R4), F16
-	WORD $0x6e30dc12 // fmul v18.4s, v0.4s, v16.4s
-	WORD $0x6e30dc5a // fmul v26.4s, v2.4s, v16.4s
+	FMOVQ 384(R4), F5
+	WORD $0x6e25dc32 // fmul v18.4s, v1.4s, v5.4s
+	WORD $0x6e25dc9a // fmul v26.4s, v4.4s, v5.4s
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
 	FMOVQ 400(R4), F18
 	WORD $0x6e32de7a // fmul v26.4s, v19.4s, v18.4s
-	WORD $0x6e32deb0 // fmul v16.4s, v21.4s, v18.4s
+	WORD $0x6e32dea5 // fmul v5.4s, v21.4s, v18.4s
 	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
 	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
 	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
 	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ 224(R1), F0
-	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	MOVD 976(R1), R5
+	FMOVQ 224(R1), F1
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	MOVD 3280(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F0
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	MOVD 976(R1), R5
+	FMOVQ 0(R5), F1
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	MOVD 3280(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 16(R5), F0
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	FMOVQ 16(R5), F1
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	MOVD 992(R1), R5
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	MOVD 3296(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F0
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	MOVD 992(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 16(R5), F4
-	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
-	MOVD 1008(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F0
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	MOVD 1008(R1), R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	MOVD 3296(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 16(R5), F4
-	WORD $0x6ea8e48a // fcmgt v10.4s, v4.4s, v8.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
-	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
-	MOVD 1024(R1), R5
+	WORD $0x6ea4e5a5 // fcmgt v5.4s, v13.4s, v4.4s
+	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD $0x6e641da5 // bsl v5.16b, v13.16b, v4.16b
+	MOVD 3312(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F0
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	MOVD 1024(R1), R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	MOVD 3312(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 16(R5), F4
-	WORD $0x4eaad488 // fsub v8.4s, v4.4s, v10.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x4e36d436 // fadd v22.4s, v1.4s, v22.4s
-	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
-	WORD $0x6ef71c16 // bif v22.16b, v0.16b, v23.16b
+	WORD $0x6ea5e488 // fcmgt v8.4s, v4.4s, v5.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	MOVD 3328(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F1
+	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
+	MOVD 3328(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F4
+	WORD $0x4ea8d485 // fsub v5.4s, v4.4s, v8.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e36d456 // fadd v22.4s, v2.4s, v22.4s
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
+	WORD $0x6ef71c36 // bif v22.16b, v1.16b, v23.16b
 	WORD $0x6e641e97 // bsl v23.16b, v20.16b, v4.16b
 	MOVWU 240(R1), R6
 	CBZ R6, skip5
-	FMOVQ 256(R1), F2
-	WORD $0x6ea26ce8 // umin v8.4s, v7.4s, v2.4s
-	WORD $0x6ea26d2d // umin v13.4s, v9.4s, v2.4s
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
+	FMOVQ 256(R1), F3
+	WORD $0x6ea36ce5 // umin v5.4s, v7.4s, v3.4s
+	WORD $0x6ea36d2a // umin v10.4s, v9.4s, v3.4s
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
-	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
-	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
-	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
 	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
 	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 80(R1), F13
-	WORD $0x4ea785b3 // add v19.4s, v13.4s, v7.4s
-	WORD $0x4ea985b4 // add v20.4s, v13.4s, v9.4s
-	WORD $0x6eb36c53 // umin v19.4s, v2.4s, v19.4s
-	WORD $0x6eb46c42 // umin v2.4s, v2.4s, v20.4s
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4ea7860a // add v10.4s, v16.4s, v7.4s
+	WORD $0x4ea98613 // add v19.4s, v16.4s, v9.4s
+	WORD $0x6eaa6c6a // umin v10.4s, v3.4s, v10.4s
+	WORD $0x6eb36c63 // umin v3.4s, v3.4s, v19.4s
+	VMOV V10.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	VMOV V2.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F30
-	VMOV V2.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V2.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F31
-	VMOV V2.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6eb1e602 // fcmgt v2.4s, v16.4s, v17.4s
-	WORD $0x6eafe513 // fcmgt v19.4s, v8.4s, v15.4s
-	WORD $0x6e711e02 // bsl v2.16b, v16.16b, v17.16b
-	WORD $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
-	FMOVQ 144(R1), F20
-	WORD $0x6eb41c50 // bit v16.16b, v2.16b, v20.16b
-	WORD $0x6e681e74 // bsl v20.16b, v19.16b, v8.16b
-	WORD $0x6eb0e462 // fcmgt v2.4s, v3.4s, v16.4s
-	WORD $0x6eb4e468 // fcmgt v8.4s, v3.4s, v20.4s
-	WORD $0x4ea1d6d3 // fsub v19.4s, v22.4s, v1.4s
-	WORD $0x4eaad6f5 // fsub v21.4s, v23.4s, v10.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
-	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
-	WORD $0x6e761e02 // bsl v2.16b, v16.16b, v22.16b
-	WORD $0x6e771e88 // bsl v8.16b, v20.16b, v23.16b
-join6:
-	FMOVQ 240(R1), F16
-	WORD $0x6eb01c56 // bit v22.16b, v2.16b, v16.16b
-	WORD $0x6e771d10 // bsl v16.16b, v8.16b, v23.16b
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	MOVWU 272(R1), R6
-	CBZ R6, skip7
-	FMOVQ 288(R1), F1
-	WORD $0x6ea16ce2 // umin v2.4s, v7.4s, v1.4s
-	WORD $0x6ea16d28 // umin v8.4s, v9.4s, v1.4s
-	VMOV V2.S[0], R6
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	VMOV V3.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
-	VMOV V2.S[1], R6
+	VMOV V3.S[1], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V2.S[2], R6
+	VMOV V3.S[2], R6
 	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
-	VMOV V2.S[3], R6
+	VMOV V3.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6eb1e5a3 // fcmgt v3.4s, v13.4s, v17.4s
+	WORD $0x6eafe4aa // fcmgt v10.4s, v5.4s, v15.4s
+	WORD $0x6e711da3 // bsl v3.16b, v13.16b, v17.16b
+	WORD $0x6e6f1caa // bsl v10.16b, v5.16b, v15.16b
+	FMOVQ 144(R1), F19
+	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
+	WORD $0x6e651d53 // bsl v19.16b, v10.16b, v5.16b
+	WORD $0x6eade403 // fcmgt v3.4s, v0.4s, v13.4s
+	WORD $0x6eb3e405 // fcmgt v5.4s, v0.4s, v19.4s
+	WORD $0x4ea2d6ca // fsub v10.4s, v22.4s, v2.4s
+	WORD $0x4ea8d6f4 // fsub v20.4s, v23.4s, v8.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e2dd44d // fadd v13.4s, v2.4s, v13.4s
+	WORD $0x4e33d513 // fadd v19.4s, v8.4s, v19.4s
+	WORD $0x6e761da3 // bsl v3.16b, v13.16b, v22.16b
+	WORD $0x6e771e65 // bsl v5.16b, v19.16b, v23.16b
+join6:
+	FMOVQ 240(R1), F10
+	WORD $0x6eaa1c76 // bit v22.16b, v3.16b, v10.16b
+	WORD $0x6e771caa // bsl v10.16b, v5.16b, v23.16b
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	MOVWU 272(R1), R6
+	CBZ R6, skip7
+	FMOVQ 288(R1), F2
+	WORD $0x6ea26ce3 // umin v3.4s, v7.4s, v2.4s
+	WORD $0x6ea26d25 // umin v5.4s, v9.4s, v2.4s
+	VMOV V3.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
+	VMOV V3.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
+	VMOV V3.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4ea785a7 // add v7.4s, v13.4s, v7.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x6ea76c27 // umin v7.4s, v1.4s, v7.4s
-	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
-	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
+	VMOV V3.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bc9 // uzp2 v9.4s, v30.4s, v31.4s
-	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V1.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V1.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V1.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ 0(R25), F1
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FMOVQ 16(R25), F7
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-join8:
-	FMOVQ 272(R1), F8
-	WORD $0x6ea81d41 // bit v1.16b, v10.16b, v8.16b
-	WORD $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
-	FMOVQ 0(R26), F2
-	FMOVQ 640(R4), F7
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 16(R26), F9
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ 0(R4), F7
-	WORD $0x6ea7e44a // fcmgt v10.4s, v2.4s, v7.4s
-	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4eb1d462 // fsub v2.4s, v3.4s, v17.4s
-	WORD $0x4eafd469 // fsub v9.4s, v3.4s, v15.4s
-	FMOVQ 0(R23), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 16(R23), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ 304(R1), F12
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
-	FMOVQ 0(R24), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 16(R24), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	FMOVQ 64(R1), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4f30054c // sshr v12.4s, v10.4s, #16
-	WORD $0x4f30056e // sshr v14.4s, v11.4s, #16
-	WORD $0x4eac9dac // mul v12.4s, v13.4s, v12.4s
-	WORD $0x4eae9dae // mul v14.4s, v13.4s, v14.4s
-	WORD $0x4f3004d3 // sshr v19.4s, v6.4s, #16
-	WORD $0x4f3004b4 // sshr v20.4s, v5.4s, #16
-	WORD $0x4eb3858c // add v12.4s, v12.4s, v19.4s
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
-	FMOVQ 112(R1), F19
-	WORD $0x4eac866c // add v12.4s, v19.4s, v12.4s
-	WORD $0x4eae8673 // add v19.4s, v19.4s, v14.4s
-	FMOVQ 272(R4), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 336(R4), F20
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 320(R1), F14
-	WORD $0x6eae6d94 // umin v20.4s, v12.4s, v14.4s
-	WORD $0x6eae6e75 // umin v21.4s, v19.4s, v14.4s
-	VMOV V20.S[0], R6
+	WORD $0x4e9f5bcd // uzp2 v13.4s, v30.4s, v31.4s
+	VMOV V5.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F30
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F31
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc3 // uzp1 v3.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4ea78605 // add v5.4s, v16.4s, v7.4s
+	WORD $0x4ea9860d // add v13.4s, v16.4s, v9.4s
+	WORD $0x6ea56c45 // umin v5.4s, v2.4s, v5.4s
+	WORD $0x6ead6c42 // umin v2.4s, v2.4s, v13.4s
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F30
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F31
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	VMOV V2.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F30
+	VMOV V2.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V2.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVD (R6), F31
+	VMOV V2.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 0(R26), F2
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	FMOVQ 16(R26), F5
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+join8:
+	FMOVQ 272(R1), F13
+	WORD $0x6ead1d02 // bit v2.16b, v8.16b, v13.16b
+	WORD $0x6e651c6d // bsl v13.16b, v3.16b, v5.16b
+	MOVD 3248(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F3
+	FMOVQ 640(R4), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	MOVD 3248(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F8
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 0(R4), F19
+	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
+	WORD $0x6eb3e515 // fcmgt v21.4s, v8.4s, v19.4s
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	MOVWU 320(R1), R6
+	CBZ R6, skip9
+	FMOVQ 336(R1), F3
+	WORD $0x6ea36ce8 // umin v8.4s, v7.4s, v3.4s
+	WORD $0x6ea36d34 // umin v20.4s, v9.4s, v3.4s
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4ea78607 // add v7.4s, v16.4s, v7.4s
+	WORD $0x4ea98609 // add v9.4s, v16.4s, v9.4s
+	WORD $0x6ea76c67 // umin v7.4s, v3.4s, v7.4s
+	WORD $0x6ea96c69 // umin v9.4s, v3.4s, v9.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4eac85b5 // add v21.4s, v13.4s, v12.4s
-	WORD $0x4eb385ad // add v13.4s, v13.4s, v19.4s
-	WORD $0x6eb56dd8 // umin v24.4s, v14.4s, v21.4s
-	WORD $0x6ead6dce // umin v14.4s, v14.4s, v13.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	VMOV V9.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
+	VMOV V9.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
+	VMOV V9.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
+	VMOV V9.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
-	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVD (R6), F30
-	VMOV V14.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V14.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVD (R6), F31
-	VMOV V14.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e32deee // fmul v14.4s, v23.4s, v18.4s
-	WORD $0x6e32de98 // fmul v24.4s, v20.4s, v18.4s
-	FMOVQ 336(R1), F25
-	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	FMOVQ 448(R4), F26
-	WORD $0x6eae875b // sub v27.4s, v26.4s, v14.4s
-	WORD $0x6eb8875c // sub v28.4s, v26.4s, v24.4s
-	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
-	WORD $0x6e3cdf04 // fmul v4.4s, v24.4s, v28.4s
-	FMOVQ 384(R4), F0
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x6e3bddc4 // fmul v4.4s, v14.4s, v27.4s
-	WORD $0x6e3cdf1d // fmul v29.4s, v24.4s, v28.4s
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	MOVWU 352(R1), R6
-	CBZ R6, skip9
-	FMOVQ 368(R1), F4
-	WORD $0x6ea46d8e // umin v14.4s, v12.4s, v4.4s
-	WORD $0x6ea46e78 // umin v24.4s, v19.4s, v4.4s
-	VMOV V14.S[0], R6
+	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 672(R4), F7
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 352(R1), F7
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 656(R4), F9
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
+	WORD $0x6eb3e6ab // fcmgt v11.4s, v21.4s, v19.4s
+	WORD $0x6eb3e50c // fcmgt v12.4s, v8.4s, v19.4s
+	WORD $0x4e2b1eb5 // and v21.16b, v21.16b, v11.16b
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x6eb5e40b // fcmgt v11.4s, v0.4s, v21.4s
+	WORD $0x6ea8e40c // fcmgt v12.4s, v0.4s, v8.4s
+	WORD $0x6e601eab // bsl v11.16b, v21.16b, v0.16b
+	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
+	WORD $0x6e2bdd68 // fmul v8.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	FMOVQ 368(R4), F20
+	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
+	WORD $0x4eacd68c // fsub v12.4s, v20.4s, v12.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 368(R1), F11
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	FMOVQ 304(R1), F11
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 0(R24), F12
+	WORD $0x6e28dd8e // fmul v14.4s, v12.4s, v8.4s
+	FMOVQ 16(R24), F21
+	WORD $0x6e2bdeb7 // fmul v23.4s, v21.4s, v11.4s
+	FMOVQ 0(R25), F24
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	FMOVQ 16(R25), F25
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+join10:
+	FMOVQ 320(R1), F26
+	WORD $0x6eba1dcc // bit v12.16b, v14.16b, v26.16b
+	WORD $0x6eba1ef5 // bit v21.16b, v23.16b, v26.16b
+	WORD $0x6eba1d18 // bit v24.16b, v8.16b, v26.16b
+	WORD $0x6e791d7a // bsl v26.16b, v11.16b, v25.16b
+	WORD $0x4eb1d408 // fsub v8.4s, v0.4s, v17.4s
+	WORD $0x4eafd40b // fsub v11.4s, v0.4s, v15.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	FMOVQ 384(R1), F14
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	FMOVQ 3536(R1), F12
+	WORD $0x4eb5858c // add v12.4s, v12.4s, v21.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
+	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 64(R1), F21
+	WORD $0x4eb886b8 // add v24.4s, v21.4s, v24.4s
+	WORD $0x4eae86b5 // add v21.4s, v21.4s, v14.4s
+	WORD $0x4f30070e // sshr v14.4s, v24.4s, #16
+	WORD $0x4f3006b7 // sshr v23.4s, v21.4s, #16
+	WORD $0x4eae9e0e // mul v14.4s, v16.4s, v14.4s
+	WORD $0x4eb79e17 // mul v23.4s, v16.4s, v23.4s
+	WORD $0x4f3004d9 // sshr v25.4s, v6.4s, #16
+	WORD $0x4f30059a // sshr v26.4s, v12.4s, #16
+	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
+	WORD $0x4eba86f7 // add v23.4s, v23.4s, v26.4s
+	FMOVQ 112(R1), F25
+	WORD $0x4eae872e // add v14.4s, v25.4s, v14.4s
+	WORD $0x4eb78739 // add v25.4s, v25.4s, v23.4s
+	FMOVQ 272(R4), F23
+	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 336(R4), F26
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	FMOVQ 400(R1), F23
+	WORD $0x6eb76dda // umin v26.4s, v14.4s, v23.4s
+	WORD $0x6eb76f3b // umin v27.4s, v25.4s, v23.4s
+	VMOV V26.S[0], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
-	VMOV V14.S[1], R6
+	VMOV V26.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V14.S[2], R6
+	VMOV V26.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
-	VMOV V14.S[3], R6
+	VMOV V26.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	VMOV V24.S[0], R6
+	VMOV V27.S[0], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
-	VMOV V24.S[1], R6
+	VMOV V27.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
+	VMOV V27.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
-	VMOV V24.S[3], R6
+	VMOV V27.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bc7 // uzp2 v7.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc4 // uzp2 v4.4s, v30.4s, v31.4s
+	FMOVQ 256(R4), F27
+	WORD $0x4ebb85c1 // add v1.4s, v14.4s, v27.4s
+	WORD $0x4ebb8729 // add v9.4s, v25.4s, v27.4s
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
 	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x6ea46ea7 // umin v7.4s, v21.4s, v4.4s
-	WORD $0x6ea46da4 // umin v4.4s, v13.4s, v4.4s
-	VMOV V7.S[0], R6
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x4eae8604 // add v4.4s, v16.4s, v14.4s
+	WORD $0x4eb9861d // add v29.4s, v16.4s, v25.4s
+	WORD $0x6ea46ee5 // umin v5.4s, v23.4s, v4.4s
+	WORD $0x6ebd6ef7 // umin v23.4s, v23.4s, v29.4s
+	VMOV V5.S[0], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
-	VMOV V7.S[1], R6
+	VMOV V5.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V7.S[2], R6
+	VMOV V5.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
-	VMOV V7.S[3], R6
+	VMOV V5.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	VMOV V4.S[0], R6
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	VMOV V23.S[0], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
-	VMOV V4.S[1], R6
+	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V4.S[2], R6
+	VMOV V23.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
-	VMOV V4.S[3], R6
+	VMOV V23.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
-	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-join10:
-	FMOVQ 352(R1), F4
-	WORD $0x6ea41f9b // bit v27.16b, v28.16b, v4.16b
-	WORD $0x6e791dc4 // bsl v4.16b, v14.16b, v25.16b
-	FMOVQ 384(R1), F7
-	WORD $0x6ea76d8e // umin v14.4s, v12.4s, v7.4s
-	WORD $0x6ea76e78 // umin v24.4s, v19.4s, v7.4s
-	VMOV V14.S[0], R6
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
+	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x6e32df85 // fmul v5.4s, v28.4s, v18.4s
+	WORD $0x6e32df50 // fmul v16.4s, v26.4s, v18.4s
+	FMOVQ 416(R1), F19
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	FMOVQ 448(R4), F23
+	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
+	FMOVQ F26, 3536(R1)
+	WORD $0x6eb086fa // sub v26.4s, v23.4s, v16.4s
+	FMOVQ F28, 3552(R1)
+	WORD $0x6e3bdcbc // fmul v28.4s, v5.4s, v27.4s
+	WORD $0x6e3ade17 // fmul v23.4s, v16.4s, v26.4s
+	FMOVQ F9, 3568(R1)
+	FMOVQ 384(R4), F9
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x6e3bdcb7 // fmul v23.4s, v5.4s, v27.4s
+	WORD $0x6e3ade1c // fmul v28.4s, v16.4s, v26.4s
+	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	MOVWU 432(R1), R6
+	CBZ R6, skip11
+	FMOVQ 448(R1), F5
+	WORD $0x6ea56dd0 // umin v16.4s, v14.4s, v5.4s
+	WORD $0x6ea56f37 // umin v23.4s, v25.4s, v5.4s
+	VMOV V16.S[0], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
-	VMOV V14.S[1], R6
+	VMOV V16.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V14.S[2], R6
+	VMOV V16.S[2], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
-	VMOV V14.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6ea76eb8 // umin v24.4s, v21.4s, v7.4s
-	WORD $0x6ea76da7 // umin v7.4s, v13.4s, v7.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
+	VMOV V16.S[3], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	VMOV V7.S[0], R6
+	FMOVQ F1, 3584(R1)
+	VMOV V23.S[0], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
-	VMOV V7.S[1], R6
+	VMOV V23.S[1], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V7.S[2], R6
+	VMOV V23.S[2], R6
 	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
-	VMOV V7.S[3], R6
+	VMOV V23.S[3], R6
 	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc1 // uzp2 v1.4s, v30.4s, v31.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x6ea56c81 // umin v1.4s, v4.4s, v5.4s
+	WORD $0x6ea56fa5 // umin v5.4s, v29.4s, v5.4s
+	VMOV V1.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F30
+	VMOV V1.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V1.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F31
+	VMOV V1.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F30
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVD (R6), F31
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc1 // uzp1 v1.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+join12:
+	FMOVQ 432(R1), F1
+	WORD $0x6ea11f5b // bit v27.16b, v26.16b, v1.16b
+	WORD $0x6e731e01 // bsl v1.16b, v16.16b, v19.16b
+	WORD $0x6eae6c65 // umin v5.4s, v3.4s, v14.4s
+	WORD $0x6eb96c70 // umin v16.4s, v3.4s, v25.4s
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6ea46c70 // umin v16.4s, v3.4s, v4.4s
+	WORD $0x6ebd6c63 // umin v3.4s, v3.4s, v29.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	VMOV V3.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V3.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V3.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V3.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 464(R1), F3
+	WORD $0x6ea36dd0 // umin v16.4s, v14.4s, v3.4s
+	WORD $0x6ea36f33 // umin v19.4s, v25.4s, v3.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6ea36c93 // umin v19.4s, v4.4s, v3.4s
+	WORD $0x6ea36fa3 // umin v3.4s, v29.4s, v3.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	FMOVQ F29, 3600(R1)
+	VMOV V3.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F30
+	VMOV V3.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V3.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVD (R6), F31
+	VMOV V3.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
 	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
 	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 400(R1), F7
-	WORD $0x6ea76d98 // umin v24.4s, v12.4s, v7.4s
-	WORD $0x6ea76e7a // umin v26.4s, v19.4s, v7.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	FMOVQ F20, 1232(R1)
-	VMOV V26.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F30
-	VMOV V26.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V26.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F31
-	VMOV V26.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x6ea76eb5 // umin v21.4s, v21.4s, v7.4s
-	WORD $0x6ea76dad // umin v13.4s, v13.4s, v7.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F30
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F31
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F30
-	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVD (R6), F31
-	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 416(R1), F7
-	WORD $0x6e27df2d // fmul v13.4s, v25.4s, v7.4s
-	WORD $0x6e27ddd4 // fmul v20.4s, v14.4s, v7.4s
-	WORD $0x6eade475 // fcmgt v21.4s, v3.4s, v13.4s
-	WORD $0x6eb4e47a // fcmgt v26.4s, v3.4s, v20.4s
-	WORD $0x6e631db5 // bsl v21.16b, v13.16b, v3.16b
-	WORD $0x6e631e9a // bsl v26.16b, v20.16b, v3.16b
-	WORD $0x6e27df8d // fmul v13.4s, v28.4s, v7.4s
-	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
-	WORD $0x6eade474 // fcmgt v20.4s, v3.4s, v13.4s
-	WORD $0x6ea7e47d // fcmgt v29.4s, v3.4s, v7.4s
-	WORD $0x6e631db4 // bsl v20.16b, v13.16b, v3.16b
-	WORD $0x6e631cfd // bsl v29.16b, v7.16b, v3.16b
-	FMOVQ 432(R1), F7
-	WORD $0x6e27df6d // fmul v13.4s, v27.4s, v7.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	FMOVQ F23, 1248(R1)
-	FMOVQ 448(R1), F23
-	FMOVQ F24, 1264(R1)
-	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
-	FMOVQ F28, 1280(R1)
-	WORD $0x6eaee6fc // fcmgt v28.4s, v23.4s, v14.4s
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
-	WORD $0x6e771ddc // bsl v28.16b, v14.16b, v23.16b
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 464(R1), F1
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e32dce3 // fmul v3.4s, v7.4s, v18.4s
+	WORD $0x6e25dcf3 // fmul v19.4s, v7.4s, v5.4s
+	WORD $0x6ea3e41a // fcmgt v26.4s, v0.4s, v3.4s
+	WORD $0x6eb3e41c // fcmgt v28.4s, v0.4s, v19.4s
+	WORD $0x6e601c7a // bsl v26.16b, v3.16b, v0.16b
+	WORD $0x6e601e7c // bsl v28.16b, v19.16b, v0.16b
+	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
+	FMOVQ F23, 3616(R1)
+	WORD $0x6e30dcf7 // fmul v23.4s, v7.4s, v16.4s
+	FMOVQ F16, 3632(R1)
+	WORD $0x6ebde410 // fcmgt v16.4s, v0.4s, v29.4s
+	FMOVQ F19, 3648(R1)
+	WORD $0x6eb7e413 // fcmgt v19.4s, v0.4s, v23.4s
+	WORD $0x6e601fb0 // bsl v16.16b, v29.16b, v0.16b
+	WORD $0x6e601ef3 // bsl v19.16b, v23.16b, v0.16b
+	FMOVQ 480(R1), F23
+	WORD $0x6e37df7d // fmul v29.4s, v27.4s, v23.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	FMOVQ F3, 3664(R1)
+	FMOVQ 496(R1), F3
+	WORD $0x6eb2e467 // fcmgt v7.4s, v3.4s, v18.4s
+	FMOVQ F4, 3680(R1)
+	WORD $0x6ea5e464 // fcmgt v4.4s, v3.4s, v5.4s
+	WORD $0x6e631e47 // bsl v7.16b, v18.16b, v3.16b
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e27df47 // fmul v7.4s, v26.4s, v7.4s
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	FMOVQ 512(R1), F2
+	WORD $0x6e22df64 // fmul v4.4s, v27.4s, v2.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 480(R1), F1
-	WORD $0x4ea18587 // add v7.4s, v12.4s, v1.4s
-	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
-	FMOVQ 496(R1), F8
-	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	WORD $0x6ea86c21 // umin v1.4s, v1.4s, v8.4s
-	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F13
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F14
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F15
-	VMOV V7.S[3], R6
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 528(R1), F7
+	WORD $0x4ea785ca // add v10.4s, v14.4s, v7.4s
+	WORD $0x4ea78727 // add v7.4s, v25.4s, v7.4s
+	FMOVQ 544(R1), F13
+	WORD $0x6ead6d4a // umin v10.4s, v10.4s, v13.4s
+	WORD $0x6ead6ce7 // umin v7.4s, v7.4s, v13.4s
+	VMOV V10.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F16
-	WORD $0x4e8e39be // zip1 v30.4s, v13.4s, v14.4s
-	WORD $0x4e8e79bf // zip2 v31.4s, v13.4s, v14.4s
-	WORD $0x4e9039ed // zip1 v13.4s, v15.4s, v16.4s
-	WORD $0x4e9079ee // zip2 v14.4s, v15.4s, v16.4s
-	WORD $0x4ece7bf0 // zip2 v16.2d, v31.2d, v14.2d
-	WORD $0x4ece3bef // zip1 v15.2d, v31.2d, v14.2d
-	WORD $0x4ecd7bce // zip2 v14.2d, v30.2d, v13.2d
-	WORD $0x4ecd3bcd // zip1 v13.2d, v30.2d, v13.2d
-	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F7
-	VMOV V1.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F17
-	VMOV V1.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F20
-	VMOV V1.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F21
-	WORD $0x4e9138fe // zip1 v30.4s, v7.4s, v17.4s
-	WORD $0x4e9178ff // zip2 v31.4s, v7.4s, v17.4s
-	WORD $0x4e953a87 // zip1 v7.4s, v20.4s, v21.4s
-	WORD $0x4e957a91 // zip2 v17.4s, v20.4s, v21.4s
-	WORD $0x4ed17bf5 // zip2 v21.2d, v31.2d, v17.2d
-	WORD $0x4ed13bf4 // zip1 v20.2d, v31.2d, v17.2d
-	WORD $0x4ec77bd1 // zip2 v17.2d, v30.2d, v7.2d
-	WORD $0x4ec73bc7 // zip1 v7.2d, v30.2d, v7.2d
-	WORD $0x4eaed5a1 // fsub v1.4s, v13.4s, v14.4s
-	WORD $0x4eb1d4f6 // fsub v22.4s, v7.4s, v17.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x4eaed617 // fsub v23.4s, v16.4s, v14.4s
-	WORD $0x4eb1d6b8 // fsub v24.4s, v21.4s, v17.4s
-	WORD $0x4ea1d6f9 // fsub v25.4s, v23.4s, v1.4s
-	WORD $0x4eb6d71a // fsub v26.4s, v24.4s, v22.4s
-	FMOVQ 368(R4), F28
-	WORD $0x6e3cddfd // fmul v29.4s, v15.4s, v28.4s
-	WORD $0x6e3cde83 // fmul v3.4s, v20.4s, v28.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
-	WORD $0x6e20dedd // fmul v29.4s, v22.4s, v0.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e32dde3 // fmul v3.4s, v15.4s, v18.4s
-	WORD $0x6e32de9d // fmul v29.4s, v20.4s, v18.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	FMOVQ 416(R4), F3
-	WORD $0x6e23dcd7 // fmul v23.4s, v6.4s, v3.4s
-	WORD $0x6e23dcb8 // fmul v24.4s, v5.4s, v3.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 128(R4), F1
-	WORD $0x4ea1858f // add v15.4s, v12.4s, v1.4s
-	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
-	WORD $0x6eaf6d0f // umin v15.4s, v8.4s, v15.4s
-	WORD $0x6ea16d01 // umin v1.4s, v8.4s, v1.4s
-	VMOV V15.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F20
-	VMOV V15.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F22
-	VMOV V15.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F25
-	VMOV V15.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F26
-	WORD $0x4e963a9e // zip1 v30.4s, v20.4s, v22.4s
-	WORD $0x4e967a9f // zip2 v31.4s, v20.4s, v22.4s
-	WORD $0x4e9a3b34 // zip1 v20.4s, v25.4s, v26.4s
-	WORD $0x4e9a7b36 // zip2 v22.4s, v25.4s, v26.4s
-	WORD $0x4ed67bfa // zip2 v26.2d, v31.2d, v22.2d
-	WORD $0x4ed63bf9 // zip1 v25.2d, v31.2d, v22.2d
-	WORD $0x4ed47bd6 // zip2 v22.2d, v30.2d, v20.2d
-	WORD $0x4ed43bd4 // zip1 v20.2d, v30.2d, v20.2d
-	FMOVQ F4, 1296(R1)
-	VMOV V1.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F15
-	VMOV V1.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F29
-	VMOV V1.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F3
-	VMOV V1.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F4
-	WORD $0x4e9d39fe // zip1 v30.4s, v15.4s, v29.4s
-	WORD $0x4e9d79ff // zip2 v31.4s, v15.4s, v29.4s
-	WORD $0x4e84386f // zip1 v15.4s, v3.4s, v4.4s
-	WORD $0x4e84787d // zip2 v29.4s, v3.4s, v4.4s
-	WORD $0x4edd7be4 // zip2 v4.2d, v31.2d, v29.2d
-	WORD $0x4edd3be3 // zip1 v3.2d, v31.2d, v29.2d
-	WORD $0x4ecf7bdd // zip2 v29.2d, v30.2d, v15.2d
-	WORD $0x4ecf3bcf // zip1 v15.2d, v30.2d, v15.2d
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x4eb6d721 // fsub v1.4s, v25.4s, v22.4s
-	FMOVQ F27, 1312(R1)
-	WORD $0x4ebdd47b // fsub v27.4s, v3.4s, v29.4s
-	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	FMOVQ F9, 1328(R1)
-	WORD $0x4eb4d749 // fsub v9.4s, v26.4s, v20.4s
-	FMOVQ F2, 1344(R1)
-	WORD $0x4eafd482 // fsub v2.4s, v4.4s, v15.4s
-	FMOVQ F17, 1360(R1)
-	WORD $0x6e3cdc31 // fmul v17.4s, v1.4s, v28.4s
-	FMOVQ F14, 1376(R1)
-	WORD $0x6e3cdf6e // fmul v14.4s, v27.4s, v28.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x6e20de8e // fmul v14.4s, v20.4s, v0.4s
-	WORD $0x6e20ddf1 // fmul v17.4s, v15.4s, v0.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e32dc2e // fmul v14.4s, v1.4s, v18.4s
-	WORD $0x6e32df71 // fmul v17.4s, v27.4s, v18.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
-	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	FMOVQ 512(R1), F2
-	WORD $0x4ea28584 // add v4.4s, v12.4s, v2.4s
-	WORD $0x4ea28662 // add v2.4s, v19.4s, v2.4s
-	WORD $0x6ea46d04 // umin v4.4s, v8.4s, v4.4s
-	WORD $0x6ea26d02 // umin v2.4s, v8.4s, v2.4s
-	VMOV V4.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F9
-	VMOV V4.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F14
-	VMOV V4.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F15
-	VMOV V4.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F17
-	WORD $0x4e8e393e // zip1 v30.4s, v9.4s, v14.4s
-	WORD $0x4e8e793f // zip2 v31.4s, v9.4s, v14.4s
-	WORD $0x4e9139e9 // zip1 v9.4s, v15.4s, v17.4s
-	WORD $0x4e9179ee // zip2 v14.4s, v15.4s, v17.4s
-	WORD $0x4ece7bf1 // zip2 v17.2d, v31.2d, v14.2d
-	WORD $0x4ece3bef // zip1 v15.2d, v31.2d, v14.2d
-	WORD $0x4ec97bce // zip2 v14.2d, v30.2d, v9.2d
-	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
-	FMOVQ F27, 1392(R1)
-	VMOV V2.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F4
-	VMOV V2.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F20
-	VMOV V2.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F26
-	VMOV V2.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F27
-	WORD $0x4e94389e // zip1 v30.4s, v4.4s, v20.4s
-	WORD $0x4e94789f // zip2 v31.4s, v4.4s, v20.4s
-	WORD $0x4e9b3b44 // zip1 v4.4s, v26.4s, v27.4s
-	WORD $0x4e9b7b54 // zip2 v20.4s, v26.4s, v27.4s
-	WORD $0x4ed47bfb // zip2 v27.2d, v31.2d, v20.2d
-	WORD $0x4ed43bfa // zip1 v26.2d, v31.2d, v20.2d
-	WORD $0x4ec47bd4 // zip2 v20.2d, v30.2d, v4.2d
-	WORD $0x4ec43bc4 // zip1 v4.2d, v30.2d, v4.2d
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x4eaed5e2 // fsub v2.4s, v15.4s, v14.4s
-	FMOVQ F1, 1408(R1)
-	WORD $0x4eb4d741 // fsub v1.4s, v26.4s, v20.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	FMOVQ F11, 1424(R1)
-	WORD $0x4ea9d62b // fsub v11.4s, v17.4s, v9.4s
-	FMOVQ F10, 1440(R1)
-	WORD $0x4ea4d76a // fsub v10.4s, v27.4s, v4.4s
-	FMOVQ F3, 1456(R1)
-	WORD $0x6e3cdc43 // fmul v3.4s, v2.4s, v28.4s
-	FMOVQ F21, 1472(R1)
-	WORD $0x6e3cdc35 // fmul v21.4s, v1.4s, v28.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e20dd23 // fmul v3.4s, v9.4s, v0.4s
-	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e32dc43 // fmul v3.4s, v2.4s, v18.4s
-	WORD $0x6e32dc35 // fmul v21.4s, v1.4s, v18.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
-	FMOVQ 528(R1), F3
-	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
-	WORD $0x4ea38673 // add v19.4s, v19.4s, v3.4s
-	WORD $0x6eac6d0c // umin v12.4s, v8.4s, v12.4s
-	WORD $0x6eb36d08 // umin v8.4s, v8.4s, v19.4s
-	VMOV V12.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F3
-	VMOV V12.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F4
-	VMOV V12.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F9
-	VMOV V12.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F10
-	WORD $0x4e84387e // zip1 v30.4s, v3.4s, v4.4s
-	WORD $0x4e84787f // zip2 v31.4s, v3.4s, v4.4s
-	WORD $0x4e8a3923 // zip1 v3.4s, v9.4s, v10.4s
-	WORD $0x4e8a7924 // zip2 v4.4s, v9.4s, v10.4s
-	WORD $0x4ec47bea // zip2 v10.2d, v31.2d, v4.2d
-	WORD $0x4ec43be9 // zip1 v9.2d, v31.2d, v4.2d
-	WORD $0x4ec37bc4 // zip2 v4.2d, v30.2d, v3.2d
-	WORD $0x4ec33bc3 // zip1 v3.2d, v30.2d, v3.2d
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F11
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F12
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	FMOVQ (R6), F17
-	VMOV V8.S[3], R6
+	VMOV V10.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F19
-	WORD $0x4e8c397e // zip1 v30.4s, v11.4s, v12.4s
-	WORD $0x4e8c797f // zip2 v31.4s, v11.4s, v12.4s
-	WORD $0x4e933a2b // zip1 v11.4s, v17.4s, v19.4s
-	WORD $0x4e937a2c // zip2 v12.4s, v17.4s, v19.4s
-	WORD $0x4ecc7bf3 // zip2 v19.2d, v31.2d, v12.2d
-	WORD $0x4ecc3bf1 // zip1 v17.2d, v31.2d, v12.2d
-	WORD $0x4ecb7bcc // zip2 v12.2d, v30.2d, v11.2d
-	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
-	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
-	WORD $0x4eacd575 // fsub v21.4s, v11.4s, v12.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	WORD $0x4ea4d55b // fsub v27.4s, v10.4s, v4.4s
-	FMOVQ F1, 1488(R1)
-	WORD $0x4eacd661 // fsub v1.4s, v19.4s, v12.4s
-	FMOVQ F2, 1504(R1)
-	WORD $0x4ea8d762 // fsub v2.4s, v27.4s, v8.4s
-	FMOVQ F11, 1520(R1)
-	WORD $0x4eb5d42b // fsub v11.4s, v1.4s, v21.4s
-	FMOVQ F3, 1536(R1)
-	WORD $0x6e3cdd23 // fmul v3.4s, v9.4s, v28.4s
-	FMOVQ F20, 1552(R1)
-	WORD $0x6e3cde34 // fmul v20.4s, v17.4s, v28.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F22
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F23
+	WORD $0x4e933a1e // zip1 v30.4s, v16.4s, v19.4s
+	WORD $0x4e937a1f // zip2 v31.4s, v16.4s, v19.4s
+	WORD $0x4e973ad0 // zip1 v16.4s, v22.4s, v23.4s
+	WORD $0x4e977ad3 // zip2 v19.4s, v22.4s, v23.4s
+	WORD $0x4ed37bf7 // zip2 v23.2d, v31.2d, v19.2d
+	WORD $0x4ed33bf6 // zip1 v22.2d, v31.2d, v19.2d
+	WORD $0x4ed07bd3 // zip2 v19.2d, v30.2d, v16.2d
+	WORD $0x4ed03bd0 // zip1 v16.2d, v30.2d, v16.2d
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F10
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F26
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F28
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F29
+	WORD $0x4e9a395e // zip1 v30.4s, v10.4s, v26.4s
+	WORD $0x4e9a795f // zip2 v31.4s, v10.4s, v26.4s
+	WORD $0x4e9d3b8a // zip1 v10.4s, v28.4s, v29.4s
+	WORD $0x4e9d7b9a // zip2 v26.4s, v28.4s, v29.4s
+	WORD $0x4eda7bfd // zip2 v29.2d, v31.2d, v26.2d
+	WORD $0x4eda3bfc // zip1 v28.2d, v31.2d, v26.2d
+	WORD $0x4eca7bda // zip2 v26.2d, v30.2d, v10.2d
+	WORD $0x4eca3bca // zip1 v10.2d, v30.2d, v10.2d
+	WORD $0x4eb3d607 // fsub v7.4s, v16.4s, v19.4s
+	WORD $0x4ebad543 // fsub v3.4s, v10.4s, v26.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	FMOVQ F11, 3696(R1)
+	WORD $0x4eb3d6eb // fsub v11.4s, v23.4s, v19.4s
+	FMOVQ F8, 3712(R1)
+	WORD $0x4ebad7a8 // fsub v8.4s, v29.4s, v26.4s
+	FMOVQ F2, 3728(R1)
+	WORD $0x4ea7d562 // fsub v2.4s, v11.4s, v7.4s
+	FMOVQ F4, 3744(R1)
+	WORD $0x4ea3d504 // fsub v4.4s, v8.4s, v3.4s
+	FMOVQ F1, 3760(R1)
+	WORD $0x6e34dec1 // fmul v1.4s, v22.4s, v20.4s
+	FMOVQ F27, 3776(R1)
+	WORD $0x6e34df9b // fmul v27.4s, v28.4s, v20.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
-	WORD $0x6e20deb4 // fmul v20.4s, v21.4s, v0.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
-	WORD $0x6e32de34 // fmul v20.4s, v17.4s, v18.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x6e29dce1 // fmul v1.4s, v7.4s, v9.4s
+	WORD $0x6e29dc7b // fmul v27.4s, v3.4s, v9.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ 400(R4), F1
+	WORD $0x6e21dedb // fmul v27.4s, v22.4s, v1.4s
+	WORD $0x6e21df80 // fmul v0.4s, v28.4s, v1.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	FMOVQ 416(R4), F0
+	WORD $0x6e20dcc8 // fmul v8.4s, v6.4s, v0.4s
+	WORD $0x6e20dd8b // fmul v11.4s, v12.4s, v0.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x4e27d747 // fadd v7.4s, v26.4s, v7.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x4eafd6c1 // fsub v1.4s, v22.4s, v15.4s
-	WORD $0x4ebad7a2 // fsub v2.4s, v29.4s, v26.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 128(R4), F2
+	WORD $0x4ea285c3 // add v3.4s, v14.4s, v2.4s
+	WORD $0x4ea28722 // add v2.4s, v25.4s, v2.4s
+	WORD $0x6ea36da3 // umin v3.4s, v13.4s, v3.4s
+	WORD $0x6ea26da2 // umin v2.4s, v13.4s, v2.4s
+	VMOV V3.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F4
+	VMOV V3.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F7
+	VMOV V3.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F22
+	VMOV V3.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F27
+	WORD $0x4e87389e // zip1 v30.4s, v4.4s, v7.4s
+	WORD $0x4e87789f // zip2 v31.4s, v4.4s, v7.4s
+	WORD $0x4e9b3ac4 // zip1 v4.4s, v22.4s, v27.4s
+	WORD $0x4e9b7ac7 // zip2 v7.4s, v22.4s, v27.4s
+	WORD $0x4ec77bfb // zip2 v27.2d, v31.2d, v7.2d
+	WORD $0x4ec73bf6 // zip1 v22.2d, v31.2d, v7.2d
+	WORD $0x4ec47bc7 // zip2 v7.2d, v30.2d, v4.2d
+	WORD $0x4ec43bc4 // zip1 v4.2d, v30.2d, v4.2d
+	FMOVQ F5, 3792(R1)
+	VMOV V2.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F3
+	VMOV V2.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F28
+	VMOV V2.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F0
+	VMOV V2.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F5
+	WORD $0x4e9c387e // zip1 v30.4s, v3.4s, v28.4s
+	WORD $0x4e9c787f // zip2 v31.4s, v3.4s, v28.4s
+	WORD $0x4e853803 // zip1 v3.4s, v0.4s, v5.4s
+	WORD $0x4e85781c // zip2 v28.4s, v0.4s, v5.4s
+	WORD $0x4edc7be5 // zip2 v5.2d, v31.2d, v28.2d
+	WORD $0x4edc3be0 // zip1 v0.2d, v31.2d, v28.2d
+	WORD $0x4ec37bdc // zip2 v28.2d, v30.2d, v3.2d
+	WORD $0x4ec33bc3 // zip1 v3.2d, v30.2d, v3.2d
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x4ea7d6c2 // fsub v2.4s, v22.4s, v7.4s
+	FMOVQ F18, 3808(R1)
+	WORD $0x4ebcd412 // fsub v18.4s, v0.4s, v28.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	FMOVQ F15, 3824(R1)
+	WORD $0x4ea4d76f // fsub v15.4s, v27.4s, v4.4s
+	FMOVQ F17, 3840(R1)
+	WORD $0x4ea3d4b1 // fsub v17.4s, v5.4s, v3.4s
+	FMOVQ F26, 3856(R1)
+	WORD $0x6e34dc5a // fmul v26.4s, v2.4s, v20.4s
+	FMOVQ F19, 3872(R1)
+	WORD $0x6e34de53 // fmul v19.4s, v18.4s, v20.4s
+	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6e29dc93 // fmul v19.4s, v4.4s, v9.4s
+	WORD $0x6e29dc7a // fmul v26.4s, v3.4s, v9.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x6e21dc53 // fmul v19.4s, v2.4s, v1.4s
+	WORD $0x6e21de5a // fmul v26.4s, v18.4s, v1.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	FMOVQ 560(R1), F3
+	WORD $0x4ea385c4 // add v4.4s, v14.4s, v3.4s
+	WORD $0x4ea38725 // add v5.4s, v25.4s, v3.4s
+	WORD $0x6ea46daf // umin v15.4s, v13.4s, v4.4s
+	WORD $0x6ea56db1 // umin v17.4s, v13.4s, v5.4s
+	VMOV V15.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F19
+	VMOV V15.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F26
+	VMOV V15.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F27
+	VMOV V15.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F3
+	WORD $0x4e9a3a7e // zip1 v30.4s, v19.4s, v26.4s
+	WORD $0x4e9a7a7f // zip2 v31.4s, v19.4s, v26.4s
+	WORD $0x4e833b73 // zip1 v19.4s, v27.4s, v3.4s
+	WORD $0x4e837b7a // zip2 v26.4s, v27.4s, v3.4s
+	WORD $0x4eda7be3 // zip2 v3.2d, v31.2d, v26.2d
+	WORD $0x4eda3bfb // zip1 v27.2d, v31.2d, v26.2d
+	WORD $0x4ed37bda // zip2 v26.2d, v30.2d, v19.2d
+	WORD $0x4ed33bd3 // zip1 v19.2d, v30.2d, v19.2d
+	FMOVQ F5, 3888(R1)
+	FMOVQ F4, 3904(R1)
+	FMOVQ F18, 3920(R1)
+	VMOV V17.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F15
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F5
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F4
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F18
+	WORD $0x4e8539fe // zip1 v30.4s, v15.4s, v5.4s
+	WORD $0x4e8579ff // zip2 v31.4s, v15.4s, v5.4s
+	WORD $0x4e92388f // zip1 v15.4s, v4.4s, v18.4s
+	WORD $0x4e927885 // zip2 v5.4s, v4.4s, v18.4s
+	WORD $0x4ec57bf2 // zip2 v18.2d, v31.2d, v5.2d
+	WORD $0x4ec53be4 // zip1 v4.2d, v31.2d, v5.2d
+	WORD $0x4ecf7bc5 // zip2 v5.2d, v30.2d, v15.2d
+	WORD $0x4ecf3bcf // zip1 v15.2d, v30.2d, v15.2d
 	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x4ebad771 // fsub v17.4s, v27.4s, v26.4s
+	FMOVQ F2, 3936(R1)
+	WORD $0x4ea5d482 // fsub v2.4s, v4.4s, v5.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	FMOVQ F21, 3952(R1)
+	WORD $0x4eb3d475 // fsub v21.4s, v3.4s, v19.4s
+	FMOVQ F24, 3968(R1)
+	WORD $0x4eafd658 // fsub v24.4s, v18.4s, v15.4s
+	FMOVQ F0, 3984(R1)
+	WORD $0x6e34de20 // fmul v0.4s, v17.4s, v20.4s
+	FMOVQ F29, 4000(R1)
+	WORD $0x6e34dc5d // fmul v29.4s, v2.4s, v20.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e29de60 // fmul v0.4s, v19.4s, v9.4s
+	WORD $0x6e29ddfd // fmul v29.4s, v15.4s, v9.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e21de20 // fmul v0.4s, v17.4s, v1.4s
+	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 576(R1), F0
+	WORD $0x4ea085c3 // add v3.4s, v14.4s, v0.4s
+	WORD $0x4ea08720 // add v0.4s, v25.4s, v0.4s
+	WORD $0x6ea36da3 // umin v3.4s, v13.4s, v3.4s
+	WORD $0x6ea06dad // umin v13.4s, v13.4s, v0.4s
+	VMOV V3.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F0
+	VMOV V3.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F15
+	VMOV V3.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F18
+	VMOV V3.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F19
+	WORD $0x4e8f381e // zip1 v30.4s, v0.4s, v15.4s
+	WORD $0x4e8f781f // zip2 v31.4s, v0.4s, v15.4s
+	WORD $0x4e933a40 // zip1 v0.4s, v18.4s, v19.4s
+	WORD $0x4e937a4f // zip2 v15.4s, v18.4s, v19.4s
+	WORD $0x4ecf7bf3 // zip2 v19.2d, v31.2d, v15.2d
+	WORD $0x4ecf3bf2 // zip1 v18.2d, v31.2d, v15.2d
+	WORD $0x4ec07bcf // zip2 v15.2d, v30.2d, v0.2d
+	WORD $0x4ec03bc0 // zip1 v0.2d, v30.2d, v0.2d
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F3
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F21
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F24
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVQ (R6), F29
+	WORD $0x4e95387e // zip1 v30.4s, v3.4s, v21.4s
+	WORD $0x4e95787f // zip2 v31.4s, v3.4s, v21.4s
+	WORD $0x4e9d3b03 // zip1 v3.4s, v24.4s, v29.4s
+	WORD $0x4e9d7b15 // zip2 v21.4s, v24.4s, v29.4s
+	WORD $0x4ed57bfd // zip2 v29.2d, v31.2d, v21.2d
+	WORD $0x4ed53bf8 // zip1 v24.2d, v31.2d, v21.2d
+	WORD $0x4ec37bd5 // zip2 v21.2d, v30.2d, v3.2d
+	WORD $0x4ec33bc3 // zip1 v3.2d, v30.2d, v3.2d
+	WORD $0x4eafd40d // fsub v13.4s, v0.4s, v15.4s
+	FMOVQ F25, 4016(R1)
+	WORD $0x4eb5d479 // fsub v25.4s, v3.4s, v21.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	FMOVQ F14, 4032(R1)
+	WORD $0x4eafd66e // fsub v14.4s, v19.4s, v15.4s
+	FMOVQ F2, 4048(R1)
+	WORD $0x4eb5d7a2 // fsub v2.4s, v29.4s, v21.4s
+	FMOVQ F17, 4064(R1)
+	WORD $0x4eadd5d1 // fsub v17.4s, v14.4s, v13.4s
+	FMOVQ F3, 4080(R1)
+	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
+	FMOVQ F0, 4096(R1)
+	WORD $0x6e34de40 // fmul v0.4s, v18.4s, v20.4s
+	FMOVQ F5, 4112(R1)
+	WORD $0x6e34df05 // fmul v5.4s, v24.4s, v20.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
+	WORD $0x6e29df25 // fmul v5.4s, v25.4s, v9.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e21de40 // fmul v0.4s, v18.4s, v1.4s
+	WORD $0x6e21df05 // fmul v5.4s, v24.4s, v1.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x4e30d770 // fadd v16.4s, v27.4s, v16.4s
+	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x4ebbd4e0 // fsub v0.4s, v7.4s, v27.4s
+	WORD $0x4ea4d782 // fsub v2.4s, v28.4s, v4.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	FMOVQ 1472(R1), F1
-	FMOVQ 1456(R1), F2
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
-	FMOVQ 1552(R1), F3
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4eaed728 // fsub v8.4s, v25.4s, v14.4s
-	WORD $0x4ea3d449 // fsub v9.4s, v2.4s, v3.4s
-	FMOVQ 1536(R1), F10
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	FMOVQ 1520(R1), F8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVQ 4000(R1), F0
+	FMOVQ 3984(R1), F2
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	FMOVQ 4112(R1), F3
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ebad6c5 // fsub v5.4s, v22.4s, v26.4s
+	WORD $0x4ea3d448 // fsub v8.4s, v2.4s, v3.4s
+	FMOVQ 4096(R1), F11
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 4080(R1), F5
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4eb6d4e5 // fsub v5.4s, v7.4s, v22.4s
+	WORD $0x4ea2d788 // fsub v8.4s, v28.4s, v2.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
 	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4eb9d6c8 // fsub v8.4s, v22.4s, v25.4s
-	WORD $0x4ea2d7a9 // fsub v9.4s, v29.4s, v2.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4e29d749 // fadd v9.4s, v26.4s, v9.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x6eb6e72a // fcmgt v10.4s, v25.4s, v22.4s
-	WORD $0x6ebde44b // fcmgt v11.4s, v2.4s, v29.4s
-	WORD $0x6e791eca // bsl v10.16b, v22.16b, v25.16b
-	WORD $0x6e621fab // bsl v11.16b, v29.16b, v2.16b
-	WORD $0x6eaee5f1 // fcmgt v17.4s, v15.4s, v14.4s
-	WORD $0x6ea3e753 // fcmgt v19.4s, v26.4s, v3.4s
-	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
-	WORD $0x6e7a1c73 // bsl v19.16b, v3.16b, v26.16b
-	WORD $0x6eaae634 // fcmgt v20.4s, v17.4s, v10.4s
-	WORD $0x6eabe675 // fcmgt v21.4s, v19.4s, v11.4s
-	WORD $0x6e711d54 // bsl v20.16b, v10.16b, v17.16b
-	WORD $0x6e731d75 // bsl v21.16b, v11.16b, v19.16b
-	WORD $0x6eb9e6ca // fcmgt v10.4s, v22.4s, v25.4s
-	WORD $0x6ea2e7ab // fcmgt v11.4s, v29.4s, v2.4s
-	WORD $0x6e791eca // bsl v10.16b, v22.16b, v25.16b
-	WORD $0x6e621fab // bsl v11.16b, v29.16b, v2.16b
-	WORD $0x6eafe5c2 // fcmgt v2.4s, v14.4s, v15.4s
-	WORD $0x6ebae471 // fcmgt v17.4s, v3.4s, v26.4s
-	WORD $0x6e6f1dc2 // bsl v2.16b, v14.16b, v15.16b
-	WORD $0x6e7a1c71 // bsl v17.16b, v3.16b, v26.16b
-	WORD $0x6ea2e543 // fcmgt v3.4s, v10.4s, v2.4s
-	WORD $0x6eb1e56e // fcmgt v14.4s, v11.4s, v17.4s
-	WORD $0x6e621d43 // bsl v3.16b, v10.16b, v2.16b
-	WORD $0x6e711d6e // bsl v14.16b, v11.16b, v17.16b
-	WORD $0x4eadd602 // fsub v2.4s, v16.4s, v13.4s
-	WORD $0x4ea7d42a // fsub v10.4s, v1.4s, v7.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 432(R4), F1
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 448(R4), F1
-	WORD $0x6ead842b // sub v11.4s, v1.4s, v13.4s
-	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
-	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
-	WORD $0x6e21dcf0 // fmul v16.4s, v7.4s, v1.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
-	WORD $0x6e21dcf0 // fmul v16.4s, v7.4s, v1.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6ea7e6cb // fcmgt v11.4s, v22.4s, v7.4s
+	WORD $0x6ebce44d // fcmgt v13.4s, v2.4s, v28.4s
+	WORD $0x6e761ceb // bsl v11.16b, v7.16b, v22.16b
+	WORD $0x6e621f8d // bsl v13.16b, v28.16b, v2.16b
+	WORD $0x6ebae76e // fcmgt v14.4s, v27.4s, v26.4s
+	WORD $0x6ea3e491 // fcmgt v17.4s, v4.4s, v3.4s
+	WORD $0x6e7b1f4e // bsl v14.16b, v26.16b, v27.16b
+	WORD $0x6e641c71 // bsl v17.16b, v3.16b, v4.16b
+	WORD $0x6eabe5d2 // fcmgt v18.4s, v14.4s, v11.4s
+	WORD $0x6eade633 // fcmgt v19.4s, v17.4s, v13.4s
+	WORD $0x6e6e1d72 // bsl v18.16b, v11.16b, v14.16b
+	WORD $0x6e711db3 // bsl v19.16b, v13.16b, v17.16b
+	WORD $0x6eb6e4eb // fcmgt v11.4s, v7.4s, v22.4s
+	WORD $0x6ea2e78d // fcmgt v13.4s, v28.4s, v2.4s
+	WORD $0x6e761ceb // bsl v11.16b, v7.16b, v22.16b
+	WORD $0x6e621f8d // bsl v13.16b, v28.16b, v2.16b
+	WORD $0x6ebbe742 // fcmgt v2.4s, v26.4s, v27.4s
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6e7b1f42 // bsl v2.16b, v26.16b, v27.16b
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6ea2e563 // fcmgt v3.4s, v11.4s, v2.4s
+	WORD $0x6ea7e5a4 // fcmgt v4.4s, v13.4s, v7.4s
+	WORD $0x6e621d63 // bsl v3.16b, v11.16b, v2.16b
+	WORD $0x6e671da4 // bsl v4.16b, v13.16b, v7.16b
+	WORD $0x4eb0d6e2 // fsub v2.4s, v23.4s, v16.4s
+	WORD $0x4eaad407 // fsub v7.4s, v0.4s, v10.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 432(R4), F0
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 448(R4), F0
+	WORD $0x6eb0840b // sub v11.4s, v0.4s, v16.4s
+	WORD $0x6eaa840d // sub v13.4s, v0.4s, v10.4s
+	WORD $0x6e2bde0e // fmul v14.4s, v16.4s, v11.4s
+	WORD $0x6e2ddd51 // fmul v17.4s, v10.4s, v13.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e2bde0e // fmul v14.4s, v16.4s, v11.4s
+	WORD $0x6e2ddd51 // fmul v17.4s, v10.4s, v13.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 1440(R1), F1
-	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
-	FMOVQ 1424(R1), F11
-	WORD $0x6ea5e56d // fcmgt v13.4s, v11.4s, v5.4s
-	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
-	WORD $0x6e6b1cad // bsl v13.16b, v5.16b, v11.16b
-	WORD $0x6e21dccf // fmul v15.4s, v6.4s, v1.4s
-	WORD $0x6e2bdcb0 // fmul v16.4s, v5.4s, v11.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 0(R4), F17
-	WORD $0x6ea2e633 // fcmgt v19.4s, v17.4s, v2.4s
-	WORD $0x6eaae636 // fcmgt v22.4s, v17.4s, v10.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 624(R4), F23
-	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x6eb1e4d7 // fcmgt v23.4s, v6.4s, v17.4s
-	WORD $0x6eb1e4b8 // fcmgt v24.4s, v5.4s, v17.4s
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 3968(R1), F10
+	WORD $0x6ea6e54b // fcmgt v11.4s, v10.4s, v6.4s
+	FMOVQ 3952(R1), F13
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x6e2adcd0 // fmul v16.4s, v6.4s, v10.4s
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	FMOVQ 0(R4), F22
+	WORD $0x6ea2e6d7 // fcmgt v23.4s, v22.4s, v2.4s
+	WORD $0x6ea7e6d8 // fcmgt v24.4s, v22.4s, v7.4s
+	WORD $0x4e2ad4d9 // fadd v25.4s, v6.4s, v10.4s
+	WORD $0x4e2dd59a // fadd v26.4s, v12.4s, v13.4s
+	FMOVQ 624(R4), F27
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6eb6e73c // fcmgt v28.4s, v25.4s, v22.4s
+	WORD $0x6eb6e75d // fcmgt v29.4s, v26.4s, v22.4s
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6e6b1e17 // bsl v23.16b, v16.16b, v11.16b
+	WORD $0x6e6e1e38 // bsl v24.16b, v17.16b, v14.16b
+	FMOVQ 3872(R1), F11
+	FMOVQ 3936(R1), F14
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	FMOVQ 3856(R1), F16
+	FMOVQ 3920(R1), F17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ 4064(R1), F25
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
+	FMOVQ 4048(R1), F26
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4eabd5fc // fsub v28.4s, v15.4s, v11.4s
+	WORD $0x4eb0d6bd // fsub v29.4s, v21.4s, v16.4s
+	FMOVQ F4, 4048(R1)
+	WORD $0x6e34df24 // fmul v4.4s, v25.4s, v20.4s
+	FMOVQ F3, 4064(R1)
+	WORD $0x6e34df43 // fmul v3.4s, v26.4s, v20.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x6e29dd63 // fmul v3.4s, v11.4s, v9.4s
+	WORD $0x6e29de04 // fmul v4.4s, v16.4s, v9.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e21df23 // fmul v3.4s, v25.4s, v1.4s
+	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
+	FMOVQ 416(R4), F3
+	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
+	WORD $0x6e23ddaf // fmul v15.4s, v13.4s, v3.4s
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	MOVWU 608(R1), R6
+	CBZ R6, skip13
+	MOVWU 624(R1), R6
+	CBZ R6, skip14
+	FMOVQ 4032(R1), F2
+	FMOVQ 640(R1), F4
+	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
+	FMOVQ 4016(R1), F7
+	WORD $0x6ea46ce8 // umin v8.4s, v7.4s, v4.4s
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F30
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F31
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcb // uzp1 v11.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bcf // uzp2 v15.4s, v30.4s, v31.4s
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F30
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F31
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd0 // uzp2 v16.4s, v30.4s, v31.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD $0x6e6d1e16 // bsl v22.16b, v16.16b, v13.16b
-	FMOVQ 1376(R1), F5
-	FMOVQ 1408(R1), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 1360(R1), F7
-	FMOVQ 1392(R1), F13
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	FMOVQ 1504(R1), F15
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	FMOVQ 1488(R1), F16
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4ea5d497 // fsub v23.4s, v4.4s, v5.4s
-	WORD $0x4ea7d598 // fsub v24.4s, v12.4s, v7.4s
-	WORD $0x6e3cddf9 // fmul v25.4s, v15.4s, v28.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x6e20dcb9 // fmul v25.4s, v5.4s, v0.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	WORD $0x6e32dde0 // fmul v0.4s, v15.4s, v18.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 416(R4), F0
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 3680(R1), F8
+	WORD $0x6ea46d0f // umin v15.4s, v8.4s, v4.4s
+	FMOVQ 3600(R1), F16
+	WORD $0x6ea46e04 // umin v4.4s, v16.4s, v4.4s
+	VMOV V15.S[0], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F30
+	VMOV V15.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V15.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F31
+	VMOV V15.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	VMOV V4.S[0], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F30
+	VMOV V4.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V4.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	FMOVD (R6), F31
+	VMOV V4.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
 	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 352(R1), F4
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6eb6e565 // fcmgt v5.4s, v11.4s, v22.4s
+	WORD $0x6eb6e48f // fcmgt v15.4s, v4.4s, v22.4s
+	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x6eabe765 // fcmgt v5.4s, v27.4s, v11.4s
+	WORD $0x6ea4e76f // fcmgt v15.4s, v27.4s, v4.4s
+	WORD $0x6e7b1d65 // bsl v5.16b, v11.16b, v27.16b
+	WORD $0x6e7b1c8f // bsl v15.16b, v4.16b, v27.16b
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 3840(R1), F5
+	WORD $0x6ea4e4af // fcmgt v15.4s, v5.4s, v4.4s
+	FMOVQ 3824(R1), F21
+	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
+	WORD $0x6e641caf // bsl v15.16b, v5.16b, v4.16b
+	WORD $0x6e6b1eb7 // bsl v23.16b, v21.16b, v11.16b
+join15:
+	FMOVQ 624(R1), F4
+	WORD $0x6ea41de5 // bit v5.16b, v15.16b, v4.16b
+	WORD $0x6e751ee4 // bsl v4.16b, v23.16b, v21.16b
+	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
+	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
+	FMOVQ 656(R1), F11
+	WORD $0x6eab6c4f // umin v15.4s, v2.4s, v11.4s
+	WORD $0x6eab6cf5 // umin v21.4s, v7.4s, v11.4s
+	VMOV V15.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V15.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V15.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V15.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6eab6d15 // umin v21.4s, v8.4s, v11.4s
+	WORD $0x6eab6e18 // umin v24.4s, v16.4s, v11.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4eb7d738 // fsub v24.4s, v25.4s, v23.4s
+	WORD $0x4eafd6ba // fsub v26.4s, v21.4s, v15.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	FMOVQ 256(R4), F24
+	WORD $0x6eb8845a // sub v26.4s, v2.4s, v24.4s
+	WORD $0x6eb884fc // sub v28.4s, v7.4s, v24.4s
+	WORD $0x6eba6d7d // umin v29.4s, v11.4s, v26.4s
+	WORD $0x6ebc6d78 // umin v24.4s, v11.4s, v28.4s
+	FMOVQ F19, 3824(R1)
+	VMOV V29.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V29.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V29.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V29.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc1 // uzp1 v1.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	FMOVQ F18, 3840(R1)
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	FMOVQ 80(R1), F18
+	WORD $0x4eba865a // add v26.4s, v18.4s, v26.4s
+	WORD $0x4ebc865c // add v28.4s, v18.4s, v28.4s
+	WORD $0x6eba6d7a // umin v26.4s, v11.4s, v26.4s
+	WORD $0x6ebc6d7c // umin v28.4s, v11.4s, v28.4s
+	VMOV V26.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V26.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V26.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V26.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	FMOVQ F17, 3920(R1)
+	VMOV V28.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V28.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V28.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V28.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
+	FMOVQ 3584(R1), F17
+	WORD $0x6eab6e33 // umin v19.4s, v17.4s, v11.4s
+	FMOVQ 3568(R1), F24
+	WORD $0x6eab6f1a // umin v26.4s, v24.4s, v11.4s
+	FMOVQ F14, 3936(R1)
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bce // uzp2 v14.4s, v30.4s, v31.4s
+	FMOVQ F4, 3856(R1)
+	VMOV V26.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V26.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V26.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V26.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc4 // uzp2 v4.4s, v30.4s, v31.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x4eb88658 // add v24.4s, v18.4s, v24.4s
+	WORD $0x6eb16d71 // umin v17.4s, v11.4s, v17.4s
+	WORD $0x6eb86d78 // umin v24.4s, v11.4s, v24.4s
+	VMOV V17.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc4 // uzp1 v4.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bce // uzp2 v14.4s, v30.4s, v31.4s
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4ebcd484 // fsub v4.4s, v4.4s, v28.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4ea1d784 // fsub v4.4s, v28.4s, v1.4s
+	WORD $0x4ebdd66e // fsub v14.4s, v19.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6eb28451 // sub v17.4s, v2.4s, v18.4s
+	WORD $0x6eb284f3 // sub v19.4s, v7.4s, v18.4s
+	WORD $0x6eb16d78 // umin v24.4s, v11.4s, v17.4s
+	WORD $0x6eb36d7a // umin v26.4s, v11.4s, v19.4s
+	FMOVQ F5, 3568(R1)
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bc5 // uzp2 v5.4s, v30.4s, v31.4s
+	VMOV V26.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V26.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V26.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V26.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
+	WORD $0x6eb16d71 // umin v17.4s, v11.4s, v17.4s
+	WORD $0x6eb36d73 // umin v19.4s, v11.4s, v19.4s
+	VMOV V17.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	WORD $0x4ea88648 // add v8.4s, v18.4s, v8.4s
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	WORD $0x6ea86d68 // umin v8.4s, v11.4s, v8.4s
+	WORD $0x6eb06d70 // umin v16.4s, v11.4s, v16.4s
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4ebcd725 // fsub v5.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6a8 // fsub v8.4s, v21.4s, v24.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	FMOVQ 672(R1), F16
+	WORD $0x6eb08451 // sub v17.4s, v2.4s, v16.4s
+	WORD $0x6eb084f3 // sub v19.4s, v7.4s, v16.4s
+	WORD $0x6eb16d75 // umin v21.4s, v11.4s, v17.4s
+	WORD $0x6eb36d76 // umin v22.4s, v11.4s, v19.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
+	WORD $0x6eb16d71 // umin v17.4s, v11.4s, v17.4s
+	WORD $0x6eb36d73 // umin v19.4s, v11.4s, v19.4s
+	VMOV V17.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4eb08451 // add v17.4s, v2.4s, v16.4s
+	WORD $0x4eb084f0 // add v16.4s, v7.4s, v16.4s
+	WORD $0x6eb16d73 // umin v19.4s, v11.4s, v17.4s
+	WORD $0x6eb06d74 // umin v20.4s, v11.4s, v16.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	WORD $0x6eb16d71 // umin v17.4s, v11.4s, v17.4s
+	WORD $0x6eb06d70 // umin v16.4s, v11.4s, v16.4s
+	VMOV V17.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ 560(R1), F16
+	WORD $0x6eb08442 // sub v2.4s, v2.4s, v16.4s
+	WORD $0x6eb084e7 // sub v7.4s, v7.4s, v16.4s
+	WORD $0x6ea26d70 // umin v16.4s, v11.4s, v2.4s
+	WORD $0x6ea76d71 // umin v17.4s, v11.4s, v7.4s
+	VMOV V16.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	VMOV V17.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4ea28642 // add v2.4s, v18.4s, v2.4s
+	WORD $0x4ea78647 // add v7.4s, v18.4s, v7.4s
+	WORD $0x6ea26d62 // umin v2.4s, v11.4s, v2.4s
+	WORD $0x6ea76d67 // umin v7.4s, v11.4s, v7.4s
+	VMOV V2.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V2.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V2.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V2.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	FMOVQ 3904(R1), F2
+	WORD $0x6eab6c47 // umin v7.4s, v2.4s, v11.4s
+	FMOVQ 3888(R1), F17
+	WORD $0x6eab6e34 // umin v20.4s, v17.4s, v11.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	VMOV V20.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V20.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V20.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V20.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4ea28642 // add v2.4s, v18.4s, v2.4s
+	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
+	WORD $0x6ea26d62 // umin v2.4s, v11.4s, v2.4s
+	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
+	VMOV V2.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V2.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V2.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V2.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FMOVQ 3808(R1), F7
+	FMOVQ 688(R4), F10
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	FMOVQ 3792(R1), F12
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 704(R4), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ea2840a // sub v10.4s, v0.4s, v2.4s
+	WORD $0x6ea6840b // sub v11.4s, v0.4s, v6.4s
+	WORD $0x6e2adc4d // fmul v13.4s, v2.4s, v10.4s
+	WORD $0x6e2bdcd1 // fmul v17.4s, v6.4s, v11.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e2adc4d // fmul v13.4s, v2.4s, v10.4s
+	WORD $0x6e2bdcd1 // fmul v17.4s, v6.4s, v11.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ 688(R1), F2
+	WORD $0x4e22d4e6 // fadd v6.4s, v7.4s, v2.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x6ea6840a // sub v10.4s, v0.4s, v6.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x6e20dc4d // fmul v13.4s, v2.4s, v0.4s
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x6e20dc4d // fmul v13.4s, v2.4s, v0.4s
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e3cd422 // fadd v2.4s, v1.4s, v28.4s
+	WORD $0x4e38d7a6 // fadd v6.4s, v29.4s, v24.4s
+	FMOVQ 736(R4), F11
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
+	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 752(R4), F13
+	WORD $0x6eade451 // fcmgt v17.4s, v2.4s, v13.4s
+	WORD $0x6eade4d2 // fcmgt v18.4s, v6.4s, v13.4s
+	WORD $0x6e6d1c51 // bsl v17.16b, v2.16b, v13.16b
+	WORD $0x6e6d1cd2 // bsl v18.16b, v6.16b, v13.16b
+	WORD $0x6eb1e522 // fcmgt v2.4s, v9.4s, v17.4s
+	WORD $0x6eb2e526 // fcmgt v6.4s, v9.4s, v18.4s
+	WORD $0x6e691e22 // bsl v2.16b, v17.16b, v9.16b
+	WORD $0x6e691e46 // bsl v6.16b, v18.16b, v9.16b
+	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	FMOVQ 768(R4), F1
+	WORD $0x6e21dc4d // fmul v13.4s, v2.4s, v1.4s
+	WORD $0x6e21dcd0 // fmul v16.4s, v6.4s, v1.4s
+	WORD $0x6eaae5b1 // fcmgt v17.4s, v13.4s, v10.4s
+	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
+	WORD $0x6e6d1d51 // bsl v17.16b, v10.16b, v13.16b
+	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
+	FMOVQ 3520(R1), F0
+	WORD $0x4e21d80a // scvtf v10.4s, v0.4s
+	FMOVQ 3504(R1), F13
+	WORD $0x4e21d9b0 // scvtf v16.4s, v13.4s
+	FMOVQ 704(R1), F19
+	WORD $0x6e33dd54 // fmul v20.4s, v10.4s, v19.4s
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	FMOVQ 720(R1), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 736(R1), F21
+	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	FMOVQ 752(R1), F24
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e219a98 // frintm v24.4s, v20.4s
+	WORD $0x4e219a79 // frintm v25.4s, v19.4s
+	WORD $0x4e219ada // frintm v26.4s, v22.4s
+	WORD $0x4e219abb // frintm v27.4s, v21.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x4e36d69c // fadd v28.4s, v20.4s, v22.4s
+	WORD $0x4e35d67d // fadd v29.4s, v19.4s, v21.4s
+	FMOVQ 624(R4), F13
+	WORD $0x6e2de79c // fcmge v28.4s, v28.4s, v13.4s
+	WORD $0x6e2de7bd // fcmge v29.4s, v29.4s, v13.4s
+	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
+	WORD $0x6e23deac // fmul v12.4s, v21.4s, v3.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	FMOVQ 784(R4), F0
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	MOVWU 784(R1), R6
+	CBZ R6, skip16
+	WORD $0x4e23d74c // fadd v12.4s, v26.4s, v3.4s
+	WORD $0x4e23d767 // fadd v7.4s, v27.4s, v3.4s
+	FMOVQ F18, 3952(R1)
+	FMOVQ 800(R1), F18
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	FMOVQ F17, 3968(R1)
+	FMOVQ 768(R1), F17
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
+	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	FMOVQ F14, 3888(R1)
+	FMOVQ 800(R4), F14
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	WORD $0x4eae9ce7 // mul v7.4s, v7.4s, v14.4s
+	FMOVQ F4, 3904(R1)
+	FMOVQ 816(R1), F4
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	FMOVQ F8, 4016(R1)
+	WORD $0x4e2dd748 // fadd v8.4s, v26.4s, v13.4s
+	FMOVQ F5, 4032(R1)
+	WORD $0x4e2dd765 // fadd v5.4s, v27.4s, v13.4s
+	FMOVQ F6, 3600(R1)
+	WORD $0x4e23d506 // fadd v6.4s, v8.4s, v3.4s
+	FMOVQ F2, 3680(R1)
+	WORD $0x4e23d4a2 // fadd v2.4s, v5.4s, v3.4s
+	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4eae9d08 // mul v8.4s, v8.4s, v14.4s
+	WORD $0x4eae9ca5 // mul v5.4s, v5.4s, v14.4s
+	WORD $0x4ea88488 // add v8.4s, v4.4s, v8.4s
+	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
+	FMOVQ 368(R4), F2
+	WORD $0x4e22d706 // fadd v6.4s, v24.4s, v2.4s
+	WORD $0x4e22d731 // fadd v17.4s, v25.4s, v2.4s
+	WORD $0x6efc1f06 // bif v6.16b, v24.16b, v28.16b
+	WORD $0x6efd1f31 // bif v17.16b, v25.16b, v29.16b
+	WORD $0x4ebc1f92 // orr v18.16b, v28.16b, v28.16b
+	WORD $0x6e6c1d12 // bsl v18.16b, v8.16b, v12.16b
+	FMOVQ F15, 3584(R1)
+	WORD $0x4ebd1faf // orr v15.16b, v29.16b, v29.16b
+	WORD $0x6e671caf // bsl v15.16b, v5.16b, v7.16b
+	FMOVQ F23, 3872(R1)
+	WORD $0x4e29d717 // fadd v23.4s, v24.4s, v9.4s
+	WORD $0x4e29d722 // fadd v2.4s, v25.4s, v9.4s
+	WORD $0x4e23d6e9 // fadd v9.4s, v23.4s, v3.4s
+	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
+	FMOVQ 848(R1), F1
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	FMOVQ 832(R1), F11
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 816(R4), F0
+	WORD $0x4ea09ef7 // mul v23.4s, v23.4s, v0.4s
+	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
+	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	WORD $0x4e2dd702 // fadd v2.4s, v24.4s, v13.4s
+	WORD $0x4e2dd729 // fadd v9.4s, v25.4s, v13.4s
+	WORD $0x4e23d457 // fadd v23.4s, v2.4s, v3.4s
+	WORD $0x4e23d52d // fadd v13.4s, v9.4s, v3.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d4c2 // fadd v2.4s, v6.4s, v3.4s
+	WORD $0x4e23d629 // fadd v9.4s, v17.4s, v3.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea09e31 // mul v17.4s, v17.4s, v0.4s
+	WORD $0x4ea68652 // add v18.4s, v18.4s, v6.4s
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+join17:
+	MOVWU 864(R1), R6
+	CBZ R6, skip18
+	FMOVQ 832(R4), F1
+	WORD $0x4e211f82 // and v2.16b, v28.16b, v1.16b
+	WORD $0x4e211fa6 // and v6.16b, v29.16b, v1.16b
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea09f18 // mul v24.4s, v24.4s, v0.4s
+	WORD $0x4ea09f39 // mul v25.4s, v25.4s, v0.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eae9f5a // mul v26.4s, v26.4s, v14.4s
+	WORD $0x4eae9f7b // mul v27.4s, v27.4s, v14.4s
+	WORD $0x4eba849a // add v26.4s, v4.4s, v26.4s
+	WORD $0x4ebb8484 // add v4.4s, v4.4s, v27.4s
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
+	FMOVQ 848(R4), F4
+	WORD $0x4ea48709 // add v9.4s, v24.4s, v4.4s
+	WORD $0x4ea4872b // add v11.4s, v25.4s, v4.4s
+	FMOVQ 864(R4), F13
+	WORD $0x4ead8711 // add v17.4s, v24.4s, v13.4s
+	WORD $0x4ead8737 // add v23.4s, v25.4s, v13.4s
+	WORD $0x4eb88442 // add v2.4s, v2.4s, v24.4s
+	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
+join19:
+	FMOVQ 784(R1), F24
+	WORD $0x6eb81d89 // bit v9.16b, v12.16b, v24.16b
+	WORD $0x6eb81ceb // bit v11.16b, v7.16b, v24.16b
+	WORD $0x6eb81d11 // bit v17.16b, v8.16b, v24.16b
+	WORD $0x6eb81cb7 // bit v23.16b, v5.16b, v24.16b
+	WORD $0x6eb81e42 // bit v2.16b, v18.16b, v24.16b
+	WORD $0x6e661df8 // bsl v24.16b, v15.16b, v6.16b
+	WORD $0x6f300525 // ushr v5.4s, v9.4s, #16
+	WORD $0x6f300566 // ushr v6.4s, v11.4s, #16
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
+	FMOVQ 880(R4), F5
+	WORD $0x4ea59d29 // mul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
+	WORD $0x6f310526 // ushr v6.4s, v9.4s, #15
+	WORD $0x6f310567 // ushr v7.4s, v11.4s, #15
+	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
+	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
+	FMOVQ 896(R4), F6
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
+	WORD $0x4f215527 // shl v7.4s, v9.4s, #1
+	WORD $0x4f215568 // shl v8.4s, v11.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
+	WORD $0x6f2504ec // ushr v12.4s, v7.4s, #27
+	WORD $0x6f25050f // ushr v15.4s, v8.4s, #27
+	FMOVQ 912(R4), F18
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	FMOVQ 928(R4), F25
+	WORD $0x4eb99d8c // mul v12.4s, v12.4s, v25.4s
+	WORD $0x4eb99def // mul v15.4s, v15.4s, v25.4s
+	FMOVQ 944(R4), F26
+	WORD $0x4eba858c // add v12.4s, v12.4s, v26.4s
+	WORD $0x4eba85ef // add v15.4s, v15.4s, v26.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0c23db // tbl v27.16b, {v30.16b, v31.16b}, v12.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0f23cd // tbl v13.16b, {v30.16b, v31.16b}, v15.16b
+	FMOVQ 736(R4), F4
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x6e291f7b // eor v27.16b, v27.16b, v9.16b
+	WORD $0x6e2b1dad // eor v13.16b, v13.16b, v11.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0c23cc // tbl v12.16b, {v30.16b, v31.16b}, v12.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x6f300627 // ushr v7.4s, v17.4s, #16
+	WORD $0x6f3006e8 // ushr v8.4s, v23.4s, #16
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x4ea59e31 // mul v17.4s, v17.4s, v5.4s
+	WORD $0x4ea59ef7 // mul v23.4s, v23.4s, v5.4s
+	WORD $0x6f310627 // ushr v7.4s, v17.4s, #15
+	WORD $0x6f3106e8 // ushr v8.4s, v23.4s, #15
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x4ea69ef7 // mul v23.4s, v23.4s, v6.4s
+	WORD $0x4f215627 // shl v7.4s, v17.4s, #1
+	WORD $0x4f2156e8 // shl v8.4s, v23.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e271e27 // eor v7.16b, v17.16b, v7.16b
+	WORD $0x6e281ee8 // eor v8.16b, v23.16b, v8.16b
+	WORD $0x6f2504e9 // ushr v9.4s, v7.4s, #27
+	WORD $0x6f25050b // ushr v11.4s, v8.4s, #27
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
+	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
+	WORD $0x4eba8529 // add v9.4s, v9.4s, v26.4s
+	WORD $0x4eba856b // add v11.4s, v11.4s, v26.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0923c1 // tbl v1.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0b23c0 // tbl v0.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
+	WORD $0x6e311c21 // eor v1.16b, v1.16b, v17.16b
+	WORD $0x6e371c00 // eor v0.16b, v0.16b, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6f300447 // ushr v7.4s, v2.4s, #16
+	WORD $0x6f300708 // ushr v8.4s, v24.4s, #16
+	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea59f18 // mul v24.4s, v24.4s, v5.4s
+	WORD $0x6f310447 // ushr v7.4s, v2.4s, #15
+	WORD $0x6f310708 // ushr v8.4s, v24.4s, #15
+	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
+	WORD $0x6e281f18 // eor v24.16b, v24.16b, v8.16b
+	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea69f18 // mul v24.4s, v24.4s, v6.4s
+	WORD $0x4f215447 // shl v7.4s, v2.4s, #1
+	WORD $0x4f215708 // shl v8.4s, v24.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	WORD $0x6e281f08 // eor v8.16b, v24.16b, v8.16b
+	WORD $0x6f2504f1 // ushr v17.4s, v7.4s, #27
+	WORD $0x6f250517 // ushr v23.4s, v8.4s, #27
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	WORD $0x4eb99e31 // mul v17.4s, v17.4s, v25.4s
+	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
+	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
+	WORD $0x4eba86f7 // add v23.4s, v23.4s, v26.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1123da // tbl v26.16b, {v30.16b, v31.16b}, v17.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723d9 // tbl v25.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
+	WORD $0x6e381f39 // eor v25.16b, v25.16b, v24.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
+	FMOVQ 768(R4), F2
+	WORD $0x4e221f87 // and v7.16b, v28.16b, v2.16b
+	WORD $0x4e221fa8 // and v8.16b, v29.16b, v2.16b
+	FMOVQ 784(R4), F24
+	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
+	WORD $0x4e381fbd // and v29.16b, v29.16b, v24.16b
+	FMOVQ 624(R4), F2
+	WORD $0x4ea2d684 // fsub v4.4s, v20.4s, v2.4s
+	WORD $0x4ea2d672 // fsub v18.4s, v19.4s, v2.4s
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	WORD $0x6e32de45 // fmul v5.4s, v18.4s, v18.4s
+	WORD $0x6e36dece // fmul v14.4s, v22.4s, v22.4s
+	WORD $0x6e35dea2 // fmul v2.4s, v21.4s, v21.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ 960(R4), F2
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	FMOVQ 0(R4), F14
+	FMOVQ F16, 4112(R1)
+	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
+	FMOVQ F10, 3984(R1)
+	WORD $0x6eaee4aa // fcmgt v10.4s, v5.4s, v14.4s
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e2cdecc // fmul v12.4s, v22.4s, v12.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x4ea3d684 // fsub v4.4s, v20.4s, v3.4s
+	WORD $0x4ea3d66a // fsub v10.4s, v19.4s, v3.4s
+	WORD $0x4eb8d6cc // fsub v12.4s, v22.4s, v24.4s
+	WORD $0x4eb8d6ad // fsub v13.4s, v21.4s, v24.4s
+	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6eaee5f2 // fcmgt v18.4s, v15.4s, v14.4s
+	WORD $0x6eaee61b // fcmgt v27.4s, v16.4s, v14.4s
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e3b1e10 // and v16.16b, v16.16b, v27.16b
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e34de80 // fmul v0.4s, v20.4s, v20.4s
+	WORD $0x6e33de61 // fmul v1.4s, v19.4s, v19.4s
+	WORD $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
+	WORD $0x6e35dea7 // fmul v7.4s, v21.4s, v21.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6eaee404 // fcmgt v4.4s, v0.4s, v14.4s
+	WORD $0x6eaee427 // fcmgt v7.4s, v1.4s, v14.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 3984(R1), F1
+	FMOVQ 880(R1), F4
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	FMOVQ 4112(R1), F8
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	FMOVQ 896(R1), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 912(R1), F9
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 928(R1), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2198eb // frintm v11.4s, v7.4s
+	WORD $0x4e21988c // frintm v12.4s, v4.4s
+	WORD $0x4e21994d // frintm v13.4s, v10.4s
+	WORD $0x4e21992f // frintm v15.4s, v9.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4e2ad4f0 // fadd v16.4s, v7.4s, v10.4s
+	WORD $0x4e29d491 // fadd v17.4s, v4.4s, v9.4s
+	FMOVQ 624(R4), F18
+	WORD $0x6e32e610 // fcmge v16.4s, v16.4s, v18.4s
+	WORD $0x6e32e631 // fcmge v17.4s, v17.4s, v18.4s
+	WORD $0x6e23dd53 // fmul v19.4s, v10.4s, v3.4s
+	WORD $0x6e23dd34 // fmul v20.4s, v9.4s, v3.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	MOVWU 960(R1), R6
+	CBZ R6, skip20
+	WORD $0x4e23d5b3 // fadd v19.4s, v13.4s, v3.4s
+	WORD $0x4e23d5f4 // fadd v20.4s, v15.4s, v3.4s
+	FMOVQ 976(R1), F21
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	FMOVQ 944(R1), F22
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	FMOVQ 800(R4), F23
+	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
+	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
+	FMOVQ 992(R1), F25
+	WORD $0x4eb98673 // add v19.4s, v19.4s, v25.4s
+	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
+	WORD $0x4e32d5ba // fadd v26.4s, v13.4s, v18.4s
+	WORD $0x4e32d5fb // fadd v27.4s, v15.4s, v18.4s
+	WORD $0x4e23d75c // fadd v28.4s, v26.4s, v3.4s
+	WORD $0x4e23d77d // fadd v29.4s, v27.4s, v3.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb79f5a // mul v26.4s, v26.4s, v23.4s
+	WORD $0x4eb79f7b // mul v27.4s, v27.4s, v23.4s
+	WORD $0x4eba873a // add v26.4s, v25.4s, v26.4s
+	WORD $0x4ebb873b // add v27.4s, v25.4s, v27.4s
+	FMOVQ 368(R4), F21
+	WORD $0x4e35d576 // fadd v22.4s, v11.4s, v21.4s
+	WORD $0x4e35d59c // fadd v28.4s, v12.4s, v21.4s
+	WORD $0x6ef01d76 // bif v22.16b, v11.16b, v16.16b
+	WORD $0x6ef11d9c // bif v28.16b, v12.16b, v17.16b
+	WORD $0x4eb01e1d // orr v29.16b, v16.16b, v16.16b
+	WORD $0x6e731f5d // bsl v29.16b, v26.16b, v19.16b
+	FMOVQ F5, 4080(R1)
+	WORD $0x4eb11e25 // orr v5.16b, v17.16b, v17.16b
+	WORD $0x6e741f65 // bsl v5.16b, v27.16b, v20.16b
+	FMOVQ F6, 4096(R1)
+	FMOVQ 384(R4), F6
+	WORD $0x4e26d575 // fadd v21.4s, v11.4s, v6.4s
+	WORD $0x4e26d588 // fadd v8.4s, v12.4s, v6.4s
+	WORD $0x4e23d6a6 // fadd v6.4s, v21.4s, v3.4s
+	WORD $0x4e23d501 // fadd v1.4s, v8.4s, v3.4s
+	FMOVQ 1024(R1), F0
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 1008(R1), F14
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ 816(R4), F1
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	WORD $0x4eb58673 // add v19.4s, v19.4s, v21.4s
+	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
+	WORD $0x4e32d566 // fadd v6.4s, v11.4s, v18.4s
+	WORD $0x4e32d588 // fadd v8.4s, v12.4s, v18.4s
+	WORD $0x4e23d4d5 // fadd v21.4s, v6.4s, v3.4s
+	WORD $0x4e23d502 // fadd v2.4s, v8.4s, v3.4s
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6875a // add v26.4s, v26.4s, v6.4s
+	WORD $0x4ea8877b // add v27.4s, v27.4s, v8.4s
+	WORD $0x4e23d6c2 // fadd v2.4s, v22.4s, v3.4s
+	WORD $0x4e23d786 // fadd v6.4s, v28.4s, v3.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19f9c // mul v28.4s, v28.4s, v1.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
+	WORD $0x4ebc84a5 // add v5.4s, v5.4s, v28.4s
+join21:
+	MOVWU 1040(R1), R6
+	CBZ R6, skip22
+	FMOVQ 832(R4), F0
+	WORD $0x4e201e02 // and v2.16b, v16.16b, v0.16b
+	WORD $0x4e201e26 // and v6.16b, v17.16b, v0.16b
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4eb79dad // mul v13.4s, v13.4s, v23.4s
+	WORD $0x4eb79def // mul v15.4s, v15.4s, v23.4s
+	WORD $0x4ead872d // add v13.4s, v25.4s, v13.4s
+	WORD $0x4eaf8739 // add v25.4s, v25.4s, v15.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eb9858c // add v12.4s, v12.4s, v25.4s
+	FMOVQ 848(R4), F8
+	WORD $0x4ea8856d // add v13.4s, v11.4s, v8.4s
+	WORD $0x4ea8858e // add v14.4s, v12.4s, v8.4s
+	FMOVQ 864(R4), F15
+	WORD $0x4eaf8575 // add v21.4s, v11.4s, v15.4s
+	WORD $0x4eaf8596 // add v22.4s, v12.4s, v15.4s
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+join23:
+	FMOVQ 960(R1), F11
+	WORD $0x6eab1e6d // bit v13.16b, v19.16b, v11.16b
+	WORD $0x6eab1e8e // bit v14.16b, v20.16b, v11.16b
+	WORD $0x6eab1f55 // bit v21.16b, v26.16b, v11.16b
+	WORD $0x6eab1f76 // bit v22.16b, v27.16b, v11.16b
+	WORD $0x6eab1fa2 // bit v2.16b, v29.16b, v11.16b
+	WORD $0x6e661cab // bsl v11.16b, v5.16b, v6.16b
+	WORD $0x6f3005a5 // ushr v5.4s, v13.4s, #16
+	WORD $0x6f3005c6 // ushr v6.4s, v14.4s, #16
+	WORD $0x6e251dad // eor v13.16b, v13.16b, v5.16b
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	FMOVQ 880(R4), F5
+	WORD $0x4ea59dad // mul v13.4s, v13.4s, v5.4s
+	WORD $0x4ea59dce // mul v14.4s, v14.4s, v5.4s
+	WORD $0x6f3105a6 // ushr v6.4s, v13.4s, #15
+	WORD $0x6f3105cc // ushr v12.4s, v14.4s, #15
+	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
+	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
+	FMOVQ 896(R4), F6
+	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
+	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x4f2155ac // shl v12.4s, v13.4s, #1
+	WORD $0x4f2155d3 // shl v19.4s, v14.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
+	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
+	WORD $0x6f250594 // ushr v20.4s, v12.4s, #27
+	WORD $0x6f250679 // ushr v25.4s, v19.4s, #27
+	FMOVQ 912(R4), F26
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F27
+	WORD $0x4ebb9e94 // mul v20.4s, v20.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423dd // tbl v29.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1923cf // tbl v15.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ 736(R4), F8
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2d1fbd // eor v29.16b, v29.16b, v13.16b
+	WORD $0x6e2e1def // eor v15.16b, v15.16b, v14.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	WORD $0x6e331f39 // eor v25.16b, v25.16b, v19.16b
+	WORD $0x6f3006ac // ushr v12.4s, v21.4s, #16
+	WORD $0x6f3006cd // ushr v13.4s, v22.4s, #16
+	WORD $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
+	WORD $0x6e2d1ed6 // eor v22.16b, v22.16b, v13.16b
+	WORD $0x4ea59eb5 // mul v21.4s, v21.4s, v5.4s
+	WORD $0x4ea59ed6 // mul v22.4s, v22.4s, v5.4s
+	WORD $0x6f3106ac // ushr v12.4s, v21.4s, #15
+	WORD $0x6f3106cd // ushr v13.4s, v22.4s, #15
+	WORD $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
+	WORD $0x6e2d1ed6 // eor v22.16b, v22.16b, v13.16b
+	WORD $0x4ea69eb5 // mul v21.4s, v21.4s, v6.4s
+	WORD $0x4ea69ed6 // mul v22.4s, v22.4s, v6.4s
+	WORD $0x4f2156ac // shl v12.4s, v21.4s, #1
+	WORD $0x4f2156cd // shl v13.4s, v22.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2c1eac // eor v12.16b, v21.16b, v12.16b
+	WORD $0x6e2d1ecd // eor v13.16b, v22.16b, v13.16b
+	WORD $0x6f25058e // ushr v14.4s, v12.4s, #27
+	WORD $0x6f2505b3 // ushr v19.4s, v13.4s, #27
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4ebb9dce // mul v14.4s, v14.4s, v27.4s
+	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0e23c0 // tbl v0.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323c1 // tbl v1.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
+	WORD $0x6e351c00 // eor v0.16b, v0.16b, v21.16b
+	WORD $0x6e361c21 // eor v1.16b, v1.16b, v22.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6f30044c // ushr v12.4s, v2.4s, #16
+	WORD $0x6f30056d // ushr v13.4s, v11.4s, #16
+	WORD $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
+	WORD $0x6f31044c // ushr v12.4s, v2.4s, #15
+	WORD $0x6f31056d // ushr v13.4s, v11.4s, #15
+	WORD $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
+	WORD $0x4f21544c // shl v12.4s, v2.4s, #1
+	WORD $0x4f21556d // shl v13.4s, v11.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2c1c4c // eor v12.16b, v2.16b, v12.16b
+	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
+	WORD $0x6f250595 // ushr v21.4s, v12.4s, #27
+	WORD $0x6f2505b6 // ushr v22.4s, v13.4s, #27
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb9ed6 // mul v22.4s, v22.4s, v27.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523dc // tbl v28.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1623db // tbl v27.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6e221f9c // eor v28.16b, v28.16b, v2.16b
+	WORD $0x6e2b1f7b // eor v27.16b, v27.16b, v11.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
+	WORD $0x6e2d1ed6 // eor v22.16b, v22.16b, v13.16b
+	FMOVQ 768(R4), F2
+	WORD $0x4e221e0b // and v11.16b, v16.16b, v2.16b
+	WORD $0x4e221e2c // and v12.16b, v17.16b, v2.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x4eb2d4ed // fsub v13.4s, v7.4s, v18.4s
+	WORD $0x4eb2d482 // fsub v2.4s, v4.4s, v18.4s
+	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
+	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
+	WORD $0x6e2add46 // fmul v6.4s, v10.4s, v10.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	FMOVQ 960(R4), F5
+	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	FMOVQ 0(R4), F6
+	WORD $0x6ea6e517 // fcmgt v23.4s, v8.4s, v6.4s
+	WORD $0x6ea6e752 // fcmgt v18.4s, v26.4s, v6.4s
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
+	WORD $0x4ea3d48d // fsub v13.4s, v4.4s, v3.4s
+	WORD $0x4eb8d54f // fsub v15.4s, v10.4s, v24.4s
+	WORD $0x4eb8d532 // fsub v18.4s, v9.4s, v24.4s
+	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x6ea6e699 // fcmgt v25.4s, v20.4s, v6.4s
+	WORD $0x6ea6e6fd // fcmgt v29.4s, v23.4s, v6.4s
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
+	WORD $0x6ea6e42b // fcmgt v11.4s, v1.4s, v6.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
 	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 1344(R1), F0
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 3984(R1), F1
+	FMOVQ 1056(R1), F2
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	FMOVQ 4112(R1), F7
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	FMOVQ 1072(R1), F9
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 1088(R1), F9
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	FMOVQ 1104(R1), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e21988b // frintm v11.4s, v4.4s
+	WORD $0x4e21984c // frintm v12.4s, v2.4s
+	WORD $0x4e21994d // frintm v13.4s, v10.4s
+	WORD $0x4e21992e // frintm v14.4s, v9.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4e2ad48f // fadd v15.4s, v4.4s, v10.4s
+	WORD $0x4e29d450 // fadd v16.4s, v2.4s, v9.4s
+	FMOVQ 624(R4), F17
+	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
+	WORD $0x6e31e610 // fcmge v16.4s, v16.4s, v17.4s
+	WORD $0x6e23dd52 // fmul v18.4s, v10.4s, v3.4s
+	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	MOVWU 1136(R1), R6
+	CBZ R6, skip24
+	WORD $0x4e23d5b2 // fadd v18.4s, v13.4s, v3.4s
+	WORD $0x4e23d5d3 // fadd v19.4s, v14.4s, v3.4s
+	FMOVQ 1152(R1), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 1120(R1), F21
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 800(R4), F22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1168(R1), F23
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4e31d5b9 // fadd v25.4s, v13.4s, v17.4s
+	WORD $0x4e31d5db // fadd v27.4s, v14.4s, v17.4s
+	WORD $0x4e23d73c // fadd v28.4s, v25.4s, v3.4s
+	WORD $0x4e23d77d // fadd v29.4s, v27.4s, v3.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb69f39 // mul v25.4s, v25.4s, v22.4s
+	WORD $0x4eb69f7b // mul v27.4s, v27.4s, v22.4s
+	WORD $0x4eb986f9 // add v25.4s, v23.4s, v25.4s
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
+	FMOVQ 368(R4), F20
+	WORD $0x4e34d575 // fadd v21.4s, v11.4s, v20.4s
+	WORD $0x4e34d59c // fadd v28.4s, v12.4s, v20.4s
+	WORD $0x6eef1d75 // bif v21.16b, v11.16b, v15.16b
+	WORD $0x6ef01d9c // bif v28.16b, v12.16b, v16.16b
+	WORD $0x4eaf1dfd // orr v29.16b, v15.16b, v15.16b
+	WORD $0x6e721f3d // bsl v29.16b, v25.16b, v18.16b
+	FMOVQ F26, 4000(R1)
+	WORD $0x4eb01e1a // orr v26.16b, v16.16b, v16.16b
+	WORD $0x6e731f7a // bsl v26.16b, v27.16b, v19.16b
+	FMOVQ F8, 4128(R1)
+	FMOVQ 384(R4), F8
+	WORD $0x4e28d574 // fadd v20.4s, v11.4s, v8.4s
+	WORD $0x4e28d587 // fadd v7.4s, v12.4s, v8.4s
+	WORD $0x4e23d688 // fadd v8.4s, v20.4s, v3.4s
+	WORD $0x4e23d4e1 // fadd v1.4s, v7.4s, v3.4s
+	FMOVQ 1200(R1), F0
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 1184(R1), F6
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	FMOVQ 816(R4), F1
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
+	WORD $0x4ea78673 // add v19.4s, v19.4s, v7.4s
+	WORD $0x4e31d567 // fadd v7.4s, v11.4s, v17.4s
+	WORD $0x4e31d588 // fadd v8.4s, v12.4s, v17.4s
+	WORD $0x4e23d4f4 // fadd v20.4s, v7.4s, v3.4s
+	WORD $0x4e23d505 // fadd v5.4s, v8.4s, v3.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
+	WORD $0x4ea8877b // add v27.4s, v27.4s, v8.4s
+	WORD $0x4e23d6a5 // fadd v5.4s, v21.4s, v3.4s
+	WORD $0x4e23d787 // fadd v7.4s, v28.4s, v3.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19f9c // mul v28.4s, v28.4s, v1.4s
+	WORD $0x4eb587bd // add v29.4s, v29.4s, v21.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+join25:
+	MOVWU 1216(R1), R6
+	CBZ R6, skip26
+	FMOVQ 832(R4), F0
+	WORD $0x4e201de5 // and v5.16b, v15.16b, v0.16b
+	WORD $0x4e201e06 // and v6.16b, v16.16b, v0.16b
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4eae86f7 // add v23.4s, v23.4s, v14.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
+	FMOVQ 848(R4), F7
+	WORD $0x4ea78568 // add v8.4s, v11.4s, v7.4s
+	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	FMOVQ 864(R4), F14
+	WORD $0x4eae8574 // add v20.4s, v11.4s, v14.4s
+	WORD $0x4eae8595 // add v21.4s, v12.4s, v14.4s
+	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
+	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+join27:
+	FMOVQ 1136(R1), F11
+	WORD $0x6eab1e48 // bit v8.16b, v18.16b, v11.16b
+	WORD $0x6eab1e6d // bit v13.16b, v19.16b, v11.16b
+	WORD $0x6eab1f34 // bit v20.16b, v25.16b, v11.16b
+	WORD $0x6eab1f75 // bit v21.16b, v27.16b, v11.16b
+	WORD $0x6eab1fa5 // bit v5.16b, v29.16b, v11.16b
+	WORD $0x6e661f4b // bsl v11.16b, v26.16b, v6.16b
+	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
+	WORD $0x6f3005ac // ushr v12.4s, v13.4s, #16
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
+	FMOVQ 880(R4), F6
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
+	WORD $0x6f31050c // ushr v12.4s, v8.4s, #15
+	WORD $0x6f3105b2 // ushr v18.4s, v13.4s, #15
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	FMOVQ 896(R4), F12
+	WORD $0x4eac9d08 // mul v8.4s, v8.4s, v12.4s
+	WORD $0x4eac9dad // mul v13.4s, v13.4s, v12.4s
+	WORD $0x4f215512 // shl v18.4s, v8.4s, #1
+	WORD $0x4f2155b3 // shl v19.4s, v13.4s, #1
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6e321d12 // eor v18.16b, v8.16b, v18.16b
+	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
+	WORD $0x6f250657 // ushr v23.4s, v18.4s, #27
+	WORD $0x6f250679 // ushr v25.4s, v19.4s, #27
+	FMOVQ 912(R4), F26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F27
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723dd // tbl v29.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1923ce // tbl v14.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ 736(R4), F7
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e281fbd // eor v29.16b, v29.16b, v8.16b
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x6e321ef7 // eor v23.16b, v23.16b, v18.16b
+	WORD $0x6e331f39 // eor v25.16b, v25.16b, v19.16b
+	WORD $0x6f300688 // ushr v8.4s, v20.4s, #16
+	WORD $0x6f3006ad // ushr v13.4s, v21.4s, #16
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x4ea69e94 // mul v20.4s, v20.4s, v6.4s
+	WORD $0x4ea69eb5 // mul v21.4s, v21.4s, v6.4s
+	WORD $0x6f310688 // ushr v8.4s, v20.4s, #15
+	WORD $0x6f3106ad // ushr v13.4s, v21.4s, #15
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
+	WORD $0x4eac9eb5 // mul v21.4s, v21.4s, v12.4s
+	WORD $0x4f215688 // shl v8.4s, v20.4s, #1
+	WORD $0x4f2156ad // shl v13.4s, v21.4s, #1
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e281e88 // eor v8.16b, v20.16b, v8.16b
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6f250512 // ushr v18.4s, v8.4s, #27
+	WORD $0x6f2505b3 // ushr v19.4s, v13.4s, #27
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1223c0 // tbl v0.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323c1 // tbl v1.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4e271eb5 // and v21.16b, v21.16b, v7.16b
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	WORD $0x6e351c21 // eor v1.16b, v1.16b, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
+	WORD $0x6f30056d // ushr v13.4s, v11.4s, #16
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
+	WORD $0x6f3104a8 // ushr v8.4s, v5.4s, #15
+	WORD $0x6f31056d // ushr v13.4s, v11.4s, #15
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4f2154a8 // shl v8.4s, v5.4s, #1
+	WORD $0x4f21556d // shl v13.4s, v11.4s, #1
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e281ca8 // eor v8.16b, v5.16b, v8.16b
+	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
+	WORD $0x6f250514 // ushr v20.4s, v8.4s, #27
+	WORD $0x6f2505b5 // ushr v21.4s, v13.4s, #27
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4ebb9e94 // mul v20.4s, v20.4s, v27.4s
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423dc // tbl v28.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523db // tbl v27.16b, {v30.16b, v31.16b}, v21.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e251f9c // eor v28.16b, v28.16b, v5.16b
+	WORD $0x6e2b1f7b // eor v27.16b, v27.16b, v11.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	FMOVQ 768(R4), F5
+	WORD $0x4e251de8 // and v8.16b, v15.16b, v5.16b
+	WORD $0x4e251e0b // and v11.16b, v16.16b, v5.16b
+	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x4eb1d48d // fsub v13.4s, v4.4s, v17.4s
+	WORD $0x4eb1d445 // fsub v5.4s, v2.4s, v17.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	FMOVQ 960(R4), F6
+	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
+	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
+	FMOVQ 0(R4), F12
+	WORD $0x6eace4f6 // fcmgt v22.4s, v7.4s, v12.4s
+	WORD $0x6eace751 // fcmgt v17.4s, v26.4s, v12.4s
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3d44d // fsub v13.4s, v2.4s, v3.4s
+	WORD $0x4eb8d54e // fsub v14.4s, v10.4s, v24.4s
+	WORD $0x4eb8d531 // fsub v17.4s, v9.4s, v24.4s
+	WORD $0x6e25dcb6 // fmul v22.4s, v5.4s, v5.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x4eb7d4d7 // fsub v23.4s, v6.4s, v23.4s
+	WORD $0x6eace6d9 // fcmgt v25.4s, v22.4s, v12.4s
+	WORD $0x6eace6fd // fcmgt v29.4s, v23.4s, v12.4s
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x6eace405 // fcmgt v5.4s, v0.4s, v12.4s
+	WORD $0x6eace428 // fcmgt v8.4s, v1.4s, v12.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 3984(R1), F1
+	FMOVQ 1232(R1), F2
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	FMOVQ 4112(R1), F5
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	FMOVQ 1248(R1), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 1264(R1), F8
+	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	FMOVQ 1280(R1), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e21988a // frintm v10.4s, v4.4s
+	WORD $0x4e21984b // frintm v11.4s, v2.4s
+	WORD $0x4e21992d // frintm v13.4s, v9.4s
+	WORD $0x4e21990e // frintm v14.4s, v8.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4e29d48f // fadd v15.4s, v4.4s, v9.4s
+	WORD $0x4e28d450 // fadd v16.4s, v2.4s, v8.4s
+	FMOVQ 624(R4), F17
+	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
+	WORD $0x6e31e610 // fcmge v16.4s, v16.4s, v17.4s
+	WORD $0x6e23dd32 // fmul v18.4s, v9.4s, v3.4s
+	WORD $0x6e23dd13 // fmul v19.4s, v8.4s, v3.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	MOVWU 1312(R1), R6
+	CBZ R6, skip28
+	WORD $0x4e23d5b2 // fadd v18.4s, v13.4s, v3.4s
+	WORD $0x4e23d5d3 // fadd v19.4s, v14.4s, v3.4s
+	FMOVQ 1328(R1), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 1296(R1), F21
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 800(R4), F22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1344(R1), F23
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4e31d5b9 // fadd v25.4s, v13.4s, v17.4s
+	WORD $0x4e31d5db // fadd v27.4s, v14.4s, v17.4s
+	WORD $0x4e23d73c // fadd v28.4s, v25.4s, v3.4s
+	WORD $0x4e23d77d // fadd v29.4s, v27.4s, v3.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb69f39 // mul v25.4s, v25.4s, v22.4s
+	WORD $0x4eb69f7b // mul v27.4s, v27.4s, v22.4s
+	WORD $0x4eb986f9 // add v25.4s, v23.4s, v25.4s
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
+	FMOVQ 368(R4), F20
+	WORD $0x4e34d555 // fadd v21.4s, v10.4s, v20.4s
+	WORD $0x4e34d57c // fadd v28.4s, v11.4s, v20.4s
+	WORD $0x6eef1d55 // bif v21.16b, v10.16b, v15.16b
+	WORD $0x6ef01d7c // bif v28.16b, v11.16b, v16.16b
+	WORD $0x4eaf1dfd // orr v29.16b, v15.16b, v15.16b
+	WORD $0x6e721f3d // bsl v29.16b, v25.16b, v18.16b
+	FMOVQ F26, 4144(R1)
+	WORD $0x4eb01e1a // orr v26.16b, v16.16b, v16.16b
+	WORD $0x6e731f7a // bsl v26.16b, v27.16b, v19.16b
+	FMOVQ F7, 4160(R1)
+	FMOVQ 384(R4), F7
+	WORD $0x4e27d554 // fadd v20.4s, v10.4s, v7.4s
+	WORD $0x4e27d565 // fadd v5.4s, v11.4s, v7.4s
+	WORD $0x4e23d687 // fadd v7.4s, v20.4s, v3.4s
+	WORD $0x4e23d4a1 // fadd v1.4s, v5.4s, v3.4s
+	FMOVQ 1376(R1), F0
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 1360(R1), F12
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	FMOVQ 816(R4), F1
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
+	WORD $0x4ea58673 // add v19.4s, v19.4s, v5.4s
+	WORD $0x4e31d545 // fadd v5.4s, v10.4s, v17.4s
+	WORD $0x4e31d567 // fadd v7.4s, v11.4s, v17.4s
+	WORD $0x4e23d4b4 // fadd v20.4s, v5.4s, v3.4s
+	WORD $0x4e23d4e6 // fadd v6.4s, v7.4s, v3.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea58739 // add v25.4s, v25.4s, v5.4s
+	WORD $0x4ea7877b // add v27.4s, v27.4s, v7.4s
+	WORD $0x4e23d6a5 // fadd v5.4s, v21.4s, v3.4s
+	WORD $0x4e23d786 // fadd v6.4s, v28.4s, v3.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19f9c // mul v28.4s, v28.4s, v1.4s
+	WORD $0x4eb587bd // add v29.4s, v29.4s, v21.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+join29:
+	MOVWU 1392(R1), R6
+	CBZ R6, skip30
+	FMOVQ 832(R4), F0
+	WORD $0x4e201de5 // and v5.16b, v15.16b, v0.16b
+	WORD $0x4e201e06 // and v6.16b, v16.16b, v0.16b
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4eae86f7 // add v23.4s, v23.4s, v14.4s
+	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	FMOVQ 848(R4), F7
+	WORD $0x4ea7854c // add v12.4s, v10.4s, v7.4s
+	WORD $0x4ea7856d // add v13.4s, v11.4s, v7.4s
+	FMOVQ 864(R4), F14
+	WORD $0x4eae8554 // add v20.4s, v10.4s, v14.4s
+	WORD $0x4eae8575 // add v21.4s, v11.4s, v14.4s
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+join31:
+	FMOVQ 1312(R1), F10
+	WORD $0x6eaa1e4c // bit v12.16b, v18.16b, v10.16b
+	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
+	WORD $0x6eaa1f34 // bit v20.16b, v25.16b, v10.16b
+	WORD $0x6eaa1f75 // bit v21.16b, v27.16b, v10.16b
+	WORD $0x6eaa1fa5 // bit v5.16b, v29.16b, v10.16b
+	WORD $0x6e661f4a // bsl v10.16b, v26.16b, v6.16b
+	WORD $0x6f300586 // ushr v6.4s, v12.4s, #16
+	WORD $0x6f3005ab // ushr v11.4s, v13.4s, #16
+	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
+	WORD $0x6e2b1dad // eor v13.16b, v13.16b, v11.16b
+	FMOVQ 880(R4), F6
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
+	WORD $0x6f31058b // ushr v11.4s, v12.4s, #15
+	WORD $0x6f3105b2 // ushr v18.4s, v13.4s, #15
+	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	FMOVQ 896(R4), F11
+	WORD $0x4eab9d8c // mul v12.4s, v12.4s, v11.4s
+	WORD $0x4eab9dad // mul v13.4s, v13.4s, v11.4s
+	WORD $0x4f215592 // shl v18.4s, v12.4s, #1
+	WORD $0x4f2155b3 // shl v19.4s, v13.4s, #1
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6e321d92 // eor v18.16b, v12.16b, v18.16b
+	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
+	WORD $0x6f250657 // ushr v23.4s, v18.4s, #27
+	WORD $0x6f250679 // ushr v25.4s, v19.4s, #27
+	FMOVQ 912(R4), F26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F27
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723dd // tbl v29.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1923ce // tbl v14.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ 736(R4), F7
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e2c1fbd // eor v29.16b, v29.16b, v12.16b
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x6e321ef7 // eor v23.16b, v23.16b, v18.16b
+	WORD $0x6e331f39 // eor v25.16b, v25.16b, v19.16b
+	WORD $0x6f30068c // ushr v12.4s, v20.4s, #16
+	WORD $0x6f3006ad // ushr v13.4s, v21.4s, #16
+	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x4ea69e94 // mul v20.4s, v20.4s, v6.4s
+	WORD $0x4ea69eb5 // mul v21.4s, v21.4s, v6.4s
+	WORD $0x6f31068c // ushr v12.4s, v20.4s, #15
+	WORD $0x6f3106ad // ushr v13.4s, v21.4s, #15
+	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x4eab9e94 // mul v20.4s, v20.4s, v11.4s
+	WORD $0x4eab9eb5 // mul v21.4s, v21.4s, v11.4s
+	WORD $0x4f21568c // shl v12.4s, v20.4s, #1
+	WORD $0x4f2156ad // shl v13.4s, v21.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2c1e8c // eor v12.16b, v20.16b, v12.16b
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6f250592 // ushr v18.4s, v12.4s, #27
+	WORD $0x6f2505b3 // ushr v19.4s, v13.4s, #27
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1223c0 // tbl v0.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323c1 // tbl v1.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4e271eb5 // and v21.16b, v21.16b, v7.16b
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	WORD $0x6e351c21 // eor v1.16b, v1.16b, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e2c1e52 // eor v18.16b, v18.16b, v12.16b
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6f3004ac // ushr v12.4s, v5.4s, #16
+	WORD $0x6f30054d // ushr v13.4s, v10.4s, #16
+	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea69d4a // mul v10.4s, v10.4s, v6.4s
+	WORD $0x6f3104ac // ushr v12.4s, v5.4s, #15
+	WORD $0x6f31054d // ushr v13.4s, v10.4s, #15
+	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4f2154ac // shl v12.4s, v5.4s, #1
+	WORD $0x4f21554d // shl v13.4s, v10.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2c1cac // eor v12.16b, v5.16b, v12.16b
+	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
+	WORD $0x6f250594 // ushr v20.4s, v12.4s, #27
+	WORD $0x6f2505b5 // ushr v21.4s, v13.4s, #27
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4ebb9e94 // mul v20.4s, v20.4s, v27.4s
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423dc // tbl v28.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523db // tbl v27.16b, {v30.16b, v31.16b}, v21.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e251f9c // eor v28.16b, v28.16b, v5.16b
+	WORD $0x6e2a1f7b // eor v27.16b, v27.16b, v10.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	FMOVQ 768(R4), F5
+	WORD $0x4e251dea // and v10.16b, v15.16b, v5.16b
+	WORD $0x4e251e0c // and v12.16b, v16.16b, v5.16b
+	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x4eb1d48d // fsub v13.4s, v4.4s, v17.4s
+	WORD $0x4eb1d445 // fsub v5.4s, v2.4s, v17.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	FMOVQ 960(R4), F6
+	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
+	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
+	FMOVQ 0(R4), F11
+	WORD $0x6eabe4f6 // fcmgt v22.4s, v7.4s, v11.4s
+	WORD $0x6eabe751 // fcmgt v17.4s, v26.4s, v11.4s
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3d44d // fsub v13.4s, v2.4s, v3.4s
+	WORD $0x4eb8d52e // fsub v14.4s, v9.4s, v24.4s
+	WORD $0x4eb8d511 // fsub v17.4s, v8.4s, v24.4s
+	WORD $0x6e25dcb6 // fmul v22.4s, v5.4s, v5.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x4eb7d4d7 // fsub v23.4s, v6.4s, v23.4s
+	WORD $0x6eabe6d9 // fcmgt v25.4s, v22.4s, v11.4s
+	WORD $0x6eabe6fd // fcmgt v29.4s, v23.4s, v11.4s
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x6eabe405 // fcmgt v5.4s, v0.4s, v11.4s
+	WORD $0x6eabe42a // fcmgt v10.4s, v1.4s, v11.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 3984(R1), F1
+	FMOVQ 1408(R1), F2
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	FMOVQ 4112(R1), F5
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	FMOVQ 1424(R1), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 1440(R1), F8
+	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	FMOVQ 1456(R1), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e21988a // frintm v10.4s, v4.4s
+	WORD $0x4e21984c // frintm v12.4s, v2.4s
+	WORD $0x4e21992d // frintm v13.4s, v9.4s
+	WORD $0x4e21990e // frintm v14.4s, v8.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4e29d48f // fadd v15.4s, v4.4s, v9.4s
+	WORD $0x4e28d450 // fadd v16.4s, v2.4s, v8.4s
+	FMOVQ 624(R4), F17
+	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
+	WORD $0x6e31e610 // fcmge v16.4s, v16.4s, v17.4s
+	WORD $0x6e23dd32 // fmul v18.4s, v9.4s, v3.4s
+	WORD $0x6e23dd13 // fmul v19.4s, v8.4s, v3.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	MOVWU 1488(R1), R6
+	CBZ R6, skip32
+	WORD $0x4e23d5b2 // fadd v18.4s, v13.4s, v3.4s
+	WORD $0x4e23d5d3 // fadd v19.4s, v14.4s, v3.4s
+	FMOVQ 1504(R1), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 1472(R1), F21
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 800(R4), F22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1520(R1), F23
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4e31d5b9 // fadd v25.4s, v13.4s, v17.4s
+	WORD $0x4e31d5db // fadd v27.4s, v14.4s, v17.4s
+	WORD $0x4e23d73c // fadd v28.4s, v25.4s, v3.4s
+	WORD $0x4e23d77d // fadd v29.4s, v27.4s, v3.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb69f39 // mul v25.4s, v25.4s, v22.4s
+	WORD $0x4eb69f7b // mul v27.4s, v27.4s, v22.4s
+	WORD $0x4eb986f9 // add v25.4s, v23.4s, v25.4s
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
+	FMOVQ 368(R4), F20
+	WORD $0x4e34d555 // fadd v21.4s, v10.4s, v20.4s
+	WORD $0x4e34d59c // fadd v28.4s, v12.4s, v20.4s
+	WORD $0x6eef1d55 // bif v21.16b, v10.16b, v15.16b
+	WORD $0x6ef01d9c // bif v28.16b, v12.16b, v16.16b
+	WORD $0x4eaf1dfd // orr v29.16b, v15.16b, v15.16b
+	WORD $0x6e721f3d // bsl v29.16b, v25.16b, v18.16b
+	WORD $0x4eb01e14 // orr v20.16b, v16.16b, v16.16b
+	WORD $0x6e731f74 // bsl v20.16b, v27.16b, v19.16b
+	FMOVQ F26, 4176(R1)
+	FMOVQ 384(R4), F26
+	FMOVQ F7, 4192(R1)
+	WORD $0x4e3ad547 // fadd v7.4s, v10.4s, v26.4s
+	WORD $0x4e3ad585 // fadd v5.4s, v12.4s, v26.4s
+	WORD $0x4e23d4fa // fadd v26.4s, v7.4s, v3.4s
+	WORD $0x4e23d4a1 // fadd v1.4s, v5.4s, v3.4s
+	FMOVQ 1552(R1), F0
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	FMOVQ 1536(R1), F11
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	FMOVQ 816(R4), F1
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x4ea78652 // add v18.4s, v18.4s, v7.4s
+	WORD $0x4ea58673 // add v19.4s, v19.4s, v5.4s
+	WORD $0x4e31d545 // fadd v5.4s, v10.4s, v17.4s
+	WORD $0x4e31d587 // fadd v7.4s, v12.4s, v17.4s
+	WORD $0x4e23d4ba // fadd v26.4s, v5.4s, v3.4s
+	WORD $0x4e23d4e6 // fadd v6.4s, v7.4s, v3.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea58739 // add v25.4s, v25.4s, v5.4s
+	WORD $0x4ea7877b // add v27.4s, v27.4s, v7.4s
+	WORD $0x4e23d6a5 // fadd v5.4s, v21.4s, v3.4s
+	WORD $0x4e23d786 // fadd v6.4s, v28.4s, v3.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19f9c // mul v28.4s, v28.4s, v1.4s
+	WORD $0x4eb587bd // add v29.4s, v29.4s, v21.4s
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+join33:
+	MOVWU 1568(R1), R6
+	CBZ R6, skip34
+	FMOVQ 832(R4), F0
+	WORD $0x4e201de5 // and v5.16b, v15.16b, v0.16b
+	WORD $0x4e201e06 // and v6.16b, v16.16b, v0.16b
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
+	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4eae86f7 // add v23.4s, v23.4s, v14.4s
+	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
+	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
+	FMOVQ 848(R4), F7
+	WORD $0x4ea7854b // add v11.4s, v10.4s, v7.4s
+	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	FMOVQ 864(R4), F14
+	WORD $0x4eae8555 // add v21.4s, v10.4s, v14.4s
+	WORD $0x4eae8597 // add v23.4s, v12.4s, v14.4s
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+join35:
+	FMOVQ 1488(R1), F10
+	WORD $0x6eaa1e4b // bit v11.16b, v18.16b, v10.16b
+	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
+	WORD $0x6eaa1f35 // bit v21.16b, v25.16b, v10.16b
+	WORD $0x6eaa1f77 // bit v23.16b, v27.16b, v10.16b
+	WORD $0x6eaa1fa5 // bit v5.16b, v29.16b, v10.16b
+	WORD $0x6e661e8a // bsl v10.16b, v20.16b, v6.16b
+	WORD $0x6f300566 // ushr v6.4s, v11.4s, #16
+	WORD $0x6f3005ac // ushr v12.4s, v13.4s, #16
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
+	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
+	FMOVQ 880(R4), F6
+	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
+	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
+	WORD $0x6f31056c // ushr v12.4s, v11.4s, #15
+	WORD $0x6f3105b2 // ushr v18.4s, v13.4s, #15
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	FMOVQ 896(R4), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9dad // mul v13.4s, v13.4s, v12.4s
+	WORD $0x4f215572 // shl v18.4s, v11.4s, #1
+	WORD $0x4f2155b3 // shl v19.4s, v13.4s, #1
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6e321d72 // eor v18.16b, v11.16b, v18.16b
+	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
+	WORD $0x6f250654 // ushr v20.4s, v18.4s, #27
+	WORD $0x6f250679 // ushr v25.4s, v19.4s, #27
+	FMOVQ 912(R4), F26
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	FMOVQ 928(R4), F27
+	WORD $0x4ebb9e94 // mul v20.4s, v20.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423dd // tbl v29.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1923ce // tbl v14.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ 736(R4), F7
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e2b1fbd // eor v29.16b, v29.16b, v11.16b
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x6e321e94 // eor v20.16b, v20.16b, v18.16b
+	WORD $0x6e331f39 // eor v25.16b, v25.16b, v19.16b
+	WORD $0x6f3006ab // ushr v11.4s, v21.4s, #16
+	WORD $0x6f3006ed // ushr v13.4s, v23.4s, #16
+	WORD $0x6e2b1eb5 // eor v21.16b, v21.16b, v11.16b
+	WORD $0x6e2d1ef7 // eor v23.16b, v23.16b, v13.16b
+	WORD $0x4ea69eb5 // mul v21.4s, v21.4s, v6.4s
+	WORD $0x4ea69ef7 // mul v23.4s, v23.4s, v6.4s
+	WORD $0x6f3106ab // ushr v11.4s, v21.4s, #15
+	WORD $0x6f3106ed // ushr v13.4s, v23.4s, #15
+	WORD $0x6e2b1eb5 // eor v21.16b, v21.16b, v11.16b
+	WORD $0x6e2d1ef7 // eor v23.16b, v23.16b, v13.16b
+	WORD $0x4eac9eb5 // mul v21.4s, v21.4s, v12.4s
+	WORD $0x4eac9ef7 // mul v23.4s, v23.4s, v12.4s
+	WORD $0x4f2156ab // shl v11.4s, v21.4s, #1
+	WORD $0x4f2156ed // shl v13.4s, v23.4s, #1
+	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2b1eab // eor v11.16b, v21.16b, v11.16b
+	WORD $0x6e2d1eed // eor v13.16b, v23.16b, v13.16b
+	WORD $0x6f250572 // ushr v18.4s, v11.4s, #27
+	WORD $0x6f2505b3 // ushr v19.4s, v13.4s, #27
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1223c0 // tbl v0.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323c1 // tbl v1.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e271eb5 // and v21.16b, v21.16b, v7.16b
+	WORD $0x4e271ef7 // and v23.16b, v23.16b, v7.16b
+	WORD $0x6e351c00 // eor v0.16b, v0.16b, v21.16b
+	WORD $0x6e371c21 // eor v1.16b, v1.16b, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6f3004ab // ushr v11.4s, v5.4s, #16
+	WORD $0x6f30054d // ushr v13.4s, v10.4s, #16
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea69d4a // mul v10.4s, v10.4s, v6.4s
+	WORD $0x6f3104ab // ushr v11.4s, v5.4s, #15
+	WORD $0x6f31054d // ushr v13.4s, v10.4s, #15
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	WORD $0x4f2154ab // shl v11.4s, v5.4s, #1
+	WORD $0x4f21554d // shl v13.4s, v10.4s, #1
+	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2b1cab // eor v11.16b, v5.16b, v11.16b
+	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
+	WORD $0x6f250575 // ushr v21.4s, v11.4s, #27
+	WORD $0x6f2505b7 // ushr v23.4s, v13.4s, #27
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523dc // tbl v28.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723db // tbl v27.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e251f9c // eor v28.16b, v28.16b, v5.16b
+	WORD $0x6e2a1f7b // eor v27.16b, v27.16b, v10.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x6e2b1eb5 // eor v21.16b, v21.16b, v11.16b
+	WORD $0x6e2d1ef7 // eor v23.16b, v23.16b, v13.16b
+	FMOVQ 768(R4), F5
+	WORD $0x4e251dea // and v10.16b, v15.16b, v5.16b
+	WORD $0x4e251e0b // and v11.16b, v16.16b, v5.16b
+	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x4eb1d48d // fsub v13.4s, v4.4s, v17.4s
+	WORD $0x4eb1d445 // fsub v5.4s, v2.4s, v17.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	FMOVQ 960(R4), F6
+	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
+	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
+	FMOVQ 0(R4), F12
+	WORD $0x6eace4f6 // fcmgt v22.4s, v7.4s, v12.4s
+	WORD $0x6eace751 // fcmgt v17.4s, v26.4s, v12.4s
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3d44d // fsub v13.4s, v2.4s, v3.4s
+	WORD $0x4eb8d52e // fsub v14.4s, v9.4s, v24.4s
+	WORD $0x4eb8d511 // fsub v17.4s, v8.4s, v24.4s
+	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
+	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eace699 // fcmgt v25.4s, v20.4s, v12.4s
+	WORD $0x6eace6dd // fcmgt v29.4s, v22.4s, v12.4s
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4e3d1ed6 // and v22.16b, v22.16b, v29.16b
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x6eace405 // fcmgt v5.4s, v0.4s, v12.4s
+	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 992(R4), F1
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	FMOVQ 4096(R1), F1
+	FMOVQ 1008(R4), F2
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	FMOVQ 4080(R1), F5
+	WORD $0x6e22dca8 // fmul v8.4s, v5.4s, v2.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	FMOVQ 1024(R4), F4
+	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
+	WORD $0x6ebae489 // fcmgt v9.4s, v4.4s, v26.4s
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x6e641f49 // bsl v9.16b, v26.16b, v4.16b
+	FMOVQ 3984(R1), F4
+	FMOVQ 1584(R1), F7
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	FMOVQ 4112(R1), F11
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	FMOVQ 1600(R1), F13
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 1616(R1), F13
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	FMOVQ 1632(R1), F15
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e21994f // frintm v15.4s, v10.4s
+	WORD $0x4e2198f0 // frintm v16.4s, v7.4s
+	WORD $0x4e2199d1 // frintm v17.4s, v14.4s
+	WORD $0x4e2199b2 // frintm v18.4s, v13.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
+	WORD $0x4e2dd4f4 // fadd v20.4s, v7.4s, v13.4s
+	FMOVQ 624(R4), F21
+	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
+	WORD $0x6e35e694 // fcmge v20.4s, v20.4s, v21.4s
+	WORD $0x6e23ddd6 // fmul v22.4s, v14.4s, v3.4s
+	WORD $0x6e23ddb7 // fmul v23.4s, v13.4s, v3.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	MOVWU 1664(R1), R6
+	CBZ R6, skip36
+	WORD $0x4e23d636 // fadd v22.4s, v17.4s, v3.4s
+	WORD $0x4e23d657 // fadd v23.4s, v18.4s, v3.4s
+	FMOVQ 1680(R1), F25
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	FMOVQ 1648(R1), F26
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	FMOVQ 800(R4), F27
+	WORD $0x4ebb9ed6 // mul v22.4s, v22.4s, v27.4s
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	FMOVQ 1696(R1), F28
+	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4e35d63d // fadd v29.4s, v17.4s, v21.4s
+	WORD $0x4e35d642 // fadd v2.4s, v18.4s, v21.4s
+	WORD $0x4e23d7a5 // fadd v5.4s, v29.4s, v3.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
+	WORD $0x4ebd879d // add v29.4s, v28.4s, v29.4s
+	WORD $0x4ea28782 // add v2.4s, v28.4s, v2.4s
+	FMOVQ 368(R4), F1
+	WORD $0x4e21d5e5 // fadd v5.4s, v15.4s, v1.4s
+	WORD $0x4e21d619 // fadd v25.4s, v16.4s, v1.4s
+	WORD $0x6ef31de5 // bif v5.16b, v15.16b, v19.16b
+	WORD $0x6ef41e19 // bif v25.16b, v16.16b, v20.16b
+	WORD $0x4eb31e7a // orr v26.16b, v19.16b, v19.16b
+	WORD $0x6e761fba // bsl v26.16b, v29.16b, v22.16b
+	FMOVQ F9, 4208(R1)
+	WORD $0x4eb41e89 // orr v9.16b, v20.16b, v20.16b
+	WORD $0x6e771c49 // bsl v9.16b, v2.16b, v23.16b
+	FMOVQ F8, 4224(R1)
+	FMOVQ 384(R4), F8
+	WORD $0x4e28d5e1 // fadd v1.4s, v15.4s, v8.4s
+	WORD $0x4e28d60b // fadd v11.4s, v16.4s, v8.4s
+	WORD $0x4e23d428 // fadd v8.4s, v1.4s, v3.4s
+	WORD $0x4e23d564 // fadd v4.4s, v11.4s, v3.4s
+	FMOVQ 1728(R1), F0
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	FMOVQ 1712(R1), F12
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	FMOVQ 816(R4), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea49d6b // mul v11.4s, v11.4s, v4.4s
+	WORD $0x4ea186d6 // add v22.4s, v22.4s, v1.4s
+	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
+	WORD $0x4e35d5e1 // fadd v1.4s, v15.4s, v21.4s
+	WORD $0x4e35d608 // fadd v8.4s, v16.4s, v21.4s
+	WORD $0x4e23d42b // fadd v11.4s, v1.4s, v3.4s
+	WORD $0x4e23d506 // fadd v6.4s, v8.4s, v3.4s
+	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
+	WORD $0x4ea187bd // add v29.4s, v29.4s, v1.4s
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4e23d4a1 // fadd v1.4s, v5.4s, v3.4s
+	WORD $0x4e23d726 // fadd v6.4s, v25.4s, v3.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
+	WORD $0x4ea49f39 // mul v25.4s, v25.4s, v4.4s
+	WORD $0x4ea5875a // add v26.4s, v26.4s, v5.4s
+	WORD $0x4eb98529 // add v9.4s, v9.4s, v25.4s
+join37:
+	MOVWU 1744(R1), R6
+	CBZ R6, skip38
+	FMOVQ 832(R4), F0
+	WORD $0x4e201e61 // and v1.16b, v19.16b, v0.16b
+	WORD $0x4e201e85 // and v5.16b, v20.16b, v0.16b
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea49def // mul v15.4s, v15.4s, v4.4s
+	WORD $0x4ea49e10 // mul v16.4s, v16.4s, v4.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ebb9e31 // mul v17.4s, v17.4s, v27.4s
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4eb18791 // add v17.4s, v28.4s, v17.4s
+	WORD $0x4eb2879c // add v28.4s, v28.4s, v18.4s
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
+	FMOVQ 848(R4), F6
+	WORD $0x4ea685e8 // add v8.4s, v15.4s, v6.4s
+	WORD $0x4ea6860b // add v11.4s, v16.4s, v6.4s
+	FMOVQ 864(R4), F12
+	WORD $0x4eac85f1 // add v17.4s, v15.4s, v12.4s
+	WORD $0x4eac8612 // add v18.4s, v16.4s, v12.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb084a5 // add v5.4s, v5.4s, v16.4s
+join39:
+	FMOVQ 1664(R1), F15
+	WORD $0x6eaf1ec8 // bit v8.16b, v22.16b, v15.16b
+	WORD $0x6eaf1eeb // bit v11.16b, v23.16b, v15.16b
+	WORD $0x6eaf1fb1 // bit v17.16b, v29.16b, v15.16b
+	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
+	WORD $0x6eaf1f41 // bit v1.16b, v26.16b, v15.16b
+	WORD $0x6e651d2f // bsl v15.16b, v9.16b, v5.16b
+	WORD $0x6f300502 // ushr v2.4s, v8.4s, #16
+	WORD $0x6f300565 // ushr v5.4s, v11.4s, #16
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	FMOVQ 880(R4), F2
+	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
+	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	WORD $0x6f310505 // ushr v5.4s, v8.4s, #15
+	WORD $0x6f310569 // ushr v9.4s, v11.4s, #15
+	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
+	WORD $0x6e291d6b // eor v11.16b, v11.16b, v9.16b
+	FMOVQ 896(R4), F5
+	WORD $0x4ea59d08 // mul v8.4s, v8.4s, v5.4s
+	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
+	WORD $0x4f215509 // shl v9.4s, v8.4s, #1
+	WORD $0x4f215570 // shl v16.4s, v11.4s, #1
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
+	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
+	WORD $0x6e301d70 // eor v16.16b, v11.16b, v16.16b
+	WORD $0x6f250536 // ushr v22.4s, v9.4s, #27
+	WORD $0x6f250617 // ushr v23.4s, v16.4s, #27
+	FMOVQ 912(R4), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1623dd // tbl v29.16b, {v30.16b, v31.16b}, v22.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723cc // tbl v12.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 736(R4), F6
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	WORD $0x6e281fbd // eor v29.16b, v29.16b, v8.16b
+	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
+	WORD $0x6e291ed6 // eor v22.16b, v22.16b, v9.16b
+	WORD $0x6e301ef7 // eor v23.16b, v23.16b, v16.16b
+	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
+	WORD $0x6f300649 // ushr v9.4s, v18.4s, #16
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
+	WORD $0x4ea29e31 // mul v17.4s, v17.4s, v2.4s
+	WORD $0x4ea29e52 // mul v18.4s, v18.4s, v2.4s
+	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
+	WORD $0x6f310649 // ushr v9.4s, v18.4s, #15
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
+	WORD $0x4ea59e31 // mul v17.4s, v17.4s, v5.4s
+	WORD $0x4ea59e52 // mul v18.4s, v18.4s, v5.4s
+	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
+	WORD $0x4f215649 // shl v9.4s, v18.4s, #1
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x6e281e28 // eor v8.16b, v17.16b, v8.16b
+	WORD $0x6e291e49 // eor v9.16b, v18.16b, v9.16b
+	WORD $0x6f25050b // ushr v11.4s, v8.4s, #27
+	WORD $0x6f250530 // ushr v16.4s, v9.4s, #27
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	WORD $0x4eba9d6b // mul v11.4s, v11.4s, v26.4s
+	WORD $0x4eba9e10 // mul v16.4s, v16.4s, v26.4s
+	WORD $0x4ebc856b // add v11.4s, v11.4s, v28.4s
+	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0b23c0 // tbl v0.16b, {v30.16b, v31.16b}, v11.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1023c4 // tbl v4.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
+	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
+	WORD $0x6e311c00 // eor v0.16b, v0.16b, v17.16b
+	WORD $0x6e321c84 // eor v4.16b, v4.16b, v18.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	WORD $0x6e291e10 // eor v16.16b, v16.16b, v9.16b
+	WORD $0x6f300428 // ushr v8.4s, v1.4s, #16
+	WORD $0x6f3005e9 // ushr v9.4s, v15.4s, #16
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
+	WORD $0x6f310428 // ushr v8.4s, v1.4s, #15
+	WORD $0x6f3105e9 // ushr v9.4s, v15.4s, #15
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
+	WORD $0x4f215428 // shl v8.4s, v1.4s, #1
+	WORD $0x4f2155e9 // shl v9.4s, v15.4s, #1
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x6e281c28 // eor v8.16b, v1.16b, v8.16b
+	WORD $0x6e291de9 // eor v9.16b, v15.16b, v9.16b
+	WORD $0x6f250511 // ushr v17.4s, v8.4s, #27
+	WORD $0x6f250532 // ushr v18.4s, v9.4s, #27
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD $0x4e391e52 // and v18.16b, v18.16b, v25.16b
+	WORD $0x4eba9e31 // mul v17.4s, v17.4s, v26.4s
+	WORD $0x4eba9e52 // mul v18.4s, v18.4s, v26.4s
+	WORD $0x4ebc8631 // add v17.4s, v17.4s, v28.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1123dc // tbl v28.16b, {v30.16b, v31.16b}, v17.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1223da // tbl v26.16b, {v30.16b, v31.16b}, v18.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e261def // and v15.16b, v15.16b, v6.16b
+	WORD $0x6e211f9c // eor v28.16b, v28.16b, v1.16b
+	WORD $0x6e2f1f5a // eor v26.16b, v26.16b, v15.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
+	FMOVQ 768(R4), F1
+	WORD $0x4e211e68 // and v8.16b, v19.16b, v1.16b
+	WORD $0x4e211e89 // and v9.16b, v20.16b, v1.16b
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD $0x4eb5d54f // fsub v15.4s, v10.4s, v21.4s
+	WORD $0x4eb5d4e1 // fsub v1.4s, v7.4s, v21.4s
+	WORD $0x6e2fdde6 // fmul v6.4s, v15.4s, v15.4s
+	WORD $0x6e21dc39 // fmul v25.4s, v1.4s, v1.4s
+	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
+	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	FMOVQ 960(R4), F2
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
+	FMOVQ 0(R4), F5
+	WORD $0x6ea5e4db // fcmgt v27.4s, v6.4s, v5.4s
+	WORD $0x6ea5e735 // fcmgt v21.4s, v25.4s, v5.4s
+	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
+	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x4ea3d541 // fsub v1.4s, v10.4s, v3.4s
+	WORD $0x4ea3d4ec // fsub v12.4s, v7.4s, v3.4s
+	WORD $0x4eb8d5cf // fsub v15.4s, v14.4s, v24.4s
+	WORD $0x4eb8d5b5 // fsub v21.4s, v13.4s, v24.4s
+	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
+	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
+	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x6ea5e6db // fcmgt v27.4s, v22.4s, v5.4s
+	WORD $0x6ea5e6fd // fcmgt v29.4s, v23.4s, v5.4s
+	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6e2add40 // fmul v0.4s, v10.4s, v10.4s
+	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
+	WORD $0x6e2eddc4 // fmul v4.4s, v14.4s, v14.4s
+	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	FMOVQ 3984(R1), F1
+	FMOVQ 1760(R1), F4
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	FMOVQ 4112(R1), F8
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	FMOVQ 1776(R1), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 1792(R1), F9
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 1808(R1), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2198eb // frintm v11.4s, v7.4s
+	WORD $0x4e21988c // frintm v12.4s, v4.4s
+	WORD $0x4e21994d // frintm v13.4s, v10.4s
+	WORD $0x4e21992e // frintm v14.4s, v9.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4e2ad4ef // fadd v15.4s, v7.4s, v10.4s
+	WORD $0x4e29d490 // fadd v16.4s, v4.4s, v9.4s
+	FMOVQ 624(R4), F17
+	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
+	WORD $0x6e31e610 // fcmge v16.4s, v16.4s, v17.4s
+	WORD $0x6e23dd52 // fmul v18.4s, v10.4s, v3.4s
+	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	MOVWU 1840(R1), R6
+	CBZ R6, skip40
+	WORD $0x4e23d5b2 // fadd v18.4s, v13.4s, v3.4s
+	WORD $0x4e23d5d3 // fadd v19.4s, v14.4s, v3.4s
+	FMOVQ 1856(R1), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 1824(R1), F21
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 800(R4), F22
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	FMOVQ 1872(R1), F23
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4e31d5ba // fadd v26.4s, v13.4s, v17.4s
+	WORD $0x4e31d5db // fadd v27.4s, v14.4s, v17.4s
+	WORD $0x4e23d75c // fadd v28.4s, v26.4s, v3.4s
+	WORD $0x4e23d77d // fadd v29.4s, v27.4s, v3.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb69f5a // mul v26.4s, v26.4s, v22.4s
+	WORD $0x4eb69f7b // mul v27.4s, v27.4s, v22.4s
+	WORD $0x4eba86fa // add v26.4s, v23.4s, v26.4s
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
+	FMOVQ 368(R4), F20
+	WORD $0x4e34d575 // fadd v21.4s, v11.4s, v20.4s
+	WORD $0x4e34d59c // fadd v28.4s, v12.4s, v20.4s
+	WORD $0x6eef1d75 // bif v21.16b, v11.16b, v15.16b
+	WORD $0x6ef01d9c // bif v28.16b, v12.16b, v16.16b
+	WORD $0x4eaf1dfd // orr v29.16b, v15.16b, v15.16b
+	WORD $0x6e721f5d // bsl v29.16b, v26.16b, v18.16b
+	WORD $0x4eb01e14 // orr v20.16b, v16.16b, v16.16b
+	WORD $0x6e731f74 // bsl v20.16b, v27.16b, v19.16b
+	FMOVQ 384(R4), F8
+	WORD $0x4e28d561 // fadd v1.4s, v11.4s, v8.4s
+	WORD $0x4e28d580 // fadd v0.4s, v12.4s, v8.4s
+	WORD $0x4e23d428 // fadd v8.4s, v1.4s, v3.4s
+	WORD $0x4e23d405 // fadd v5.4s, v0.4s, v3.4s
+	FMOVQ 1904(R1), F2
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	FMOVQ 1888(R1), F24
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ 816(R4), F5
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea18652 // add v18.4s, v18.4s, v1.4s
+	WORD $0x4ea08673 // add v19.4s, v19.4s, v0.4s
+	WORD $0x4e31d560 // fadd v0.4s, v11.4s, v17.4s
+	WORD $0x4e31d581 // fadd v1.4s, v12.4s, v17.4s
+	WORD $0x4e23d408 // fadd v8.4s, v0.4s, v3.4s
+	WORD $0x4e23d431 // fadd v17.4s, v1.4s, v3.4s
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
+	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
+	WORD $0x4e23d6a0 // fadd v0.4s, v21.4s, v3.4s
+	WORD $0x4e23d781 // fadd v1.4s, v28.4s, v3.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea59eb5 // mul v21.4s, v21.4s, v5.4s
+	WORD $0x4ea59f9c // mul v28.4s, v28.4s, v5.4s
+	WORD $0x4eb587bd // add v29.4s, v29.4s, v21.4s
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+join41:
+	MOVWU 1920(R1), R6
+	CBZ R6, skip42
+	FMOVQ 832(R4), F0
+	WORD $0x4e201de1 // and v1.16b, v15.16b, v0.16b
+	WORD $0x4e201e02 // and v2.16b, v16.16b, v0.16b
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea59d8c // mul v12.4s, v12.4s, v5.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4eae86f7 // add v23.4s, v23.4s, v14.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
+	FMOVQ 848(R4), F8
+	WORD $0x4ea8856d // add v13.4s, v11.4s, v8.4s
+	WORD $0x4ea8858e // add v14.4s, v12.4s, v8.4s
+	FMOVQ 864(R4), F17
+	WORD $0x4eb18575 // add v21.4s, v11.4s, v17.4s
+	WORD $0x4eb18597 // add v23.4s, v12.4s, v17.4s
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
+join43:
+	FMOVQ 1840(R1), F11
+	WORD $0x6eab1e4d // bit v13.16b, v18.16b, v11.16b
+	WORD $0x6eab1e6e // bit v14.16b, v19.16b, v11.16b
+	WORD $0x6eab1f55 // bit v21.16b, v26.16b, v11.16b
+	WORD $0x6eab1f77 // bit v23.16b, v27.16b, v11.16b
+	WORD $0x6eab1fa1 // bit v1.16b, v29.16b, v11.16b
+	WORD $0x6e621e8b // bsl v11.16b, v20.16b, v2.16b
+	WORD $0x6f3005a2 // ushr v2.4s, v13.4s, #16
+	WORD $0x6f3005cc // ushr v12.4s, v14.4s, #16
+	WORD $0x6e221dad // eor v13.16b, v13.16b, v2.16b
+	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
+	FMOVQ 880(R4), F2
+	WORD $0x4ea29dad // mul v13.4s, v13.4s, v2.4s
+	WORD $0x4ea29dce // mul v14.4s, v14.4s, v2.4s
+	WORD $0x6f3105ac // ushr v12.4s, v13.4s, #15
+	WORD $0x6f3105d2 // ushr v18.4s, v14.4s, #15
+	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
+	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	FMOVQ 896(R4), F12
+	WORD $0x4eac9dad // mul v13.4s, v13.4s, v12.4s
+	WORD $0x4eac9dce // mul v14.4s, v14.4s, v12.4s
+	WORD $0x4f2155b2 // shl v18.4s, v13.4s, #1
+	WORD $0x4f2155d3 // shl v19.4s, v14.4s, #1
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6e321db2 // eor v18.16b, v13.16b, v18.16b
+	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
+	WORD $0x6f250654 // ushr v20.4s, v18.4s, #27
+	WORD $0x6f250678 // ushr v24.4s, v19.4s, #27
+	FMOVQ 912(R4), F26
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	FMOVQ 928(R4), F27
+	WORD $0x4ebb9e94 // mul v20.4s, v20.4s, v27.4s
+	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+	WORD $0x4ebc8718 // add v24.4s, v24.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423dd // tbl v29.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1823d1 // tbl v17.16b, {v30.16b, v31.16b}, v24.16b
+	FMOVQ 736(R4), F8
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2d1fbd // eor v29.16b, v29.16b, v13.16b
+	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	WORD $0x6e321e94 // eor v20.16b, v20.16b, v18.16b
+	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
+	WORD $0x6f3006ad // ushr v13.4s, v21.4s, #16
+	WORD $0x6f3006ee // ushr v14.4s, v23.4s, #16
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x6e2e1ef7 // eor v23.16b, v23.16b, v14.16b
+	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
+	WORD $0x4ea29ef7 // mul v23.4s, v23.4s, v2.4s
+	WORD $0x6f3106ad // ushr v13.4s, v21.4s, #15
+	WORD $0x6f3106ee // ushr v14.4s, v23.4s, #15
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x6e2e1ef7 // eor v23.16b, v23.16b, v14.16b
+	WORD $0x4eac9eb5 // mul v21.4s, v21.4s, v12.4s
+	WORD $0x4eac9ef7 // mul v23.4s, v23.4s, v12.4s
+	WORD $0x4f2156ad // shl v13.4s, v21.4s, #1
+	WORD $0x4f2156ee // shl v14.4s, v23.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6e2e1eee // eor v14.16b, v23.16b, v14.16b
+	WORD $0x6f2505b2 // ushr v18.4s, v13.4s, #27
+	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1223c0 // tbl v0.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323c5 // tbl v5.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4e281ef7 // and v23.16b, v23.16b, v8.16b
+	WORD $0x6e351c00 // eor v0.16b, v0.16b, v21.16b
+	WORD $0x6e371ca5 // eor v5.16b, v5.16b, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
+	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD $0x6f30042d // ushr v13.4s, v1.4s, #16
+	WORD $0x6f30056e // ushr v14.4s, v11.4s, #16
+	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	WORD $0x6f31042d // ushr v13.4s, v1.4s, #15
+	WORD $0x6f31056e // ushr v14.4s, v11.4s, #15
+	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x4eac9c21 // mul v1.4s, v1.4s, v12.4s
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4f21542d // shl v13.4s, v1.4s, #1
+	WORD $0x4f21556e // shl v14.4s, v11.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2d1c2d // eor v13.16b, v1.16b, v13.16b
+	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
+	WORD $0x6f2505b5 // ushr v21.4s, v13.4s, #27
+	WORD $0x6f2505d7 // ushr v23.4s, v14.4s, #27
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523dc // tbl v28.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723db // tbl v27.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6e211f9c // eor v28.16b, v28.16b, v1.16b
+	WORD $0x6e2b1f7b // eor v27.16b, v27.16b, v11.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x6e2e1ef7 // eor v23.16b, v23.16b, v14.16b
+	FMOVQ 768(R4), F1
+	WORD $0x4e211deb // and v11.16b, v15.16b, v1.16b
+	WORD $0x4e211e0d // and v13.16b, v16.16b, v1.16b
+	FMOVQ 784(R4), F14
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	FMOVQ 624(R4), F1
+	WORD $0x4ea1d4e8 // fsub v8.4s, v7.4s, v1.4s
+	WORD $0x4ea1d49a // fsub v26.4s, v4.4s, v1.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6e3adf42 // fmul v2.4s, v26.4s, v26.4s
+	WORD $0x6e2add56 // fmul v22.4s, v10.4s, v10.4s
+	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 960(R4), F1
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	FMOVQ 0(R4), F22
+	FMOVQ F25, 4240(R1)
+	WORD $0x6eb6e599 // fcmgt v25.4s, v12.4s, v22.4s
+	FMOVQ F6, 4256(R1)
+	WORD $0x6eb6e446 // fcmgt v6.4s, v2.4s, v22.4s
+	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4ea3d4e6 // fsub v6.4s, v7.4s, v3.4s
+	WORD $0x4ea3d488 // fsub v8.4s, v4.4s, v3.4s
+	WORD $0x4eaed551 // fsub v17.4s, v10.4s, v14.4s
+	WORD $0x4eaed534 // fsub v20.4s, v9.4s, v14.4s
+	WORD $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
+	WORD $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
+	WORD $0x6e31de3a // fmul v26.4s, v17.4s, v17.4s
+	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
+	WORD $0x6eb6e71a // fcmgt v26.4s, v24.4s, v22.4s
+	WORD $0x6eb6e73d // fcmgt v29.4s, v25.4s, v22.4s
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x6e2add46 // fmul v6.4s, v10.4s, v10.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 1328(R1), F1
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6eb4e402 // fcmgt v2.4s, v0.4s, v20.4s
-	WORD $0x6eb5e424 // fcmgt v4.4s, v1.4s, v21.4s
-	WORD $0x6e741c02 // bsl v2.16b, v0.16b, v20.16b
-	WORD $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
-	WORD $0x6ea2e460 // fcmgt v0.4s, v3.4s, v2.4s
-	WORD $0x6ea4e5c1 // fcmgt v1.4s, v14.4s, v4.4s
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6e6e1c81 // bsl v1.16b, v4.16b, v14.16b
-	FMOVQ 1312(R1), F2
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6eb6e406 // fcmgt v6.4s, v0.4s, v22.4s
+	WORD $0x6eb6e4a8 // fcmgt v8.4s, v5.4s, v22.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 1040(R4), F4
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 4256(R1), F4
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 4240(R1), F5
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ 3872(R1), F2
+	FMOVQ 1936(R1), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 3584(R1), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 1952(R1), F6
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 4192(R1), F4
+	FMOVQ 1056(R4), F5
+	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
+	FMOVQ 4176(R1), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 3984(R1), F6
+	FMOVQ 1968(R1), F9
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	FMOVQ 4112(R1), F11
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	FMOVQ 1984(R1), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 2000(R1), F12
+	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	FMOVQ 2016(R1), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e21994f // frintm v15.4s, v10.4s
+	WORD $0x4e219930 // frintm v16.4s, v9.4s
+	WORD $0x4e2199b1 // frintm v17.4s, v13.4s
+	WORD $0x4e219992 // frintm v18.4s, v12.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4e2dd553 // fadd v19.4s, v10.4s, v13.4s
+	WORD $0x4e2cd534 // fadd v20.4s, v9.4s, v12.4s
+	FMOVQ 624(R4), F21
+	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
+	WORD $0x6e35e694 // fcmge v20.4s, v20.4s, v21.4s
+	WORD $0x6e23ddb7 // fmul v23.4s, v13.4s, v3.4s
+	WORD $0x6e23dd98 // fmul v24.4s, v12.4s, v3.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	MOVWU 2048(R1), R6
+	CBZ R6, skip44
+	WORD $0x4e23d637 // fadd v23.4s, v17.4s, v3.4s
+	WORD $0x4e23d658 // fadd v24.4s, v18.4s, v3.4s
+	FMOVQ 2064(R1), F25
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	FMOVQ 2032(R1), F26
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x4eb7d637 // fsub v23.4s, v17.4s, v23.4s
+	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	FMOVQ 800(R4), F27
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
+	FMOVQ 2080(R1), F28
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4ebc8718 // add v24.4s, v24.4s, v28.4s
+	WORD $0x4e35d63d // fadd v29.4s, v17.4s, v21.4s
+	WORD $0x4e35d645 // fadd v5.4s, v18.4s, v21.4s
+	WORD $0x4e23d7ab // fadd v11.4s, v29.4s, v3.4s
+	WORD $0x4e23d4a6 // fadd v6.4s, v5.4s, v3.4s
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
+	WORD $0x4ebd879d // add v29.4s, v28.4s, v29.4s
+	WORD $0x4ea58785 // add v5.4s, v28.4s, v5.4s
+	FMOVQ 368(R4), F6
+	WORD $0x4e26d5eb // fadd v11.4s, v15.4s, v6.4s
+	WORD $0x4e26d619 // fadd v25.4s, v16.4s, v6.4s
+	WORD $0x6ef31deb // bif v11.16b, v15.16b, v19.16b
+	WORD $0x6ef41e19 // bif v25.16b, v16.16b, v20.16b
+	WORD $0x4eb31e7a // orr v26.16b, v19.16b, v19.16b
+	WORD $0x6e771fba // bsl v26.16b, v29.16b, v23.16b
+	WORD $0x4eb41e86 // orr v6.16b, v20.16b, v20.16b
+	WORD $0x6e781ca6 // bsl v6.16b, v5.16b, v24.16b
+	FMOVQ 384(R4), F8
+	WORD $0x4e28d5e4 // fadd v4.4s, v15.4s, v8.4s
+	WORD $0x4e28d600 // fadd v0.4s, v16.4s, v8.4s
+	WORD $0x4e23d488 // fadd v8.4s, v4.4s, v3.4s
+	WORD $0x4e23d416 // fadd v22.4s, v0.4s, v3.4s
+	FMOVQ 2112(R1), F1
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	FMOVQ 2096(R1), F14
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ 816(R4), F8
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea486f7 // add v23.4s, v23.4s, v4.4s
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	WORD $0x4e35d5e0 // fadd v0.4s, v15.4s, v21.4s
+	WORD $0x4e35d604 // fadd v4.4s, v16.4s, v21.4s
+	WORD $0x4e23d416 // fadd v22.4s, v0.4s, v3.4s
+	WORD $0x4e23d495 // fadd v21.4s, v4.4s, v3.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	WORD $0x4ea087bd // add v29.4s, v29.4s, v0.4s
+	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	WORD $0x4e23d560 // fadd v0.4s, v11.4s, v3.4s
+	WORD $0x4e23d724 // fadd v4.4s, v25.4s, v3.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea89d6b // mul v11.4s, v11.4s, v8.4s
+	WORD $0x4ea89f39 // mul v25.4s, v25.4s, v8.4s
+	WORD $0x4eab875a // add v26.4s, v26.4s, v11.4s
+	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
+join45:
+	MOVWU 2128(R1), R6
+	CBZ R6, skip46
+	FMOVQ 832(R4), F0
+	WORD $0x4e201e61 // and v1.16b, v19.16b, v0.16b
+	WORD $0x4e201e84 // and v4.16b, v20.16b, v0.16b
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea89def // mul v15.4s, v15.4s, v8.4s
+	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ebb9e31 // mul v17.4s, v17.4s, v27.4s
+	WORD $0x4ebb9e52 // mul v18.4s, v18.4s, v27.4s
+	WORD $0x4eb18791 // add v17.4s, v28.4s, v17.4s
+	WORD $0x4eb2879c // add v28.4s, v28.4s, v18.4s
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
+	FMOVQ 848(R4), F11
+	WORD $0x4eab85ee // add v14.4s, v15.4s, v11.4s
+	WORD $0x4eab8611 // add v17.4s, v16.4s, v11.4s
+	FMOVQ 864(R4), F18
+	WORD $0x4eb285f5 // add v21.4s, v15.4s, v18.4s
+	WORD $0x4eb28616 // add v22.4s, v16.4s, v18.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
+join47:
+	FMOVQ 2048(R1), F15
+	WORD $0x6eaf1eee // bit v14.16b, v23.16b, v15.16b
+	WORD $0x6eaf1f11 // bit v17.16b, v24.16b, v15.16b
+	WORD $0x6eaf1fb5 // bit v21.16b, v29.16b, v15.16b
+	WORD $0x6eaf1cb6 // bit v22.16b, v5.16b, v15.16b
+	WORD $0x6eaf1f41 // bit v1.16b, v26.16b, v15.16b
+	WORD $0x6e641ccf // bsl v15.16b, v6.16b, v4.16b
+	WORD $0x6f3005c4 // ushr v4.4s, v14.4s, #16
+	WORD $0x6f300625 // ushr v5.4s, v17.4s, #16
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
+	FMOVQ 880(R4), F4
+	WORD $0x4ea49dce // mul v14.4s, v14.4s, v4.4s
+	WORD $0x4ea49e31 // mul v17.4s, v17.4s, v4.4s
+	WORD $0x6f3105c5 // ushr v5.4s, v14.4s, #15
+	WORD $0x6f310626 // ushr v6.4s, v17.4s, #15
+	WORD $0x6e251dce // eor v14.16b, v14.16b, v5.16b
+	WORD $0x6e261e31 // eor v17.16b, v17.16b, v6.16b
+	FMOVQ 896(R4), F5
+	WORD $0x4ea59dce // mul v14.4s, v14.4s, v5.4s
+	WORD $0x4ea59e31 // mul v17.4s, v17.4s, v5.4s
+	WORD $0x4f2155c6 // shl v6.4s, v14.4s, #1
+	WORD $0x4f215630 // shl v16.4s, v17.4s, #1
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
+	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+	WORD $0x6f2504d7 // ushr v23.4s, v6.4s, #27
+	WORD $0x6f250618 // ushr v24.4s, v16.4s, #27
+	FMOVQ 912(R4), F25
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
+	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
+	FMOVQ 944(R4), F28
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4ebc8718 // add v24.4s, v24.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723dd // tbl v29.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1823d2 // tbl v18.16b, {v30.16b, v31.16b}, v24.16b
+	FMOVQ 736(R4), F11
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6e2e1fbd // eor v29.16b, v29.16b, v14.16b
+	WORD $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x6e261ef7 // eor v23.16b, v23.16b, v6.16b
+	WORD $0x6e301f18 // eor v24.16b, v24.16b, v16.16b
+	WORD $0x6f3006a6 // ushr v6.4s, v21.4s, #16
+	WORD $0x6f3006ce // ushr v14.4s, v22.4s, #16
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
+	WORD $0x4ea49eb5 // mul v21.4s, v21.4s, v4.4s
+	WORD $0x4ea49ed6 // mul v22.4s, v22.4s, v4.4s
+	WORD $0x6f3106a6 // ushr v6.4s, v21.4s, #15
+	WORD $0x6f3106ce // ushr v14.4s, v22.4s, #15
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
+	WORD $0x4ea59eb5 // mul v21.4s, v21.4s, v5.4s
+	WORD $0x4ea59ed6 // mul v22.4s, v22.4s, v5.4s
+	WORD $0x4f2156a6 // shl v6.4s, v21.4s, #1
+	WORD $0x4f2156ce // shl v14.4s, v22.4s, #1
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e261ea6 // eor v6.16b, v21.16b, v6.16b
+	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
+	WORD $0x6f2504d0 // ushr v16.4s, v6.4s, #27
+	WORD $0x6f2505d1 // ushr v17.4s, v14.4s, #27
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD $0x4eba9e10 // mul v16.4s, v16.4s, v26.4s
+	WORD $0x4eba9e31 // mul v17.4s, v17.4s, v26.4s
+	WORD $0x4ebc8610 // add v16.4s, v16.4s, v28.4s
+	WORD $0x4ebc8631 // add v17.4s, v17.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1023c0 // tbl v0.16b, {v30.16b, v31.16b}, v16.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1123c8 // tbl v8.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e2b1eb5 // and v21.16b, v21.16b, v11.16b
+	WORD $0x4e2b1ed6 // and v22.16b, v22.16b, v11.16b
+	WORD $0x6e351c00 // eor v0.16b, v0.16b, v21.16b
+	WORD $0x6e361d08 // eor v8.16b, v8.16b, v22.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
+	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
+	WORD $0x6f300426 // ushr v6.4s, v1.4s, #16
+	WORD $0x6f3005ee // ushr v14.4s, v15.4s, #16
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	WORD $0x6e2e1def // eor v15.16b, v15.16b, v14.16b
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea49def // mul v15.4s, v15.4s, v4.4s
+	WORD $0x6f310426 // ushr v6.4s, v1.4s, #15
+	WORD $0x6f3105ee // ushr v14.4s, v15.4s, #15
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	WORD $0x6e2e1def // eor v15.16b, v15.16b, v14.16b
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
+	WORD $0x4f215426 // shl v6.4s, v1.4s, #1
+	WORD $0x4f2155ee // shl v14.4s, v15.4s, #1
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e261c26 // eor v6.16b, v1.16b, v6.16b
+	WORD $0x6e2e1dee // eor v14.16b, v15.16b, v14.16b
+	WORD $0x6f2504d5 // ushr v21.4s, v6.4s, #27
+	WORD $0x6f2505d6 // ushr v22.4s, v14.4s, #27
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4eba9eb5 // mul v21.4s, v21.4s, v26.4s
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523dc // tbl v28.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1623da // tbl v26.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
+	WORD $0x6e211f9c // eor v28.16b, v28.16b, v1.16b
+	WORD $0x6e2f1f5a // eor v26.16b, v26.16b, v15.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
+	FMOVQ 768(R4), F1
+	WORD $0x4e211e66 // and v6.16b, v19.16b, v1.16b
+	WORD $0x4e211e8e // and v14.16b, v20.16b, v1.16b
+	FMOVQ 784(R4), F15
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
+	FMOVQ 624(R4), F1
+	WORD $0x4ea1d54b // fsub v11.4s, v10.4s, v1.4s
+	WORD $0x4ea1d539 // fsub v25.4s, v9.4s, v1.4s
+	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
+	WORD $0x6e39df24 // fmul v4.4s, v25.4s, v25.4s
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd81 // fmul v1.4s, v12.4s, v12.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 960(R4), F1
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
+	FMOVQ 0(R4), F27
+	FMOVQ F7, 3584(R1)
+	WORD $0x6ebbe4a7 // fcmgt v7.4s, v5.4s, v27.4s
+	FMOVQ F2, 3872(R1)
+	WORD $0x6ebbe482 // fcmgt v2.4s, v4.4s, v27.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4ea3d542 // fsub v2.4s, v10.4s, v3.4s
+	WORD $0x4ea3d527 // fsub v7.4s, v9.4s, v3.4s
+	WORD $0x4eafd5ab // fsub v11.4s, v13.4s, v15.4s
+	WORD $0x4eafd592 // fsub v18.4s, v12.4s, v15.4s
+	WORD $0x6e22dc57 // fmul v23.4s, v2.4s, v2.4s
+	WORD $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x6ebbe6f9 // fcmgt v25.4s, v23.4s, v27.4s
+	WORD $0x6ebbe71d // fcmgt v29.4s, v24.4s, v27.4s
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e2add40 // fmul v0.4s, v10.4s, v10.4s
+	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
+	WORD $0x6e2ddda6 // fmul v6.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	WORD $0x6ebbe406 // fcmgt v6.4s, v0.4s, v27.4s
+	WORD $0x6ebbe447 // fcmgt v7.4s, v2.4s, v27.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 4192(R1), F2
+	FMOVQ 1088(R4), F6
+	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
+	FMOVQ 4176(R1), F8
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 1104(R4), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ 1072(R4), F7
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 624(R4), F7
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x6ebbe4a9 // fcmgt v9.4s, v5.4s, v27.4s
+	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
+	WORD $0x6ea4e4ea // fcmgt v10.4s, v7.4s, v4.4s
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	WORD $0x6e671c8a // bsl v10.16b, v4.16b, v7.16b
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	FMOVQ 368(R4), F11
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 4160(R1), F9
+	WORD $0x4e261d2a // and v10.16b, v9.16b, v6.16b
+	FMOVQ 4144(R1), F12
+	WORD $0x4e261d8d // and v13.16b, v12.16b, v6.16b
+	FMOVQ 384(R4), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 1120(R4), F16
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	FMOVQ 1136(R4), F13
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 400(R4), F10
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 4128(R1), F16
+	FMOVQ 720(R4), F17
+	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
+	FMOVQ 4000(R1), F19
+	WORD $0x4e31d674 // fadd v20.4s, v19.4s, v17.4s
+	WORD $0x6ebbe655 // fcmgt v21.4s, v18.4s, v27.4s
+	WORD $0x6ebbe696 // fcmgt v22.4s, v20.4s, v27.4s
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x6eb2e4f5 // fcmgt v21.4s, v7.4s, v18.4s
+	WORD $0x6eb4e4f6 // fcmgt v22.4s, v7.4s, v20.4s
+	WORD $0x6e671e55 // bsl v21.16b, v18.16b, v7.16b
+	WORD $0x6e671e96 // bsl v22.16b, v20.16b, v7.16b
+	WORD $0x6e35deb2 // fmul v18.4s, v21.4s, v21.4s
+	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	WORD $0x4eb6d576 // fsub v22.4s, v11.4s, v22.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	FMOVQ 3872(R1), F4
+	FMOVQ 1168(R4), F5
+	WORD $0x6e25dc92 // fmul v18.4s, v4.4s, v5.4s
+	FMOVQ 3584(R1), F20
+	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+	FMOVQ 4096(R1), F21
+	WORD $0x4e30d6b6 // fadd v22.4s, v21.4s, v16.4s
+	FMOVQ 4080(R1), F23
+	WORD $0x4e33d6f8 // fadd v24.4s, v23.4s, v19.4s
+	FMOVQ 2144(R1), F25
+	WORD $0x6e39de5a // fmul v26.4s, v18.4s, v25.4s
+	WORD $0x6e39dcbc // fmul v28.4s, v5.4s, v25.4s
+	FMOVQ 2160(R1), F29
+	WORD $0x6e3dded1 // fmul v17.4s, v22.4s, v29.4s
+	WORD $0x6e3ddf0a // fmul v10.4s, v24.4s, v29.4s
+	FMOVQ 2176(R1), F6
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	FMOVQ 2192(R1), F10
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 2208(R1), F17
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	FMOVQ 2224(R1), F23
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e219b56 // frintm v22.4s, v26.4s
+	WORD $0x4e219b98 // frintm v24.4s, v28.4s
+	WORD $0x4e219a55 // frintm v21.4s, v18.4s
+	WORD $0x4e2198b7 // frintm v23.4s, v5.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x4e32d751 // fadd v17.4s, v26.4s, v18.4s
+	WORD $0x4e25d78a // fadd v10.4s, v28.4s, v5.4s
+	WORD $0x6e27e631 // fcmge v17.4s, v17.4s, v7.4s
+	WORD $0x6e27e54a // fcmge v10.4s, v10.4s, v7.4s
+	WORD $0x6e23de46 // fmul v6.4s, v18.4s, v3.4s
+	WORD $0x6e23dcbd // fmul v29.4s, v5.4s, v3.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	MOVWU 2256(R1), R6
+	CBZ R6, skip48
+	WORD $0x4e23d6a6 // fadd v6.4s, v21.4s, v3.4s
+	WORD $0x4e23d6fd // fadd v29.4s, v23.4s, v3.4s
+	FMOVQ 2272(R1), F25
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	FMOVQ 2240(R1), F19
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
+	WORD $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	FMOVQ 800(R4), F16
+	WORD $0x4eb09cc6 // mul v6.4s, v6.4s, v16.4s
+	WORD $0x4eb09fbd // mul v29.4s, v29.4s, v16.4s
+	FMOVQ 2288(R1), F13
+	WORD $0x4ead84c6 // add v6.4s, v6.4s, v13.4s
+	WORD $0x4ead87bd // add v29.4s, v29.4s, v13.4s
+	WORD $0x4e27d6b4 // fadd v20.4s, v21.4s, v7.4s
+	WORD $0x4e27d6e4 // fadd v4.4s, v23.4s, v7.4s
+	WORD $0x4e23d68c // fadd v12.4s, v20.4s, v3.4s
+	WORD $0x4e23d489 // fadd v9.4s, v4.4s, v3.4s
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4eb09e94 // mul v20.4s, v20.4s, v16.4s
+	WORD $0x4eb09c84 // mul v4.4s, v4.4s, v16.4s
+	WORD $0x4eb485b4 // add v20.4s, v13.4s, v20.4s
+	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
+	WORD $0x4e2bd6c9 // fadd v9.4s, v22.4s, v11.4s
+	WORD $0x4e2bd70c // fadd v12.4s, v24.4s, v11.4s
+	WORD $0x6ef11ec9 // bif v9.16b, v22.16b, v17.16b
+	WORD $0x6eea1f0c // bif v12.16b, v24.16b, v10.16b
+	WORD $0x4eb11e33 // orr v19.16b, v17.16b, v17.16b
+	WORD $0x6e661e93 // bsl v19.16b, v20.16b, v6.16b
+	WORD $0x4eaa1d59 // orr v25.16b, v10.16b, v10.16b
+	WORD $0x6e7d1c99 // bsl v25.16b, v4.16b, v29.16b
+	WORD $0x4e2ed6cb // fadd v11.4s, v22.4s, v14.4s
+	WORD $0x4e2ed700 // fadd v0.4s, v24.4s, v14.4s
+	WORD $0x4e23d56e // fadd v14.4s, v11.4s, v3.4s
+	FMOVQ F8, 4176(R1)
+	WORD $0x4e23d408 // fadd v8.4s, v0.4s, v3.4s
+	FMOVQ F2, 4192(R1)
+	FMOVQ 2320(R1), F2
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	FMOVQ 2304(R1), F27
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ 816(R4), F8
+	WORD $0x4ea89d6b // mul v11.4s, v11.4s, v8.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4ea087bd // add v29.4s, v29.4s, v0.4s
+	WORD $0x4e27d6c0 // fadd v0.4s, v22.4s, v7.4s
+	WORD $0x4e27d70b // fadd v11.4s, v24.4s, v7.4s
+	WORD $0x4e23d40e // fadd v14.4s, v0.4s, v3.4s
+	WORD $0x4e23d561 // fadd v1.4s, v11.4s, v3.4s
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea89d6b // mul v11.4s, v11.4s, v8.4s
+	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
+	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	WORD $0x4e23d520 // fadd v0.4s, v9.4s, v3.4s
+	WORD $0x4e23d581 // fadd v1.4s, v12.4s, v3.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea89d29 // mul v9.4s, v9.4s, v8.4s
+	WORD $0x4ea89d8c // mul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
+	WORD $0x4eac8739 // add v25.4s, v25.4s, v12.4s
+join49:
+	MOVWU 2336(R1), R6
+	CBZ R6, skip50
+	FMOVQ 832(R4), F0
+	WORD $0x4e201e21 // and v1.16b, v17.16b, v0.16b
+	WORD $0x4e201d49 // and v9.16b, v10.16b, v0.16b
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea89ed6 // mul v22.4s, v22.4s, v8.4s
+	WORD $0x4ea89f18 // mul v24.4s, v24.4s, v8.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4eb09eb5 // mul v21.4s, v21.4s, v16.4s
+	WORD $0x4eb09ef7 // mul v23.4s, v23.4s, v16.4s
+	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
+	WORD $0x4eb785b7 // add v23.4s, v13.4s, v23.4s
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
+	FMOVQ 848(R4), F11
+	WORD $0x4eab86cc // add v12.4s, v22.4s, v11.4s
+	WORD $0x4eab870e // add v14.4s, v24.4s, v11.4s
+	FMOVQ 864(R4), F21
+	WORD $0x4eb586d7 // add v23.4s, v22.4s, v21.4s
+	WORD $0x4eb5871b // add v27.4s, v24.4s, v21.4s
+	WORD $0x4eb68421 // add v1.4s, v1.4s, v22.4s
+	WORD $0x4eb88529 // add v9.4s, v9.4s, v24.4s
+join51:
+	FMOVQ 2256(R1), F22
+	WORD $0x6eb61ccc // bit v12.16b, v6.16b, v22.16b
+	WORD $0x6eb61fae // bit v14.16b, v29.16b, v22.16b
+	WORD $0x6eb61e97 // bit v23.16b, v20.16b, v22.16b
+	WORD $0x6eb61c9b // bit v27.16b, v4.16b, v22.16b
+	WORD $0x6eb61e61 // bit v1.16b, v19.16b, v22.16b
+	WORD $0x6eb61f29 // bit v9.16b, v25.16b, v22.16b
+	WORD $0x6f300584 // ushr v4.4s, v12.4s, #16
+	WORD $0x6f3005c6 // ushr v6.4s, v14.4s, #16
+	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	FMOVQ 880(R4), F4
+	WORD $0x4ea49d8c // mul v12.4s, v12.4s, v4.4s
+	WORD $0x4ea49dce // mul v14.4s, v14.4s, v4.4s
+	WORD $0x6f310586 // ushr v6.4s, v12.4s, #15
+	WORD $0x6f3105d3 // ushr v19.4s, v14.4s, #15
+	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	FMOVQ 896(R4), F6
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x4f215593 // shl v19.4s, v12.4s, #1
+	WORD $0x4f2155d4 // shl v20.4s, v14.4s, #1
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x6e331d93 // eor v19.16b, v12.16b, v19.16b
+	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
+	WORD $0x6f250678 // ushr v24.4s, v19.4s, #27
+	WORD $0x6f250699 // ushr v25.4s, v20.4s, #27
+	FMOVQ 912(R4), F29
+	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	FMOVQ 928(R4), F22
+	WORD $0x4eb69f18 // mul v24.4s, v24.4s, v22.4s
+	WORD $0x4eb69f39 // mul v25.4s, v25.4s, v22.4s
+	FMOVQ 944(R4), F2
+	WORD $0x4ea28718 // add v24.4s, v24.4s, v2.4s
+	WORD $0x4ea28739 // add v25.4s, v25.4s, v2.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1823cd // tbl v13.16b, {v30.16b, v31.16b}, v24.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1923d5 // tbl v21.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ 736(R4), F11
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
+	WORD $0x6e2e1eb5 // eor v21.16b, v21.16b, v14.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
+	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
+	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
+	WORD $0x6e341f39 // eor v25.16b, v25.16b, v20.16b
+	WORD $0x6f3006ec // ushr v12.4s, v23.4s, #16
+	WORD $0x6f30076e // ushr v14.4s, v27.4s, #16
+	WORD $0x6e2c1ef7 // eor v23.16b, v23.16b, v12.16b
+	WORD $0x6e2e1f7b // eor v27.16b, v27.16b, v14.16b
+	WORD $0x4ea49ef7 // mul v23.4s, v23.4s, v4.4s
+	WORD $0x4ea49f7b // mul v27.4s, v27.4s, v4.4s
+	WORD $0x6f3106ec // ushr v12.4s, v23.4s, #15
+	WORD $0x6f31076e // ushr v14.4s, v27.4s, #15
+	WORD $0x6e2c1ef7 // eor v23.16b, v23.16b, v12.16b
+	WORD $0x6e2e1f7b // eor v27.16b, v27.16b, v14.16b
+	WORD $0x4ea69ef7 // mul v23.4s, v23.4s, v6.4s
+	WORD $0x4ea69f7b // mul v27.4s, v27.4s, v6.4s
+	WORD $0x4f2156ec // shl v12.4s, v23.4s, #1
+	WORD $0x4f21576e // shl v14.4s, v27.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2c1eec // eor v12.16b, v23.16b, v12.16b
+	WORD $0x6e2e1f6e // eor v14.16b, v27.16b, v14.16b
+	WORD $0x6f250593 // ushr v19.4s, v12.4s, #27
+	WORD $0x6f2505d4 // ushr v20.4s, v14.4s, #27
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	WORD $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	WORD $0x4ea28673 // add v19.4s, v19.4s, v2.4s
+	WORD $0x4ea28694 // add v20.4s, v20.4s, v2.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323c0 // tbl v0.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423c8 // tbl v8.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
+	WORD $0x6e371c00 // eor v0.16b, v0.16b, v23.16b
+	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6e2c1e73 // eor v19.16b, v19.16b, v12.16b
+	WORD $0x6e2e1e94 // eor v20.16b, v20.16b, v14.16b
+	WORD $0x6f30042c // ushr v12.4s, v1.4s, #16
+	WORD $0x6f30052e // ushr v14.4s, v9.4s, #16
+	WORD $0x6e2c1c21 // eor v1.16b, v1.16b, v12.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea49d29 // mul v9.4s, v9.4s, v4.4s
+	WORD $0x6f31042c // ushr v12.4s, v1.4s, #15
+	WORD $0x6f31052e // ushr v14.4s, v9.4s, #15
+	WORD $0x6e2c1c21 // eor v1.16b, v1.16b, v12.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	WORD $0x4f21542c // shl v12.4s, v1.4s, #1
+	WORD $0x4f21552e // shl v14.4s, v9.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2c1c2c // eor v12.16b, v1.16b, v12.16b
+	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
+	WORD $0x6f250597 // ushr v23.4s, v12.4s, #27
+	WORD $0x6f2505db // ushr v27.4s, v14.4s, #27
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	WORD $0x4eb69ef7 // mul v23.4s, v23.4s, v22.4s
+	WORD $0x4eb69f7b // mul v27.4s, v27.4s, v22.4s
+	WORD $0x4ea286f7 // add v23.4s, v23.4s, v2.4s
+	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723c2 // tbl v2.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1b23d6 // tbl v22.16b, {v30.16b, v31.16b}, v27.16b
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e291ed6 // eor v22.16b, v22.16b, v9.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1b23db // tbl v27.16b, {v30.16b, v31.16b}, v27.16b
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6e2c1ef7 // eor v23.16b, v23.16b, v12.16b
+	WORD $0x6e2e1f7b // eor v27.16b, v27.16b, v14.16b
+	FMOVQ 768(R4), F1
+	WORD $0x4e211e29 // and v9.16b, v17.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4ea7d74e // fsub v14.4s, v26.4s, v7.4s
+	WORD $0x4ea7d781 // fsub v1.4s, v28.4s, v7.4s
+	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
+	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
+	WORD $0x6e32de46 // fmul v6.4s, v18.4s, v18.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	FMOVQ 960(R4), F4
+	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	WORD $0x4ebdd49d // fsub v29.4s, v4.4s, v29.4s
+	FMOVQ 0(R4), F6
+	WORD $0x6ea6e570 // fcmgt v16.4s, v11.4s, v6.4s
+	WORD $0x6ea6e7a7 // fcmgt v7.4s, v29.4s, v6.4s
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x4e271fbd // and v29.16b, v29.16b, v7.16b
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
+	WORD $0x4ea3d741 // fsub v1.4s, v26.4s, v3.4s
+	WORD $0x4ea3d787 // fsub v7.4s, v28.4s, v3.4s
+	WORD $0x4eafd64d // fsub v13.4s, v18.4s, v15.4s
+	WORD $0x4eafd4ae // fsub v14.4s, v5.4s, v15.4s
+	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
+	WORD $0x6e27dcf5 // fmul v21.4s, v7.4s, v7.4s
+	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6ea6e618 // fcmgt v24.4s, v16.4s, v6.4s
+	WORD $0x6ea6e6b9 // fcmgt v25.4s, v21.4s, v6.4s
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
+	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
+	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	FMOVQ 1152(R4), F1
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	FMOVQ 3984(R1), F2
+	FMOVQ 2368(R1), F5
+	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
+	FMOVQ 4112(R1), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 2384(R1), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 2400(R1), F9
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 2416(R1), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2198ec // frintm v12.4s, v7.4s
+	WORD $0x4e2198ad // frintm v13.4s, v5.4s
+	WORD $0x4e21994e // frintm v14.4s, v10.4s
+	WORD $0x4e219930 // frintm v16.4s, v9.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4e2ad4f1 // fadd v17.4s, v7.4s, v10.4s
+	WORD $0x4e29d4b2 // fadd v18.4s, v5.4s, v9.4s
+	FMOVQ 624(R4), F19
+	WORD $0x6e33e631 // fcmge v17.4s, v17.4s, v19.4s
+	WORD $0x6e33e652 // fcmge v18.4s, v18.4s, v19.4s
+	WORD $0x6e23dd54 // fmul v20.4s, v10.4s, v3.4s
+	WORD $0x6e23dd35 // fmul v21.4s, v9.4s, v3.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	MOVWU 2448(R1), R6
+	CBZ R6, skip52
+	WORD $0x4e23d5d4 // fadd v20.4s, v14.4s, v3.4s
+	WORD $0x4e23d615 // fadd v21.4s, v16.4s, v3.4s
+	FMOVQ 2464(R1), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	FMOVQ 2432(R1), F23
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	FMOVQ 800(R4), F24
+	WORD $0x4eb89e94 // mul v20.4s, v20.4s, v24.4s
+	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
+	FMOVQ 2480(R1), F25
+	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
+	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
+	WORD $0x4e33d5da // fadd v26.4s, v14.4s, v19.4s
+	WORD $0x4e33d61b // fadd v27.4s, v16.4s, v19.4s
+	WORD $0x4e23d75c // fadd v28.4s, v26.4s, v3.4s
+	WORD $0x4e23d768 // fadd v8.4s, v27.4s, v3.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4eb89f5a // mul v26.4s, v26.4s, v24.4s
+	WORD $0x4eb89f7b // mul v27.4s, v27.4s, v24.4s
+	WORD $0x4eba873a // add v26.4s, v25.4s, v26.4s
+	WORD $0x4ebb873b // add v27.4s, v25.4s, v27.4s
+	FMOVQ 368(R4), F8
+	WORD $0x4e28d596 // fadd v22.4s, v12.4s, v8.4s
+	WORD $0x4e28d5b7 // fadd v23.4s, v13.4s, v8.4s
+	WORD $0x6ef11d96 // bif v22.16b, v12.16b, v17.16b
+	WORD $0x6ef21db7 // bif v23.16b, v13.16b, v18.16b
+	WORD $0x4eb11e3c // orr v28.16b, v17.16b, v17.16b
+	WORD $0x6e741f5c // bsl v28.16b, v26.16b, v20.16b
+	WORD $0x4eb21e42 // orr v2.16b, v18.16b, v18.16b
+	WORD $0x6e751f62 // bsl v2.16b, v27.16b, v21.16b
+	FMOVQ 384(R4), F1
+	WORD $0x4e21d588 // fadd v8.4s, v12.4s, v1.4s
+	WORD $0x4e21d5a0 // fadd v0.4s, v13.4s, v1.4s
+	WORD $0x4e23d501 // fadd v1.4s, v8.4s, v3.4s
+	WORD $0x4e23d406 // fadd v6.4s, v0.4s, v3.4s
+	FMOVQ 2512(R1), F4
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	FMOVQ 2496(R1), F15
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ 816(R4), F1
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
+	WORD $0x4ea086b5 // add v21.4s, v21.4s, v0.4s
+	WORD $0x4e33d580 // fadd v0.4s, v12.4s, v19.4s
+	WORD $0x4e33d5a6 // fadd v6.4s, v13.4s, v19.4s
+	WORD $0x4e23d408 // fadd v8.4s, v0.4s, v3.4s
+	WORD $0x4e23d4d3 // fadd v19.4s, v6.4s, v3.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
+	WORD $0x4ea6877b // add v27.4s, v27.4s, v6.4s
+	WORD $0x4e23d6c0 // fadd v0.4s, v22.4s, v3.4s
+	WORD $0x4e23d6e6 // fadd v6.4s, v23.4s, v3.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	WORD $0x4eb6879c // add v28.4s, v28.4s, v22.4s
+	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
+join53:
+	MOVWU 2528(R1), R6
+	CBZ R6, skip54
+	FMOVQ 832(R4), F0
+	WORD $0x4e201e24 // and v4.16b, v17.16b, v0.16b
+	WORD $0x4e201e46 // and v6.16b, v18.16b, v0.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4eb89dce // mul v14.4s, v14.4s, v24.4s
+	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
+	WORD $0x4eae872e // add v14.4s, v25.4s, v14.4s
+	WORD $0x4eb08739 // add v25.4s, v25.4s, v16.4s
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eb985ad // add v13.4s, v13.4s, v25.4s
+	FMOVQ 848(R4), F8
+	WORD $0x4ea8858e // add v14.4s, v12.4s, v8.4s
+	WORD $0x4ea885af // add v15.4s, v13.4s, v8.4s
+	FMOVQ 864(R4), F16
+	WORD $0x4eb08593 // add v19.4s, v12.4s, v16.4s
+	WORD $0x4eb085b6 // add v22.4s, v13.4s, v16.4s
+	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
+	WORD $0x4ead84c6 // add v6.4s, v6.4s, v13.4s
+join55:
+	FMOVQ 2448(R1), F12
+	WORD $0x6eac1e8e // bit v14.16b, v20.16b, v12.16b
+	WORD $0x6eac1eaf // bit v15.16b, v21.16b, v12.16b
+	WORD $0x6eac1f53 // bit v19.16b, v26.16b, v12.16b
+	WORD $0x6eac1f76 // bit v22.16b, v27.16b, v12.16b
+	WORD $0x6eac1f84 // bit v4.16b, v28.16b, v12.16b
+	WORD $0x6e661c4c // bsl v12.16b, v2.16b, v6.16b
+	WORD $0x6f3005c2 // ushr v2.4s, v14.4s, #16
+	WORD $0x6f3005e6 // ushr v6.4s, v15.4s, #16
+	WORD $0x6e221dce // eor v14.16b, v14.16b, v2.16b
+	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
+	FMOVQ 880(R4), F2
+	WORD $0x4ea29dce // mul v14.4s, v14.4s, v2.4s
+	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
+	WORD $0x6f3105c6 // ushr v6.4s, v14.4s, #15
+	WORD $0x6f3105ed // ushr v13.4s, v15.4s, #15
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	WORD $0x6e2d1def // eor v15.16b, v15.16b, v13.16b
+	FMOVQ 896(R4), F6
+	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
+	WORD $0x4f2155cd // shl v13.4s, v14.4s, #1
+	WORD $0x4f2155f4 // shl v20.4s, v15.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
+	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	WORD $0x6f2505b5 // ushr v21.4s, v13.4s, #27
+	WORD $0x6f250697 // ushr v23.4s, v20.4s, #27
+	FMOVQ 912(R4), F25
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	FMOVQ 928(R4), F26
+	WORD $0x4eba9eb5 // mul v21.4s, v21.4s, v26.4s
+	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
+	FMOVQ 944(R4), F27
+	WORD $0x4ebb86b5 // add v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb86f7 // add v23.4s, v23.4s, v27.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1523dc // tbl v28.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1723d0 // tbl v16.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 736(R4), F8
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
+	WORD $0x6e2e1f9c // eor v28.16b, v28.16b, v14.16b
+	WORD $0x6e2f1e10 // eor v16.16b, v16.16b, v15.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
+	WORD $0x6e341ef7 // eor v23.16b, v23.16b, v20.16b
+	WORD $0x6f30066d // ushr v13.4s, v19.4s, #16
+	WORD $0x6f3006ce // ushr v14.4s, v22.4s, #16
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
+	WORD $0x4ea29e73 // mul v19.4s, v19.4s, v2.4s
+	WORD $0x4ea29ed6 // mul v22.4s, v22.4s, v2.4s
+	WORD $0x6f31066d // ushr v13.4s, v19.4s, #15
+	WORD $0x6f3106ce // ushr v14.4s, v22.4s, #15
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
+	WORD $0x4ea69e73 // mul v19.4s, v19.4s, v6.4s
+	WORD $0x4ea69ed6 // mul v22.4s, v22.4s, v6.4s
+	WORD $0x4f21566d // shl v13.4s, v19.4s, #1
+	WORD $0x4f2156ce // shl v14.4s, v22.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2d1e6d // eor v13.16b, v19.16b, v13.16b
+	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
+	WORD $0x6f2505af // ushr v15.4s, v13.4s, #27
+	WORD $0x6f2505d4 // ushr v20.4s, v14.4s, #27
+	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4eba9def // mul v15.4s, v15.4s, v26.4s
+	WORD $0x4eba9e94 // mul v20.4s, v20.4s, v26.4s
+	WORD $0x4ebb85ef // add v15.4s, v15.4s, v27.4s
+	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0f23c0 // tbl v0.16b, {v30.16b, v31.16b}, v15.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1423c1 // tbl v1.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
+	WORD $0x6e331c00 // eor v0.16b, v0.16b, v19.16b
+	WORD $0x6e361c21 // eor v1.16b, v1.16b, v22.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2d1def // eor v15.16b, v15.16b, v13.16b
+	WORD $0x6e2e1e94 // eor v20.16b, v20.16b, v14.16b
+	WORD $0x6f30048d // ushr v13.4s, v4.4s, #16
+	WORD $0x6f30058e // ushr v14.4s, v12.4s, #16
+	WORD $0x6e2d1c84 // eor v4.16b, v4.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea29d8c // mul v12.4s, v12.4s, v2.4s
+	WORD $0x6f31048d // ushr v13.4s, v4.4s, #15
+	WORD $0x6f31058e // ushr v14.4s, v12.4s, #15
+	WORD $0x6e2d1c84 // eor v4.16b, v4.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	WORD $0x4f21548d // shl v13.4s, v4.4s, #1
+	WORD $0x4f21558e // shl v14.4s, v12.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2d1c8d // eor v13.16b, v4.16b, v13.16b
+	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
+	WORD $0x6f2505b3 // ushr v19.4s, v13.4s, #27
+	WORD $0x6f2505d6 // ushr v22.4s, v14.4s, #27
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4eba9e73 // mul v19.4s, v19.4s, v26.4s
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4ebb8673 // add v19.4s, v19.4s, v27.4s
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323db // tbl v27.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1623da // tbl v26.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x6e241f7b // eor v27.16b, v27.16b, v4.16b
+	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
+	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
+	FMOVQ 768(R4), F4
+	WORD $0x4e241e2c // and v12.16b, v17.16b, v4.16b
+	WORD $0x4e241e4d // and v13.16b, v18.16b, v4.16b
+	FMOVQ 784(R4), F14
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	FMOVQ 624(R4), F8
+	WORD $0x4ea8d4f9 // fsub v25.4s, v7.4s, v8.4s
+	WORD $0x4ea8d4a6 // fsub v6.4s, v5.4s, v8.4s
+	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
+	WORD $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
+	WORD $0x6e2add44 // fmul v4.4s, v10.4s, v10.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	FMOVQ 960(R4), F4
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
+	FMOVQ 0(R4), F8
+	FMOVQ F29, 4240(R1)
+	WORD $0x6ea8e45d // fcmgt v29.4s, v2.4s, v8.4s
+	FMOVQ F11, 4256(R1)
+	WORD $0x6ea8e70b // fcmgt v11.4s, v24.4s, v8.4s
+	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4ea3d4e6 // fsub v6.4s, v7.4s, v3.4s
+	WORD $0x4ea3d4ab // fsub v11.4s, v5.4s, v3.4s
+	WORD $0x4eaed550 // fsub v16.4s, v10.4s, v14.4s
+	WORD $0x4eaed535 // fsub v21.4s, v9.4s, v14.4s
+	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
+	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD $0x6ea8e6fc // fcmgt v28.4s, v23.4s, v8.4s
+	WORD $0x6ea8e73d // fcmgt v29.4s, v25.4s, v8.4s
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e2add46 // fmul v6.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6ea8e406 // fcmgt v6.4s, v0.4s, v8.4s
+	WORD $0x6ea8e42b // fcmgt v11.4s, v1.4s, v8.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 1296(R1), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	MOVWU 560(R1), R6
-	CBZ R6, skip11
-	MOVWU 576(R1), R6
-	CBZ R6, skip12
-	FMOVQ 1216(R1), F1
-	FMOVQ 592(R1), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 1200(R1), F4
-	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
-	FMOVQ 624(R1), F3
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	FMOVQ 640(R4), F1
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	FMOVQ 2352(R1), F5
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x6ea8e446 // fcmgt v6.4s, v2.4s, v8.4s
+	WORD $0x6ea8e4a7 // fcmgt v7.4s, v5.4s, v8.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 624(R4), F6
+	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
+	WORD $0x6ea5e4c9 // fcmgt v9.4s, v6.4s, v5.4s
+	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
+	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
+	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	FMOVQ 368(R4), F10
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 1184(R4), F7
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 4224(R1), F7
+	FMOVQ 2544(R1), F9
+	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
+	FMOVQ 4208(R1), F12
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	FMOVQ 3680(R1), F13
+	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
+	FMOVQ 3600(R1), F16
+	WORD $0x6eb0e4d1 // fcmgt v17.4s, v6.4s, v16.4s
+	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
+	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 4160(R1), F15
+	FMOVQ 1152(R4), F17
+	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
+	FMOVQ 4144(R1), F19
+	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e219972 // frintm v18.4s, v11.4s
+	WORD $0x4e219934 // frintm v20.4s, v9.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	FMOVQ 1248(R4), F21
+	WORD $0x6e35dd76 // fmul v22.4s, v11.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	FMOVQ 1232(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	FMOVQ 1216(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e26d577 // fadd v23.4s, v11.4s, v6.4s
+	WORD $0x4e26d538 // fadd v24.4s, v9.4s, v6.4s
+	WORD $0x4eabd4d9 // fsub v25.4s, v6.4s, v11.4s
+	WORD $0x4ea9d4da // fsub v26.4s, v6.4s, v9.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
+	WORD $0x4eb48718 // add v24.4s, v24.4s, v20.4s
+	FMOVQ 1264(R4), F9
+	FMOVQ 3664(R1), F11
+	WORD $0x6eabe532 // fcmgt v18.4s, v9.4s, v11.4s
+	FMOVQ 3648(R1), F20
+	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
+	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
+	WORD $0x6e691e95 // bsl v21.16b, v20.16b, v9.16b
+	WORD $0x6e32de49 // fmul v9.4s, v18.4s, v18.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	FMOVQ 2560(R1), F9
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	FMOVQ 3776(R1), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	FMOVQ 3760(R1), F25
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	FMOVQ 768(R4), F26
+	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	WORD $0x6ea8e574 // fcmgt v20.4s, v11.4s, v8.4s
+	WORD $0x6ea8e43b // fcmgt v27.4s, v1.4s, v8.4s
+	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x6eabe4d4 // fcmgt v20.4s, v6.4s, v11.4s
+	WORD $0x6ea1e4db // fcmgt v27.4s, v6.4s, v1.4s
+	WORD $0x6e661d74 // bsl v20.16b, v11.16b, v6.16b
+	WORD $0x6e661c3b // bsl v27.16b, v1.16b, v6.16b
+	WORD $0x6e34de81 // fmul v1.4s, v20.4s, v20.4s
+	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
+	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
+	WORD $0x4ebbd55b // fsub v27.4s, v10.4s, v27.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	FMOVQ 3808(R1), F20
+	FMOVQ 384(R4), F27
+	WORD $0x6e3bde9c // fmul v28.4s, v20.4s, v27.4s
+	FMOVQ 3792(R1), F29
+	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
+	FMOVQ 2576(R1), F13
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6ea9e78d // fcmgt v13.4s, v28.4s, v9.4s
+	WORD $0x6ea9e60c // fcmgt v12.4s, v16.4s, v9.4s
+	WORD $0x6e7c1d2d // bsl v13.16b, v9.16b, v28.16b
+	WORD $0x6e701d2c // bsl v12.16b, v9.16b, v16.16b
+	WORD $0x4ea1d4c9 // fsub v9.4s, v6.4s, v1.4s
+	WORD $0x4eabd4d0 // fsub v16.4s, v6.4s, v11.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 1296(R4), F1
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	FMOVQ 1312(R4), F1
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	FMOVQ 4256(R1), F1
+	FMOVQ 4192(R1), F9
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 4240(R1), F11
+	FMOVQ 4176(R1), F12
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	FMOVQ 496(R1), F1
+	WORD $0x6e21fe82 // fdiv v2.4s, v20.4s, v1.4s
+	WORD $0x6e21ffa1 // fdiv v1.4s, v29.4s, v1.4s
+	FMOVQ 2592(R1), F5
+	WORD $0x6eb4e4a9 // fcmgt v9.4s, v5.4s, v20.4s
+	WORD $0x6ebde4ab // fcmgt v11.4s, v5.4s, v29.4s
+	WORD $0x6e651e89 // bsl v9.16b, v20.16b, v5.16b
+	WORD $0x6e651fab // bsl v11.16b, v29.16b, v5.16b
+	FMOVQ 656(R4), F5
+	WORD $0x4ea5d44c // fsub v12.4s, v2.4s, v5.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6ea8e58d // fcmgt v13.4s, v12.4s, v8.4s
+	WORD $0x6ea8e4b0 // fcmgt v16.4s, v5.4s, v8.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x6eace4cd // fcmgt v13.4s, v6.4s, v12.4s
+	WORD $0x6ea5e4d0 // fcmgt v16.4s, v6.4s, v5.4s
+	WORD $0x6e661d8d // bsl v13.16b, v12.16b, v6.16b
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e2ddda5 // fmul v5.4s, v13.4s, v13.4s
+	WORD $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
+	WORD $0x4eb0d550 // fsub v16.4s, v10.4s, v16.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+	FMOVQ 1008(R4), F5
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 3872(R1), F5
+	FMOVQ 1344(R4), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 3584(R1), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 1360(R4), F16
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 1136(R4), F16
+	WORD $0x6e30ddf2 // fmul v18.4s, v15.4s, v16.4s
+	WORD $0x6e30de75 // fmul v21.4s, v19.4s, v16.4s
+	FMOVQ 4128(R1), F28
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	FMOVQ 4000(R1), F16
+	WORD $0x4e35d615 // fadd v21.4s, v16.4s, v21.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	FMOVQ 2144(R1), F12
+	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 2160(R1), F19
+	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ 2176(R1), F28
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 2192(R1), F15
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	FMOVQ 2208(R1), F13
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	FMOVQ 2224(R1), F19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e219a0d // frintm v13.4s, v16.4s
+	WORD $0x4e219992 // frintm v18.4s, v12.4s
+	WORD $0x4e2198b3 // frintm v19.4s, v5.4s
+	WORD $0x4e2199f5 // frintm v21.4s, v15.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4e25d61c // fadd v28.4s, v16.4s, v5.4s
+	WORD $0x4e2fd591 // fadd v17.4s, v12.4s, v15.4s
+	WORD $0x6e26e79c // fcmge v28.4s, v28.4s, v6.4s
+	WORD $0x6e26e631 // fcmge v17.4s, v17.4s, v6.4s
+	WORD $0x6e23dcbd // fmul v29.4s, v5.4s, v3.4s
+	WORD $0x6e23ddf4 // fmul v20.4s, v15.4s, v3.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
+	MOVWU 2256(R1), R6
+	CBZ R6, skip56
+	WORD $0x4e23d674 // fadd v20.4s, v19.4s, v3.4s
+	WORD $0x4e23d6bd // fadd v29.4s, v21.4s, v3.4s
+	FMOVQ 2272(R1), F25
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	FMOVQ 2240(R1), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	FMOVQ 800(R4), F7
+	WORD $0x4ea79e94 // mul v20.4s, v20.4s, v7.4s
+	WORD $0x4ea79fbd // mul v29.4s, v29.4s, v7.4s
+	FMOVQ 2288(R1), F0
+	WORD $0x4eb48414 // add v20.4s, v0.4s, v20.4s
+	WORD $0x4ebd841d // add v29.4s, v0.4s, v29.4s
+	FMOVQ F24, 3584(R1)
+	WORD $0x4e26d678 // fadd v24.4s, v19.4s, v6.4s
+	FMOVQ F23, 3872(R1)
+	WORD $0x4e26d6b7 // fadd v23.4s, v21.4s, v6.4s
+	WORD $0x4e23d708 // fadd v8.4s, v24.4s, v3.4s
+	WORD $0x4e23d6e4 // fadd v4.4s, v23.4s, v3.4s
+	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea79f18 // mul v24.4s, v24.4s, v7.4s
+	WORD $0x4ea79ef7 // mul v23.4s, v23.4s, v7.4s
+	WORD $0x4eb88418 // add v24.4s, v0.4s, v24.4s
+	WORD $0x4eb78417 // add v23.4s, v0.4s, v23.4s
+	WORD $0x4e2ad5a4 // fadd v4.4s, v13.4s, v10.4s
+	WORD $0x4e2ad648 // fadd v8.4s, v18.4s, v10.4s
+	WORD $0x6efc1da4 // bif v4.16b, v13.16b, v28.16b
+	WORD $0x6ef11e48 // bif v8.16b, v18.16b, v17.16b
+	WORD $0x4ebc1f96 // orr v22.16b, v28.16b, v28.16b
+	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
+	WORD $0x4eb11e39 // orr v25.16b, v17.16b, v17.16b
+	WORD $0x6e7d1ef9 // bsl v25.16b, v23.16b, v29.16b
+	WORD $0x4e3bd5aa // fadd v10.4s, v13.4s, v27.4s
+	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
+	WORD $0x4e23d54e // fadd v14.4s, v10.4s, v3.4s
+	WORD $0x4e23d77a // fadd v26.4s, v27.4s, v3.4s
+	FMOVQ F1, 4176(R1)
+	FMOVQ 2320(R1), F1
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	FMOVQ F2, 4192(R1)
+	FMOVQ 2304(R1), F2
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	FMOVQ 816(R4), F14
+	WORD $0x4eae9d4a // mul v10.4s, v10.4s, v14.4s
+	WORD $0x4eae9f7b // mul v27.4s, v27.4s, v14.4s
+	WORD $0x4eaa8694 // add v20.4s, v20.4s, v10.4s
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4e26d5aa // fadd v10.4s, v13.4s, v6.4s
+	WORD $0x4e26d65a // fadd v26.4s, v18.4s, v6.4s
+	WORD $0x4e23d55b // fadd v27.4s, v10.4s, v3.4s
+	WORD $0x4e23d746 // fadd v6.4s, v26.4s, v3.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4eae9d4a // mul v10.4s, v10.4s, v14.4s
+	WORD $0x4eae9f5a // mul v26.4s, v26.4s, v14.4s
+	WORD $0x4eaa8718 // add v24.4s, v24.4s, v10.4s
+	WORD $0x4eba86f7 // add v23.4s, v23.4s, v26.4s
+	WORD $0x4e23d486 // fadd v6.4s, v4.4s, v3.4s
+	WORD $0x4e23d50a // fadd v10.4s, v8.4s, v3.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4eae9c84 // mul v4.4s, v4.4s, v14.4s
+	WORD $0x4eae9d08 // mul v8.4s, v8.4s, v14.4s
+	WORD $0x4ea486d6 // add v22.4s, v22.4s, v4.4s
+	WORD $0x4ea88739 // add v25.4s, v25.4s, v8.4s
+join57:
+	MOVWU 2336(R1), R6
+	CBZ R6, skip58
+	FMOVQ 832(R4), F1
+	WORD $0x4e211f82 // and v2.16b, v28.16b, v1.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9e52 // mul v18.4s, v18.4s, v14.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea79e73 // mul v19.4s, v19.4s, v7.4s
+	WORD $0x4ea79eb5 // mul v21.4s, v21.4s, v7.4s
+	WORD $0x4eb38413 // add v19.4s, v0.4s, v19.4s
+	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
+	WORD $0x4eb385ad // add v13.4s, v13.4s, v19.4s
+	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
+	FMOVQ 848(R4), F0
+	WORD $0x4ea085a4 // add v4.4s, v13.4s, v0.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	FMOVQ 864(R4), F6
+	WORD $0x4ea685a7 // add v7.4s, v13.4s, v6.4s
+	WORD $0x4ea68646 // add v6.4s, v18.4s, v6.4s
+	WORD $0x4ead8442 // add v2.4s, v2.4s, v13.4s
+	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
+join59:
+	FMOVQ 2256(R1), F8
+	WORD $0x6ea81e84 // bit v4.16b, v20.16b, v8.16b
+	WORD $0x6ea81fa0 // bit v0.16b, v29.16b, v8.16b
+	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
+	WORD $0x6ea81ee6 // bit v6.16b, v23.16b, v8.16b
+	WORD $0x6ea81ec2 // bit v2.16b, v22.16b, v8.16b
+	WORD $0x6e611f28 // bsl v8.16b, v25.16b, v1.16b
+	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
+	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
+	FMOVQ 880(R4), F1
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0x6f31048a // ushr v10.4s, v4.4s, #15
+	WORD $0x6f31040d // ushr v13.4s, v0.4s, #15
+	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
+	WORD $0x6e2d1c00 // eor v0.16b, v0.16b, v13.16b
+	FMOVQ 896(R4), F10
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eaa9c00 // mul v0.4s, v0.4s, v10.4s
+	WORD $0x4f21548d // shl v13.4s, v4.4s, #1
+	WORD $0x4f21540e // shl v14.4s, v0.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6e2d1c8d // eor v13.16b, v4.16b, v13.16b
+	WORD $0x6e2e1c0e // eor v14.16b, v0.16b, v14.16b
+	WORD $0x6f2505b2 // ushr v18.4s, v13.4s, #27
+	WORD $0x6f2505d3 // ushr v19.4s, v14.4s, #27
+	FMOVQ 912(R4), F20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 928(R4), F21
+	WORD $0x4eb59e52 // mul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb59e73 // mul v19.4s, v19.4s, v21.4s
+	FMOVQ 944(R4), F22
+	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
+	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1223d7 // tbl v23.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 736(R4), F25
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x6e241ef7 // eor v23.16b, v23.16b, v4.16b
+	WORD $0x6e201f18 // eor v24.16b, v24.16b, v0.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
+	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
+	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
+	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD $0x6f3004e0 // ushr v0.4s, v7.4s, #16
+	WORD $0x6f3004c4 // ushr v4.4s, v6.4s, #16
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	WORD $0x6f3104e0 // ushr v0.4s, v7.4s, #15
+	WORD $0x6f3104c4 // ushr v4.4s, v6.4s, #15
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	WORD $0x4f2154e0 // shl v0.4s, v7.4s, #1
+	WORD $0x4f2154c4 // shl v4.4s, v6.4s, #1
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6f25040d // ushr v13.4s, v0.4s, #27
+	WORD $0x6f25048e // ushr v14.4s, v4.4s, #27
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4eb59dad // mul v13.4s, v13.4s, v21.4s
+	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
+	WORD $0x4eb685ad // add v13.4s, v13.4s, v22.4s
+	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0d23da // tbl v26.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0e23db // tbl v27.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	WORD $0x6e271f5a // eor v26.16b, v26.16b, v7.16b
+	WORD $0x6e261f7b // eor v27.16b, v27.16b, v6.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x6e201dad // eor v13.16b, v13.16b, v0.16b
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x6f300440 // ushr v0.4s, v2.4s, #16
+	WORD $0x6f300504 // ushr v4.4s, v8.4s, #16
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
+	WORD $0x6f310440 // ushr v0.4s, v2.4s, #15
+	WORD $0x6f310504 // ushr v4.4s, v8.4s, #15
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4f215440 // shl v0.4s, v2.4s, #1
+	WORD $0x4f215504 // shl v4.4s, v8.4s, #1
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	WORD $0x6f250406 // ushr v6.4s, v0.4s, #27
+	WORD $0x6f250487 // ushr v7.4s, v4.4s, #27
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
+	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
+	WORD $0x4eb684c6 // add v6.4s, v6.4s, v22.4s
+	WORD $0x4eb684e7 // add v7.4s, v7.4s, v22.4s
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0623d4 // tbl v20.16b, {v30.16b, v31.16b}, v6.16b
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
+	WORD $0x4e0723d5 // tbl v21.16b, {v30.16b, v31.16b}, v7.16b
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	WORD $0x6e221e94 // eor v20.16b, v20.16b, v2.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0623c6 // tbl v6.16b, {v30.16b, v31.16b}, v6.16b
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
+	WORD $0x4e0723c7 // tbl v7.16b, {v30.16b, v31.16b}, v7.16b
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	FMOVQ 768(R4), F0
+	WORD $0x4e201f82 // and v2.16b, v28.16b, v0.16b
+	WORD $0x4e201e20 // and v0.16b, v17.16b, v0.16b
+	FMOVQ 784(R4), F4
+	WORD $0x4e241f9c // and v28.16b, v28.16b, v4.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	FMOVQ 624(R4), F8
+	WORD $0x4ea8d616 // fsub v22.4s, v16.4s, v8.4s
+	WORD $0x4ea8d599 // fsub v25.4s, v12.4s, v8.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e39df2a // fmul v10.4s, v25.4s, v25.4s
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	FMOVQ 960(R4), F1
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	FMOVQ 0(R4), F8
+	FMOVQ F11, 4240(R1)
+	WORD $0x6ea8e7ab // fcmgt v11.4s, v29.4s, v8.4s
+	FMOVQ F9, 4256(R1)
+	WORD $0x6ea8e549 // fcmgt v9.4s, v10.4s, v8.4s
+	WORD $0x4e2b1fbd // and v29.16b, v29.16b, v11.16b
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x4ea3d609 // fsub v9.4s, v16.4s, v3.4s
+	WORD $0x4ea3d58b // fsub v11.4s, v12.4s, v3.4s
+	WORD $0x4ea4d4b2 // fsub v18.4s, v5.4s, v4.4s
+	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
+	WORD $0x6e29dd33 // fmul v19.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd76 // fmul v22.4s, v11.4s, v11.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e24dc98 // fmul v24.4s, v4.4s, v4.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x6ea8e677 // fcmgt v23.4s, v19.4s, v8.4s
+	WORD $0x6ea8e6d8 // fcmgt v24.4s, v22.4s, v8.4s
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
+	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x6e2fdde9 // fmul v9.4s, v15.4s, v15.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ea8e402 // fcmgt v2.4s, v0.4s, v8.4s
+	WORD $0x6ea8e424 // fcmgt v4.4s, v1.4s, v8.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ 976(R4), F0
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 4256(R1), F0
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	FMOVQ 4240(R1), F1
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	FMOVQ 4192(R1), F2
+	FMOVQ 1392(R4), F4
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 4176(R1), F5
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	FMOVQ 1376(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 4096(R1), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 4080(R1), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 4224(R1), F5
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 4208(R1), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 3680(R1), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 3600(R1), F5
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6ea8e444 // fcmgt v4.4s, v2.4s, v8.4s
+	WORD $0x6ea8e4a6 // fcmgt v6.4s, v5.4s, v8.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 624(R4), F4
+	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
+	WORD $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	FMOVQ 368(R4), F9
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 3776(R1), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 3760(R1), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 2608(R1), F5
+	FMOVQ 3808(R1), F7
+	WORD $0x6ea7e4aa // fcmgt v10.4s, v5.4s, v7.4s
+	FMOVQ 3792(R1), F11
+	WORD $0x6eabe4ac // fcmgt v12.4s, v5.4s, v11.4s
+	WORD $0x6e651cea // bsl v10.16b, v7.16b, v5.16b
+	WORD $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	FMOVQ 1056(R4), F5
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	FMOVQ 3984(R1), F5
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	FMOVQ 4112(R1), F10
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	FMOVQ 2624(R1), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2198ac // frintm v12.4s, v5.4s
+	WORD $0x4e21994d // frintm v13.4s, v10.4s
+	WORD $0x4ea1b98e // fcvtzs v14.4s, v12.4s
+	WORD $0x4ea1b9af // fcvtzs v15.4s, v13.4s
+	FMOVQ 2640(R1), F16
+	WORD $0x6eb08dd1 // cmeq v17.4s, v14.4s, v16.4s
+	WORD $0x6eb08df2 // cmeq v18.4s, v15.4s, v16.4s
+	FMOVQ 0(R4), F19
+	WORD $0x6e6e1e71 // bsl v17.16b, v19.16b, v14.16b
+	WORD $0x6e6f1e72 // bsl v18.16b, v19.16b, v15.16b
+	FMOVQ 2672(R1), F20
+	WORD $0x4eb48635 // add v21.4s, v17.4s, v20.4s
+	WORD $0x4eb48656 // add v22.4s, v18.4s, v20.4s
+	FMOVQ 2656(R1), F23
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
+	WORD $0x6f3006b8 // ushr v24.4s, v21.4s, #16
+	WORD $0x6f3006d9 // ushr v25.4s, v22.4s, #16
+	WORD $0x6e381eb5 // eor v21.16b, v21.16b, v24.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
+	FMOVQ 880(R4), F24
+	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
+	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
+	WORD $0x6f3106b9 // ushr v25.4s, v21.4s, #15
+	WORD $0x6f3106da // ushr v26.4s, v22.4s, #15
+	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
+	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
+	FMOVQ 896(R4), F25
+	WORD $0x4eb99eb5 // mul v21.4s, v21.4s, v25.4s
+	WORD $0x4eb99ed6 // mul v22.4s, v22.4s, v25.4s
+	WORD $0x6f3006ba // ushr v26.4s, v21.4s, #16
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6e3a1eb5 // eor v21.16b, v21.16b, v26.16b
+	WORD $0x6e3b1ed6 // eor v22.16b, v22.16b, v27.16b
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4ea8d4ac // fsub v12.4s, v5.4s, v8.4s
+	WORD $0x4ea8d54d // fsub v13.4s, v10.4s, v8.4s
+	FMOVQ 1424(R4), F26
+	WORD $0x4e3a1ebb // and v27.16b, v21.16b, v26.16b
+	WORD $0x4e3a1edc // and v28.16b, v22.16b, v26.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	FMOVQ 1440(R4), F29
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	FMOVQ 1152(R4), F11
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	FMOVQ 1408(R4), F7
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	FMOVQ F1, 4112(R1)
+	FMOVQ 4032(R1), F1
+	FMOVQ F0, 3984(R1)
+	WORD $0x6e2cdc20 // fmul v0.4s, v1.4s, v12.4s
+	FMOVQ F2, 3760(R1)
+	FMOVQ 4016(R1), F2
+	FMOVQ F6, 3776(R1)
+	WORD $0x6e2ddc46 // fmul v6.4s, v2.4s, v13.4s
+	FMOVQ 3904(R1), F2
+	FMOVQ 2688(R1), F1
+	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
+	FMOVQ 3888(R1), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4ea7d402 // fsub v2.4s, v0.4s, v7.4s
+	WORD $0x4ea1d4cb // fsub v11.4s, v6.4s, v1.4s
+	FMOVQ 1456(R4), F25
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6f3806a2 // ushr v2.4s, v21.4s, #8
+	WORD $0x6f3806cb // ushr v11.4s, v22.4s, #8
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e219b62 // frintm v2.4s, v27.4s
+	WORD $0x4e219b8b // frintm v11.4s, v28.4s
+	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
+	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	FMOVQ 1104(R4), F2
+	WORD $0x4e221f7b // and v27.16b, v27.16b, v2.16b
+	WORD $0x4e221f9c // and v28.16b, v28.16b, v2.16b
+	FMOVQ 400(R4), F11
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	WORD $0x6ea8e58b // fcmgt v11.4s, v12.4s, v8.4s
+	WORD $0x6ea8e5a2 // fcmgt v2.4s, v13.4s, v8.4s
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x6eace482 // fcmgt v2.4s, v4.4s, v12.4s
+	WORD $0x6eade48b // fcmgt v11.4s, v4.4s, v13.4s
+	WORD $0x6e641d82 // bsl v2.16b, v12.16b, v4.16b
+	WORD $0x6e641dab // bsl v11.16b, v13.16b, v4.16b
+	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	FMOVQ 2704(R1), F2
+	WORD $0x6e22dd8b // fmul v11.4s, v12.4s, v2.4s
+	WORD $0x6e22dda9 // fmul v9.4s, v13.4s, v2.4s
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	FMOVQ 720(R4), F9
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	FMOVQ 256(R4), F11
+	WORD $0x4eab85ce // add v14.4s, v14.4s, v11.4s
+	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
+	WORD $0x6eae8e15 // cmeq v21.4s, v16.4s, v14.4s
+	WORD $0x6eaf8e10 // cmeq v16.4s, v16.4s, v15.4s
+	WORD $0x6e6e1e75 // bsl v21.16b, v19.16b, v14.16b
+	WORD $0x6e6f1e70 // bsl v16.16b, v19.16b, v15.16b
+	WORD $0x4eb5868e // add v14.4s, v20.4s, v21.4s
+	WORD $0x4eb08694 // add v20.4s, v20.4s, v16.4s
+	WORD $0x4eae86ee // add v14.4s, v23.4s, v14.4s
+	WORD $0x4eb486f4 // add v20.4s, v23.4s, v20.4s
+	WORD $0x6f3005cf // ushr v15.4s, v14.4s, #16
+	WORD $0x6f300696 // ushr v22.4s, v20.4s, #16
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
+	WORD $0x4eb89dce // mul v14.4s, v14.4s, v24.4s
+	WORD $0x4eb89e94 // mul v20.4s, v20.4s, v24.4s
+	WORD $0x6f3105cf // ushr v15.4s, v14.4s, #15
+	WORD $0x6f310696 // ushr v22.4s, v20.4s, #15
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
+	FMOVQ 896(R4), F15
+	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
+	WORD $0x4eaf9e94 // mul v20.4s, v20.4s, v15.4s
+	WORD $0x6f3005d6 // ushr v22.4s, v14.4s, #16
+	WORD $0x6f300693 // ushr v19.4s, v20.4s, #16
+	WORD $0x6e361dce // eor v14.16b, v14.16b, v22.16b
+	WORD $0x6e331e94 // eor v20.16b, v20.16b, v19.16b
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4e3a1dd3 // and v19.16b, v14.16b, v26.16b
+	WORD $0x4e3a1e96 // and v22.16b, v20.16b, v26.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	FMOVQ 1152(R4), F11
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	FMOVQ 1408(R4), F11
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	FMOVQ 4032(R1), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 4016(R1), F15
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x6f3805c1 // ushr v1.4s, v14.4s, #8
+	WORD $0x6f380687 // ushr v7.4s, v20.4s, #8
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e219a61 // frintm v1.4s, v19.4s
+	WORD $0x4e219ac7 // frintm v7.4s, v22.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
+	FMOVQ 1104(R4), F1
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x4e211ed6 // and v22.16b, v22.16b, v1.16b
+	FMOVQ 400(R4), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD $0x6ea8e4a7 // fcmgt v7.4s, v5.4s, v8.4s
+	WORD $0x6ea8e541 // fcmgt v1.4s, v10.4s, v8.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x6ea5e481 // fcmgt v1.4s, v4.4s, v5.4s
+	WORD $0x6eaae487 // fcmgt v7.4s, v4.4s, v10.4s
+	WORD $0x6e641ca1 // bsl v1.16b, v5.16b, v4.16b
+	WORD $0x6e641d47 // bsl v7.16b, v10.16b, v4.16b
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	FMOVQ 368(R4), F8
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6f3005ce // ushr v14.4s, v14.4s, #16
+	WORD $0x6f300694 // ushr v20.4s, v20.4s, #16
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	FMOVQ 2720(R1), F1
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea18652 // add v18.4s, v18.4s, v1.4s
+	WORD $0x4eb186f1 // add v17.4s, v23.4s, v17.4s
+	WORD $0x4eb286f2 // add v18.4s, v23.4s, v18.4s
+	WORD $0x6f300622 // ushr v2.4s, v17.4s, #16
+	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
+	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x4eb89e31 // mul v17.4s, v17.4s, v24.4s
+	WORD $0x4eb89e52 // mul v18.4s, v18.4s, v24.4s
+	WORD $0x6f310622 // ushr v2.4s, v17.4s, #15
+	WORD $0x6f310647 // ushr v7.4s, v18.4s, #15
+	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	FMOVQ 896(R4), F2
+	WORD $0x4ea29e31 // mul v17.4s, v17.4s, v2.4s
+	WORD $0x4ea29e52 // mul v18.4s, v18.4s, v2.4s
+	WORD $0x6f300627 // ushr v7.4s, v17.4s, #16
+	WORD $0x6f300648 // ushr v8.4s, v18.4s, #16
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281e52 // eor v18.16b, v18.16b, v8.16b
+	WORD $0x4e3a1e27 // and v7.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e48 // and v8.16b, v18.16b, v26.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	FMOVQ 1152(R4), F14
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	FMOVQ 1408(R4), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 3904(R1), F20
+	FMOVQ 2736(R1), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	FMOVQ 3888(R1), F19
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6f380620 // ushr v0.4s, v17.4s, #8
+	WORD $0x6f380646 // ushr v6.4s, v18.4s, #8
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e2198e0 // frintm v0.4s, v7.4s
+	WORD $0x4e219906 // frintm v6.4s, v8.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	FMOVQ 1104(R4), F0
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	FMOVQ 400(R4), F6
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	FMOVQ 2752(R1), F22
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6f300631 // ushr v17.4s, v17.4s, #16
+	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	WORD $0x4eb086f7 // add v23.4s, v23.4s, v16.4s
+	WORD $0x6f3006a1 // ushr v1.4s, v21.4s, #16
+	WORD $0x6f3006e7 // ushr v7.4s, v23.4s, #16
+	WORD $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
+	WORD $0x6e271ef7 // eor v23.16b, v23.16b, v7.16b
+	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
+	WORD $0x4eb89ef7 // mul v23.4s, v23.4s, v24.4s
+	WORD $0x6f3106a1 // ushr v1.4s, v21.4s, #15
+	WORD $0x6f3106e7 // ushr v7.4s, v23.4s, #15
+	WORD $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
+	WORD $0x6e271ef7 // eor v23.16b, v23.16b, v7.16b
+	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
+	WORD $0x4ea29ef7 // mul v23.4s, v23.4s, v2.4s
+	WORD $0x6f3006a1 // ushr v1.4s, v21.4s, #16
+	WORD $0x6f3006e2 // ushr v2.4s, v23.4s, #16
+	WORD $0x6e211eb5 // eor v21.16b, v21.16b, v1.16b
+	WORD $0x6e221ef7 // eor v23.16b, v23.16b, v2.16b
+	WORD $0x4e3a1ea1 // and v1.16b, v21.16b, v26.16b
+	WORD $0x4e3a1ee2 // and v2.16b, v23.16b, v26.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 1408(R4), F7
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6f3806a7 // ushr v7.4s, v21.4s, #8
+	WORD $0x6f3806e8 // ushr v8.4s, v23.4s, #8
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e219827 // frintm v7.4s, v1.4s
+	WORD $0x4e219848 // frintm v8.4s, v2.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FMOVQ 3776(R1), F0
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	FMOVQ 3760(R1), F1
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	FMOVQ 4128(R1), F2
+	FMOVQ 4160(R1), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 4000(R1), F5
+	FMOVQ 4144(R1), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 1472(R4), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 0(R4), F4
+	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 2768(R1), F6
+	FMOVQ 3808(R1), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	FMOVQ 3792(R1), F9
+	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
+	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	WORD $0x6e661d2a // bsl v10.16b, v9.16b, v6.16b
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	FMOVQ 3968(R1), F3
+	FMOVQ 1344(R4), F6
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 3952(R1), F7
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6ea4e466 // fcmgt v6.4s, v3.4s, v4.4s
+	WORD $0x6ea4e4e9 // fcmgt v9.4s, v7.4s, v4.4s
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 3872(R1), F3
+	FMOVQ 3984(R1), F6
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 3584(R1), F6
+	FMOVQ 4112(R1), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 2784(R1), F7
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 2800(R1), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 2816(R1), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 3568(R1), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 3856(R1), F1
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 3744(R1), F2
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ 3728(R1), F3
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+join60:
+	FMOVQ 592(R1), F5
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	FMOVQ 3712(R1), F1
+	FMOVQ 3936(R1), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 3696(R1), F2
+	FMOVQ 3920(R1), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 3840(R1), F3
+	WORD $0x6ea3e426 // fcmgt v6.4s, v1.4s, v3.4s
+	FMOVQ 3824(R1), F7
+	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
+	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
+	WORD $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
+	FMOVQ 4064(R1), F1
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	FMOVQ 4048(R1), F3
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6e611cc2 // bsl v2.16b, v6.16b, v1.16b
+	WORD $0x6e631d07 // bsl v7.16b, v8.16b, v3.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	MOVWU 2848(R1), R6
+	CBZ R6, skip61
+	MOVWU 2864(R1), R6
+	CBZ R6, skip62
+	FMOVQ 3488(R1), F1
+	FMOVQ 2880(R1), F2
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	FMOVQ 3472(R1), F3
+	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
+	FMOVQ 2912(R1), F2
 	WORD $0x0f20a43e // sxtl v30.2d, v1.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a47f // sxtl v31.2d, v3.2s
+	WORD $0x0f20a45f // sxtl v31.2d, v2.2s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbc5 // fcvtzs v5.2d, v30.2d
+	WORD $0x4ee1bbc6 // fcvtzs v6.2d, v30.2d
 	WORD $0x4f20a43e // sxtl2 v30.2d, v1.4s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a47f // sxtl2 v31.2d, v3.4s
+	WORD $0x4f20a45f // sxtl2 v31.2d, v2.4s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e18a5 // uzp1 v5.4s, v5.4s, v30.4s
-	WORD $0x0f20a49e // sxtl v30.2d, v4.2s
+	WORD $0x4e9e18c6 // uzp1 v6.4s, v6.4s, v30.4s
+	WORD $0x0f20a47e // sxtl v30.2d, v3.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a47f // sxtl v31.2d, v3.2s
+	WORD $0x0f20a45f // sxtl v31.2d, v2.2s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbc1 // fcvtzs v1.2d, v30.2d
-	WORD $0x4f20a49e // sxtl2 v30.2d, v4.4s
+	WORD $0x4f20a47e // sxtl2 v30.2d, v3.4s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a47f // sxtl2 v31.2d, v3.4s
+	WORD $0x4f20a45f // sxtl2 v31.2d, v2.4s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
 	WORD $0x4e9e1821 // uzp1 v1.4s, v1.4s, v30.4s
-	FMOVQ 608(R1), F3
-	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	FMOVQ 640(R1), F1
-	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
-	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
-	MOVD 1040(R1), R5
-	VMOV V5.S[0], R6
+	FMOVQ 2896(R1), F2
+	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	FMOVQ 2928(R1), F1
+	WORD $0x6ea16cc6 // umin v6.4s, v6.4s, v1.4s
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	MOVD 3344(R1), R5
+	VMOV V6.S[0], R6
 	WORD $0x3c66c8a1 // ldr b1, [x5, w6, sxtw]
-	VMOV V5.S[1], R6
+	VMOV V6.S[1], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V1.B[4]
-	VMOV V5.S[2], R6
+	VMOV V6.S[2], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V1.B[8]
-	VMOV V5.S[3], R6
+	VMOV V6.S[3], R6
 	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V1.B[12]
-	MOVD 1040(R1), R5
-	VMOV V3.S[0], R6
-	WORD $0x3c66c8a4 // ldr b4, [x5, w6, sxtw]
-	VMOV V3.S[1], R6
+	MOVD 3344(R1), R5
+	VMOV V2.S[0], R6
+	WORD $0x3c66c8a3 // ldr b3, [x5, w6, sxtw]
+	VMOV V2.S[1], R6
 	ADD R6.SXTW<<0, R5, R6
-	VLD1 (R6), V4.B[4]
-	VMOV V3.S[2], R6
+	VLD1 (R6), V3.B[4]
+	VMOV V2.S[2], R6
 	ADD R6.SXTW<<0, R5, R6
-	VLD1 (R6), V4.B[8]
-	VMOV V3.S[3], R6
+	VLD1 (R6), V3.B[8]
+	VMOV V2.S[3], R6
 	ADD R6.SXTW<<0, R5, R6
-	VLD1 (R6), V4.B[12]
-join13:
-	FMOVQ 576(R1), F3
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 608(R4), F4
-	WORD $0x6ea48c25 // cmeq v5.4s, v1.4s, v4.4s
-	WORD $0x6ea48c64 // cmeq v4.4s, v3.4s, v4.4s
-	FMOVQ 256(R4), F6
-	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
-	WORD $0x6ea68c63 // cmeq v3.4s, v3.4s, v6.4s
-	FMOVQ 656(R1), F6
-	MOVD 1024(R1), R5
+	VLD1 (R6), V3.B[12]
+join63:
+	FMOVQ 2864(R1), F2
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 608(R4), F3
+	WORD $0x6ea38c26 // cmeq v6.4s, v1.4s, v3.4s
+	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
+	FMOVQ 256(R4), F7
+	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
+	WORD $0x6ea78c42 // cmeq v2.4s, v2.4s, v7.4s
+	FMOVQ 2944(R1), F7
+	MOVD 3328(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F7
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	MOVD 1024(R1), R5
+	FMOVQ 0(R5), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	MOVD 3328(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 16(R5), F9
-	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
-	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
-	WORD $0x6e661d2a // bsl v10.16b, v9.16b, v6.16b
-	WORD $0x6ea8e446 // fcmgt v6.4s, v2.4s, v8.4s
-	WORD $0x6eaae40b // fcmgt v11.4s, v0.4s, v10.4s
-	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD $0x6e6a1c0b // bsl v11.16b, v0.16b, v10.16b
-	FMOVQ 672(R1), F8
-	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
-	WORD $0x6ea9e50c // fcmgt v12.4s, v8.4s, v9.4s
-	WORD $0x4ea8d4ed // fsub v13.4s, v7.4s, v8.4s
-	WORD $0x4ea8d52e // fsub v14.4s, v9.4s, v8.4s
-	FMOVQ 656(R4), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x6eade44e // fcmgt v14.4s, v2.4s, v13.4s
-	WORD $0x6ea8e40f // fcmgt v15.4s, v0.4s, v8.4s
-	WORD $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
-	WORD $0x6e681c0f // bsl v15.16b, v0.16b, v8.16b
-	WORD $0x6e6e1cea // bsl v10.16b, v7.16b, v14.16b
-	WORD $0x6e6f1d2c // bsl v12.16b, v9.16b, v15.16b
-	WORD $0x6e6a1cc1 // bsl v1.16b, v6.16b, v10.16b
-	WORD $0x6e6c1d63 // bsl v3.16b, v11.16b, v12.16b
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-join14:
-	FMOVQ 544(R1), F1
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
-	MOVWU 704(R1), R6
-	CBZ R6, skip15
-	FMOVQ 1184(R1), F0
+	FMOVQ 16(R5), F10
+	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
+	WORD $0x6ea9e407 // fcmgt v7.4s, v0.4s, v9.4s
+	WORD $0x6eabe4ac // fcmgt v12.4s, v5.4s, v11.4s
+	WORD $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	WORD $0x6e6b1cac // bsl v12.16b, v5.16b, v11.16b
+	FMOVQ 2960(R1), F9
+	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
+	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
+	WORD $0x4ea9d50e // fsub v14.4s, v8.4s, v9.4s
+	WORD $0x4ea9d54f // fsub v15.4s, v10.4s, v9.4s
+	FMOVQ 1488(R4), F16
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
+	WORD $0x6ea9e4b0 // fcmgt v16.4s, v5.4s, v9.4s
+	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	WORD $0x6e691cb0 // bsl v16.16b, v5.16b, v9.16b
+	WORD $0x6e6f1d0b // bsl v11.16b, v8.16b, v15.16b
+	WORD $0x6e701d4d // bsl v13.16b, v10.16b, v16.16b
+	WORD $0x6e6b1ce1 // bsl v1.16b, v7.16b, v11.16b
+	WORD $0x6e6d1d82 // bsl v2.16b, v12.16b, v13.16b
+	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
+	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+join64:
+	FMOVQ 2832(R1), F1
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	MOVWU 2992(R1), R6
+	CBZ R6, skip65
+	FMOVQ 3520(R1), F0
 	FMOVQ 16(R1), F2
 	WORD $0x4ea26c03 // smin v3.4s, v0.4s, v2.4s
-	FMOVQ 1168(R1), F4
-	WORD $0x4ea26c86 // smin v6.4s, v4.4s, v2.4s
-	FMOVQ 720(R1), F8
-	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
-	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-	WORD $0x4eaa6c63 // smin v3.4s, v3.4s, v10.4s
-	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
-	FMOVQ 736(R1), F8
-	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
-	WORD $0x4ea86cc6 // smin v6.4s, v6.4s, v8.4s
-	FMOVQ 0(R4), F8
-	WORD $0x6ea88c63 // cmeq v3.4s, v3.4s, v8.4s
-	WORD $0x6ea88cc6 // cmeq v6.4s, v6.4s, v8.4s
-	WORD $0x6e651ce3 // bsl v3.16b, v7.16b, v5.16b
-	WORD $0x6e611d26 // bsl v6.16b, v9.16b, v1.16b
-join16:
-	FMOVQ 688(R1), F7
-	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
-	WORD $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	FMOVQ 1280(R1), F1
-	FMOVQ 672(R4), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 1264(R1), F6
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	FMOVQ 752(R1), F5
-	WORD $0x4ea5d469 // fsub v9.4s, v3.4s, v5.4s
-	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
-	FMOVQ 768(R1), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVQ 688(R4), F11
-	WORD $0x6eabe52c // fcmgt v12.4s, v9.4s, v11.4s
-	WORD $0x6eabe4ad // fcmgt v13.4s, v5.4s, v11.4s
-	WORD $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
-	WORD $0x6e6b1cad // bsl v13.16b, v5.16b, v11.16b
-	FMOVQ 704(R4), F5
-	WORD $0x6eace4a9 // fcmgt v9.4s, v5.4s, v12.4s
-	WORD $0x6eade4ab // fcmgt v11.4s, v5.4s, v13.4s
-	WORD $0x6e651d89 // bsl v9.16b, v12.16b, v5.16b
-	WORD $0x6e651dab // bsl v11.16b, v13.16b, v5.16b
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	FMOVQ 800(R1), F5
-	WORD $0x4ea56529 // smax v9.4s, v9.4s, v5.4s
-	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	FMOVQ 1248(R1), F5
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVQ 1232(R1), F12
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 720(R4), F10
-	WORD $0x6ea5e54d // fcmgt v13.4s, v10.4s, v5.4s
-	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
-	WORD $0x6e6a1cad // bsl v13.16b, v5.16b, v10.16b
-	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 3504(R1), F5
+	WORD $0x4ea26ca7 // smin v7.4s, v5.4s, v2.4s
+	FMOVQ 3008(R1), F9
+	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	WORD $0x4eab6c63 // smin v3.4s, v3.4s, v11.4s
+	WORD $0x4ea96ce7 // smin v7.4s, v7.4s, v9.4s
+	FMOVQ 3024(R1), F9
+	WORD $0x4ea96c63 // smin v3.4s, v3.4s, v9.4s
+	WORD $0x4ea96ce7 // smin v7.4s, v7.4s, v9.4s
+	FMOVQ 0(R4), F9
+	WORD $0x6ea98c63 // cmeq v3.4s, v3.4s, v9.4s
+	WORD $0x6ea98ce7 // cmeq v7.4s, v7.4s, v9.4s
+	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
+	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+join66:
+	FMOVQ 2976(R1), F8
+	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
+	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
+	FMOVQ 3616(R1), F1
+	FMOVQ 1136(R4), F6
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 3632(R1), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 3040(R1), F6
+	WORD $0x4ea6d46a // fsub v10.4s, v3.4s, v6.4s
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	FMOVQ 3056(R1), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	FMOVQ 1504(R4), F12
+	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
+	WORD $0x6eace4ce // fcmgt v14.4s, v6.4s, v12.4s
+	WORD $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	WORD $0x6e6c1cce // bsl v14.16b, v6.16b, v12.16b
+	FMOVQ 1520(R4), F6
+	WORD $0x6eade4ca // fcmgt v10.4s, v6.4s, v13.4s
+	WORD $0x6eaee4cc // fcmgt v12.4s, v6.4s, v14.4s
+	WORD $0x6e661daa // bsl v10.16b, v13.16b, v6.16b
+	WORD $0x6e661dcc // bsl v12.16b, v14.16b, v6.16b
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	FMOVQ 3088(R1), F6
+	WORD $0x4ea6654a // smax v10.4s, v10.4s, v6.4s
+	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
+	FMOVQ 3552(R1), F6
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	FMOVQ 3536(R1), F13
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	FMOVQ 1536(R4), F11
+	WORD $0x6ea6e56e // fcmgt v14.4s, v11.4s, v6.4s
+	WORD $0x6eade56f // fcmgt v15.4s, v11.4s, v13.4s
+	WORD $0x6e6b1cce // bsl v14.16b, v6.16b, v11.16b
+	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x6ead852d // sub v13.4s, v9.4s, v13.4s
-	WORD $0x6eae856e // sub v14.4s, v11.4s, v14.4s
-	FMOVQ 816(R1), F5
-	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	FMOVQ 784(R1), F12
-	WORD $0x6eaa1d89 // bit v9.16b, v12.16b, v10.16b
-	WORD $0x6ea51d8b // bit v11.16b, v12.16b, v5.16b
-	MOVWU 832(R1), R6
-	CBZ R6, skip17
-	WORD $0x4ea26c0c // smin v12.4s, v0.4s, v2.4s
-	WORD $0x4ea26c82 // smin v2.4s, v4.4s, v2.4s
-	WORD $0x6ea88d8c // cmeq v12.4s, v12.4s, v8.4s
-	WORD $0x6ea88c42 // cmeq v2.4s, v2.4s, v8.4s
-	FMOVQ 848(R1), F8
-	WORD $0x6ea88c00 // cmeq v0.4s, v0.4s, v8.4s
-	WORD $0x6ea88c84 // cmeq v4.4s, v4.4s, v8.4s
-	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	FMOVQ 864(R1), F0
-	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6eae854e // sub v14.4s, v10.4s, v14.4s
+	WORD $0x6eaf858f // sub v15.4s, v12.4s, v15.4s
+	FMOVQ 3104(R1), F6
+	WORD $0x6ea3e4cb // fcmgt v11.4s, v6.4s, v3.4s
+	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
+	FMOVQ 3072(R1), F13
+	WORD $0x6eab1daa // bit v10.16b, v13.16b, v11.16b
+	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
+	MOVWU 3120(R1), R6
+	CBZ R6, skip67
+	WORD $0x4ea26c0d // smin v13.4s, v0.4s, v2.4s
+	WORD $0x4ea26ca2 // smin v2.4s, v5.4s, v2.4s
+	WORD $0x6ea98dad // cmeq v13.4s, v13.4s, v9.4s
+	WORD $0x6ea98c42 // cmeq v2.4s, v2.4s, v9.4s
+	FMOVQ 3136(R1), F9
+	WORD $0x6ea98c00 // cmeq v0.4s, v0.4s, v9.4s
+	WORD $0x6ea98ca5 // cmeq v5.4s, v5.4s, v9.4s
+	WORD $0x4ea01dad // orr v13.16b, v13.16b, v0.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ 3152(R1), F0
+	WORD $0x4ea01dad // orr v13.16b, v13.16b, v0.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-join18:
-	FMOVQ 832(R1), F0
-	WORD $0x4e2c1c0c // and v12.16b, v0.16b, v12.16b
+join68:
+	FMOVQ 3120(R1), F0
+	WORD $0x4e2d1c0d // and v13.16b, v0.16b, v13.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
-	FMOVQ 736(R4), F0
-	WORD $0x6eaa1c0d // bit v13.16b, v0.16b, v10.16b
-	WORD $0x6ea51c0e // bit v14.16b, v0.16b, v5.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
-	CBNZ R3, overlap19
-	MOVD 1056(R1), R5
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	FMOVQ 1552(R4), F0
+	WORD $0x6eab1c0e // bit v14.16b, v0.16b, v11.16b
+	WORD $0x6ea61c0f // bit v15.16b, v0.16b, v6.16b
+	WORD $0x6eab1c81 // bit v1.16b, v4.16b, v11.16b
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+	CBNZ R3, overlap69
+	MOVD 3360(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F9, 0(R5)
-stored20:
-	CBNZ R3, overlap21
-	MOVD 1056(R1), R5
+	FMOVQ F10, 0(R5)
+stored70:
+	CBNZ R3, overlap71
+	MOVD 3360(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F11, 16(R5)
-stored22:
-	CBNZ R3, overlap23
-	MOVD 1072(R1), R5
+	FMOVQ F12, 16(R5)
+stored72:
+	CBNZ R3, overlap73
+	MOVD 3376(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F13, 0(R5)
-stored24:
-	CBNZ R3, overlap25
-	MOVD 1072(R1), R5
+	FMOVQ F14, 0(R5)
+stored74:
+	CBNZ R3, overlap75
+	MOVD 3376(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F14, 16(R5)
-stored26:
-	MOVWU 880(R1), R6
-	CBZ R6, skip27
-	CBNZ R3, overlap28
-	MOVD 1088(R1), R5
+	FMOVQ F15, 16(R5)
+stored76:
+	MOVWU 3168(R1), R6
+	CBZ R6, skip77
+	CBNZ R3, overlap78
+	MOVD 3392(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F1, 0(R5)
-stored29:
-	CBNZ R3, overlap30
-	MOVD 1088(R1), R5
+stored79:
+	CBNZ R3, overlap80
+	MOVD 3392(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ F6, 16(R5)
-stored31:
-skip27:
-	FMOVQ 896(R1), F0
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	MOVWU 896(R1), R6
-	CBZ R6, skip32
-	FMOVQ 0(R17), F0
-	WORD $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
-	FMOVQ 16(R17), F0
-	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
-	CBNZ R3, overlap33
-	FMOVQ F10, 0(R17)
-stored34:
-	CBNZ R3, overlap35
-	FMOVQ F5, 16(R17)
-stored36:
-skip32:
-	ADD $32, R19
+	FMOVQ F7, 16(R5)
+stored81:
+skip77:
+	FMOVQ 3184(R1), F0
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	MOVWU 3184(R1), R6
+	CBZ R6, skip82
+	FMOVQ 0(R19), F0
+	WORD $0x6e601c6b // bsl v11.16b, v3.16b, v0.16b
+	FMOVQ 16(R19), F0
+	WORD $0x6e601d06 // bsl v6.16b, v8.16b, v0.16b
+	CBNZ R3, overlap83
+	FMOVQ F11, 0(R19)
+stored84:
+	CBNZ R3, overlap85
+	FMOVQ F6, 16(R19)
+stored86:
+skip82:
 	ADD $32, R20
 	ADD $32, R21
 	ADD $32, R22
@@ -3507,7 +10866,7 @@ skip32:
 	ADD $32, R24
 	ADD $32, R25
 	ADD $32, R26
-	ADD $32, R17
+	ADD $32, R19
 	ADD $8, R0
 	CMP R2, R0
 	BLE loop
@@ -3515,7 +10874,6 @@ skip32:
 	MOVD R2, R0
 	MOVD $128(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R19
 	SUB R5<<2, R20
 	SUB R5<<2, R21
 	SUB R5<<2, R22
@@ -3523,7 +10881,7 @@ skip32:
 	SUB R5<<2, R24
 	SUB R5<<2, R25
 	SUB R5<<2, R26
-	SUB R5<<2, R17
+	SUB R5<<2, R19
 	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
@@ -3546,120 +10904,422 @@ skip3:
 	VMOVI $0, V22.B16
 	B join4
 skip5:
-	VMOVI $0, V2.B16
-	VMOVI $0, V8.B16
-	FMOVQ 80(R1), F13
+	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	B join6
 skip7:
-	FMOVQ 0(R25), F1
-	VMOVI $0, V2.B16
-	FMOVQ 16(R25), F7
-	VMOVI $0, V10.B16
+	FMOVQ 0(R26), F2
+	VMOVI $0, V3.B16
+	FMOVQ 16(R26), F5
+	VMOVI $0, V8.B16
 	B join8
 skip9:
+	FMOVQ 336(R1), F3
+	FMOVQ 352(R1), F7
+	VMOVI $0, V8.B16
+	FMOVQ 656(R4), F9
+	VMOVI $0, V11.B16
+	FMOVQ 0(R24), F12
 	VMOVI $0, V14.B16
-	VMOVI $0, V28.B16
+	FMOVQ 368(R4), F20
+	FMOVQ 16(R24), F21
+	VMOVI $0, V23.B16
+	FMOVQ 0(R25), F24
+	FMOVQ 16(R25), F25
 	B join10
-skip12:
+skip11:
+	FMOVQ F1, 3584(R1)
+	VMOVI $0, V16.B16
+	VMOVI $0, V26.B16
+	B join12
+skip14:
+	FMOVQ 4032(R1), F2
+	FMOVQ 3840(R1), F5
+	FMOVQ 4016(R1), F7
+	FMOVQ 3680(R1), F8
+	VMOVI $0, V15.B16
+	FMOVQ 3600(R1), F16
+	FMOVQ 3824(R1), F21
+	VMOVI $0, V23.B16
+	B join15
+skip16:
+	FMOVQ F2, 3680(R1)
+	FMOVQ F4, 3904(R1)
+	FMOVQ F5, 4032(R1)
+	FMOVQ F6, 3600(R1)
+	FMOVQ F8, 4016(R1)
+	FMOVQ F14, 3888(R1)
+	FMOVQ F15, 3584(R1)
+	FMOVQ F17, 3968(R1)
+	FMOVQ F18, 3952(R1)
+	FMOVQ F23, 3872(R1)
+	FMOVQ 816(R4), F0
+	FMOVQ 816(R1), F4
+	VMOVI $0, V5.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V12.B16
+	FMOVQ 800(R4), F14
+	VMOVI $0, V15.B16
+	VMOVI $0, V18.B16
+	B join17
+skip18:
+	FMOVQ 832(R4), F1
+	VMOVI $0, V2.B16
+	FMOVQ 848(R4), F4
+	VMOVI $0, V6.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+	FMOVQ 864(R4), F13
+	VMOVI $0, V17.B16
+	VMOVI $0, V23.B16
+	B join19
+skip20:
+	FMOVQ F5, 4080(R1)
+	FMOVQ F6, 4096(R1)
+	FMOVQ 816(R4), F1
+	VMOVI $0, V5.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	FMOVQ 800(R4), F23
+	FMOVQ 992(R1), F25
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	B join21
+skip22:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V2.B16
+	VMOVI $0, V6.B16
+	FMOVQ 848(R4), F8
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	FMOVQ 864(R4), F15
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	B join23
+skip24:
+	FMOVQ F8, 4128(R1)
+	FMOVQ F26, 4000(R1)
+	FMOVQ 816(R4), F1
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	FMOVQ 800(R4), F22
+	FMOVQ 1168(R1), F23
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	B join25
+skip26:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ 848(R4), F7
+	VMOVI $0, V8.B16
+	VMOVI $0, V13.B16
+	FMOVQ 864(R4), F14
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	B join27
+skip28:
+	FMOVQ F7, 4160(R1)
+	FMOVQ F26, 4144(R1)
+	FMOVQ 816(R4), F1
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	FMOVQ 800(R4), F22
+	FMOVQ 1344(R1), F23
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	B join29
+skip30:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ 848(R4), F7
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	FMOVQ 864(R4), F14
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	B join31
+skip32:
+	FMOVQ F7, 4192(R1)
+	FMOVQ F26, 4176(R1)
+	FMOVQ 816(R4), F1
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	FMOVQ 800(R4), F22
+	FMOVQ 1520(R1), F23
+	VMOVI $0, V25.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	B join33
+skip34:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ 848(R4), F7
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
+	FMOVQ 864(R4), F14
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	B join35
+skip36:
+	FMOVQ F8, 4224(R1)
+	FMOVQ F9, 4208(R1)
+	VMOVI $0, V2.B16
+	FMOVQ 816(R4), F4
+	VMOVI $0, V9.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V26.B16
+	FMOVQ 800(R4), F27
+	FMOVQ 1696(R1), F28
+	VMOVI $0, V29.B16
+	B join37
+skip38:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V1.B16
+	VMOVI $0, V5.B16
+	FMOVQ 848(R4), F6
+	VMOVI $0, V8.B16
+	VMOVI $0, V11.B16
+	FMOVQ 864(R4), F12
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	B join39
+skip40:
+	FMOVQ 816(R4), F5
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	FMOVQ 800(R4), F22
+	FMOVQ 1872(R1), F23
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	B join41
+skip42:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMOVQ 848(R4), F8
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	FMOVQ 864(R4), F17
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	B join43
+skip44:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	FMOVQ 816(R4), F8
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V26.B16
+	FMOVQ 800(R4), F27
+	FMOVQ 2080(R1), F28
+	VMOVI $0, V29.B16
+	B join45
+skip46:
+	FMOVQ 832(R4), F0
 	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
-	B join13
-skip11:
+	FMOVQ 848(R4), F11
+	VMOVI $0, V14.B16
+	VMOVI $0, V17.B16
+	FMOVQ 864(R4), F18
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	B join47
+skip48:
+	FMOVQ F2, 4192(R1)
+	FMOVQ F8, 4176(R1)
+	FMOVQ 2320(R1), F2
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	MOVD 1024(R1), R5
+	VMOVI $0, V6.B16
+	FMOVQ 816(R4), F8
+	FMOVQ 2288(R1), F13
+	FMOVQ 800(R4), F16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V25.B16
+	FMOVQ 2304(R1), F27
+	VMOVI $0, V29.B16
+	B join49
+skip50:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V1.B16
+	VMOVI $0, V9.B16
+	FMOVQ 848(R4), F11
+	VMOVI $0, V12.B16
+	VMOVI $0, V14.B16
+	FMOVQ 864(R4), F21
+	VMOVI $0, V23.B16
+	VMOVI $0, V27.B16
+	B join51
+skip52:
+	FMOVQ 816(R4), F1
+	VMOVI $0, V2.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	FMOVQ 800(R4), F24
+	FMOVQ 2480(R1), F25
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	B join53
+skip54:
+	FMOVQ 832(R4), F0
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	FMOVQ 848(R4), F8
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	FMOVQ 864(R4), F16
+	VMOVI $0, V19.B16
+	VMOVI $0, V22.B16
+	B join55
+skip56:
+	FMOVQ F1, 4176(R1)
+	FMOVQ F2, 4192(R1)
+	FMOVQ F23, 3872(R1)
+	FMOVQ F24, 3584(R1)
+	FMOVQ 2288(R1), F0
+	FMOVQ 800(R4), F7
+	FMOVQ 816(R4), F14
+	VMOVI $0, V20.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V29.B16
+	B join57
+skip58:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	B join59
+skip13:
+	FMOVQ F14, 3936(R1)
+	FMOVQ F17, 3920(R1)
+	FMOVQ F18, 3840(R1)
+	FMOVQ F19, 3824(R1)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	FMOVQ 3744(R1), F2
+	FMOVQ 3728(R1), F3
+	FMOVQ 0(R4), F4
+	B join60
+skip62:
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	B join63
+skip61:
+	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
+	MOVD 3328(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F7
-	MOVD 1024(R1), R5
+	FMOVQ 0(R5), F8
+	MOVD 3328(R1), R5
 	ADD R0<<2, R5, R5
-	FMOVQ 16(R5), F9
-	B join14
-skip15:
-	FMOVQ 1184(R1), F0
+	FMOVQ 16(R5), F10
+	B join64
+skip65:
+	FMOVQ 3520(R1), F0
 	FMOVQ 16(R1), F2
 	VMOVI $0, V3.B16
-	FMOVQ 1168(R1), F4
-	VMOVI $0, V6.B16
-	FMOVQ 0(R4), F8
-	B join16
-skip17:
+	FMOVQ 3504(R1), F5
+	VMOVI $0, V7.B16
+	FMOVQ 0(R4), F9
+	B join66
+skip67:
 	VMOVI $0, V2.B16
-	VMOVI $0, V12.B16
-	B join18
-overlap19:
-	MOVD 1056(R1), R5
+	VMOVI $0, V13.B16
+	B join68
+overlap69:
+	MOVD 3360(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	MOVD 1056(R1), R5
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	MOVD 3360(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 0(R5)
-	B stored20
-overlap21:
-	MOVD 1056(R1), R5
+	B stored70
+overlap71:
+	MOVD 3360(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 16(R5), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	MOVD 1056(R1), R5
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	MOVD 3360(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 16(R5)
-	B stored22
-overlap23:
-	MOVD 1072(R1), R5
+	B stored72
+overlap73:
+	MOVD 3376(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	MOVD 1072(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ F31, 0(R5)
-	B stored24
-overlap25:
-	MOVD 1072(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 16(R5), F31
-	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	MOVD 1072(R1), R5
+	MOVD 3376(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ F31, 0(R5)
+	B stored74
+overlap75:
+	MOVD 3376(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 16(R5), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	MOVD 3376(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 16(R5)
-	B stored26
-overlap28:
-	MOVD 1088(R1), R5
+	B stored76
+overlap78:
+	MOVD 3392(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 0(R5), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	MOVD 1088(R1), R5
+	MOVD 3392(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 0(R5)
-	B stored29
-overlap30:
-	MOVD 1088(R1), R5
+	B stored79
+overlap80:
+	MOVD 3392(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ 16(R5), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	MOVD 1088(R1), R5
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	MOVD 3392(R1), R5
 	ADD R0<<2, R5, R5
 	FMOVQ F31, 16(R5)
-	B stored31
-overlap33:
-	FMOVQ 0(R17), F31
+	B stored81
+overlap83:
+	FMOVQ 0(R19), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 0(R17)
-	B stored34
-overlap35:
-	FMOVQ 16(R17), F31
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 0(R19)
+	B stored84
+overlap85:
+	FMOVQ 16(R19), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 16(R17)
-	B stored36
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 16(R19)
+	B stored86
 
-TEXT ·carryAssembly(SB), 0, $320-41
+TEXT ·carryAssembly(SB), 0, $416-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -3668,7 +11328,7 @@ TEXT ·carryAssembly(SB), 0, $320-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 520(R5), R6
+	MOVWU 568(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x6f300443 // ushr v3.4s, v2.4s, #16
 	FMOVQ F3, 16(R1)
@@ -3676,103 +11336,147 @@ TEXT ·carryAssembly(SB), 0, $320-41
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	FMOVQ F2, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 524(R5), R6
+	MOVWU 572(R5), R6
 	VDUP R6, V2.S4
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	FMOVQ 256(R4), F4
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x6f300444 // ushr v4.4s, v2.4s, #16
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	WORD $0x4f215424 // shl v4.4s, v1.4s, #1
+	FMOVQ 256(R4), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
+	WORD $0x4ea69c86 // mul v6.4s, v4.4s, v6.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	FMOVQ 288(R4), F1
-	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 48(R1)
-	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	FMOVQ 288(R4), F2
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 48(R1)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
 	MOVD args+0(FP), R5
 	MOVWU 0(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ 304(R4), F5
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 64(R1)
-	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 80(R1)
+	VDUP R6, V4.S4
+	FMOVQ 304(R4), F7
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 64(R1)
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 16(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ 0(R4), F5
-	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
-	FMOVQ 320(R4), F6
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 96(R1)
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 336(R4), F1
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 112(R1)
+	VDUP R6, V2.S4
+	FMOVQ 0(R4), F7
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	FMOVQ 320(R4), F8
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 96(R1)
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 336(R4), F2
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 336(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x4ea53422 // cmgt v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 128(R1)
-	FMOVQ 608(R4), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 144(R1)
+	VDUP R6, V2.S4
+	WORD $0x4ea73443 // cmgt v3.4s, v2.4s, v7.4s
+	FMOVQ F3, 128(R1)
+	FMOVQ 608(R4), F4
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 144(R1)
 	MOVD args+0(FP), R5
 	MOVWU 384(R5), R6
-	VDUP R6, V4.S4
-	WORD $0x4ea53485 // cmgt v5.4s, v4.4s, v5.4s
-	FMOVQ F5, 160(R1)
-	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	FMOVQ F4, 176(R1)
-	MOVD args+0(FP), R5
-	MOVWU 1040(R5), R6
 	VDUP R6, V6.S4
+	WORD $0x4ea734c7 // cmgt v7.4s, v6.4s, v7.4s
+	FMOVQ F7, 160(R1)
+	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 176(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1064(R5), R6
-	VDUP R6, V7.S4
-	MOVD args+0(FP), R5
-	MOVWU 528(R5), R6
+	MOVWU 1584(R5), R6
 	VDUP R6, V8.S4
-	FMOVQ F8, 192(R1)
 	MOVD args+0(FP), R5
-	MOVWU 1376(R5), R6
-	VDUP R6, V8.S4
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	FMOVQ F8, 208(R1)
+	MOVWU 1608(R5), R6
+	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
-	MOVWU 1424(R5), R6
-	VDUP R6, V3.S4
-	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	MOVWU 580(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 192(R1)
+	FMOVQ 624(R4), F11
+	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
+	FMOVQ F12, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 144(R5), R6
+	VDUP R6, V13.S4
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	FMOVQ F13, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 764(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 240(R1)
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	FMOVQ F11, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 576(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1944(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 1896(R5), R6
+	VDUP R6, V11.S4
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	FMOVQ F11, 288(R1)
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVD 1392(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4eae9c21 // mul v1.4s, v1.4s, v14.4s
+	MOVD args+0(FP), R5
+	MOVWU 1464(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	MOVD count+24(FP), R6
-	VDUP R6, V1.S4
-	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
-	WORD $0x4ea61c04 // orr v4.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea71c04 // orr v4.16b, v0.16b, v7.16b
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	FMOVQ F2, 224(R1)
-	MOVW 224(R1), R5
+	VDUP R6, V2.S4
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea81c04 // orr v4.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91c04 // orr v4.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
+	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 304(R1)
+	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
+	WORD $0x4eae1c20 // orr v0.16b, v1.16b, v14.16b
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
+	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
+	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
+	WORD $0x4eaa1c20 // orr v0.16b, v1.16b, v10.16b
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
+	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
+	FMOVQ F3, 320(R1)
+	MOVW 320(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -3786,224 +11490,309 @@ TEXT ·carryAssembly(SB), 0, $320-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 1368(R5), R5
+	MOVD 136(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 1032(R5), R5
-	MOVW 0(R1), R6
+	MOVD 1888(R5), R5
+	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1056(R5), R5
-	MOVW 0(R1), R6
+	MOVD 1936(R5), R5
+	MOVW 304(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1416(R5), R5
+	MOVD 1576(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 1600(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 1456(R5), R5
+	MOVW 304(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
 	FMOVQ 64(R1), F0
 	FMOVQ 272(R4), F1
 	FMOVQ 336(R4), F2
-	FMOVQ 96(R1), F3
+	FMOVQ 624(R4), F3
 	FMOVQ 112(R1), F4
-	FMOVQ 144(R1), F5
-	FMOVQ 176(R1), F6
-	FMOVQ 192(R1), F7
+	FMOVQ 96(R1), F5
+	FMOVQ 144(R1), F6
+	FMOVQ 176(R1), F7
 	FMOVQ 208(R1), F8
-	FMOVQ 0(R1), F9
-	FMOVQ 256(R4), F10
-	FMOVQ 16(R1), F11
-	FMOVQ 32(R1), F12
-	FMOVQ 288(R4), F13
-	FMOVQ 48(R1), F14
-	FMOVQ 80(R1), F15
-	FMOVQ 624(R4), F16
-	FMOVQ 128(R1), F17
-	FMOVQ 160(R1), F18
+	FMOVQ 224(R1), F9
+	FMOVQ 272(R1), F10
+	FMOVQ 288(R1), F11
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R4), F13
+	FMOVQ 256(R4), F14
+	FMOVQ 16(R1), F15
+	FMOVQ 32(R1), F16
+	FMOVQ 288(R4), F17
+	FMOVQ 48(R1), F18
+	FMOVQ 80(R1), F19
+	FMOVQ 128(R1), F20
+	FMOVQ 160(R1), F21
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V19.S4
+	VDUP R0, V22.S4
 	FMOVQ 480(R4), F31
-	WORD $0x4ebf8673 // add v19.4s, v19.4s, v31.4s
-	WORD $0x4eb38533 // add v19.4s, v9.4s, v19.4s
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	WORD $0x4eaa8673 // add v19.4s, v19.4s, v10.4s
-	WORD $0x4eab9e74 // mul v20.4s, v19.4s, v11.4s
-	WORD $0x4eac9e73 // mul v19.4s, v19.4s, v12.4s
-	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
-	WORD $0x4eb38694 // add v20.4s, v20.4s, v19.4s
-	WORD $0x6ead8694 // sub v20.4s, v20.4s, v13.4s
-	WORD $0x4f300693 // sshr v19.4s, v20.4s, #16
-	WORD $0x4eb385f3 // add v19.4s, v15.4s, v19.4s
-	WORD $0x4ea38673 // add v19.4s, v19.4s, v3.4s
-	WORD $0x4e211e95 // and v21.16b, v20.16b, v1.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
+	WORD $0x4eb68596 // add v22.4s, v12.4s, v22.4s
+	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
+	WORD $0x4eae86d6 // add v22.4s, v22.4s, v14.4s
+	WORD $0x4eaf9ed7 // mul v23.4s, v22.4s, v15.4s
+	WORD $0x4eb09ed6 // mul v22.4s, v22.4s, v16.4s
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
+	WORD $0x6eb186f7 // sub v23.4s, v23.4s, v17.4s
+	WORD $0x4f3006f6 // sshr v22.4s, v23.4s, #16
+	WORD $0x4eb68676 // add v22.4s, v19.4s, v22.4s
+	WORD $0x4ea586d6 // add v22.4s, v22.4s, v5.4s
+	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	MOVWU 128(R1), R6
 	CBZ R6, skip1
-	WORD $0x6ea56e76 // umin v22.4s, v19.4s, v5.4s
-	VMOV V22.S[0], R6
+	WORD $0x6ea66ed9 // umin v25.4s, v22.4s, v6.4s
+	VMOV V25.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
-	VMOV V22.S[1], R6
+	VMOV V25.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
+	VMOV V25.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
-	VMOV V22.S[3], R6
+	VMOV V25.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4eb38416 // add v22.4s, v0.4s, v19.4s
-	WORD $0x6eb66cb6 // umin v22.4s, v5.4s, v22.4s
-	VMOV V22.S[0], R6
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4eb68419 // add v25.4s, v0.4s, v22.4s
+	WORD $0x6eb96cd9 // umin v25.4s, v6.4s, v25.4s
+	VMOV V25.S[0], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
-	VMOV V22.S[1], R6
+	VMOV V25.S[1], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
+	VMOV V25.S[2], R6
 	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
-	VMOV V22.S[3], R6
+	VMOV V25.S[3], R6
 	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 join2:
-	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
 	MOVWU 160(R1), R6
 	CBZ R6, skip3
-	WORD $0x6ea66e76 // umin v22.4s, v19.4s, v6.4s
-	VMOV V22.S[0], R6
+	WORD $0x6ea76ed9 // umin v25.4s, v22.4s, v7.4s
+	VMOV V25.S[0], R6
 	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
-	VMOV V22.S[1], R6
+	VMOV V25.S[1], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
+	VMOV V25.S[2], R6
 	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
-	VMOV V22.S[3], R6
+	VMOV V25.S[3], R6
 	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4eb68419 // add v25.4s, v0.4s, v22.4s
+	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
+	VMOV V25.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F30
+	VMOV V25.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V25.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVD (R6), F31
+	VMOV V25.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ebbe759 // fcmgt v25.4s, v26.4s, v27.4s
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+join4:
+	WORD $0x6eb51f3a // bit v26.16b, v25.16b, v21.16b
+	MOVWU 208(R1), R6
+	CBZ R6, skip5
+	WORD $0x6ea96ed9 // umin v25.4s, v22.4s, v9.4s
+	VMOV V25.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V25.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V25.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V25.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4eb68416 // add v22.4s, v0.4s, v22.4s
+	WORD $0x6eb66d36 // umin v22.4s, v9.4s, v22.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	FMOVQ 672(R4), F22
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	FMOVQ 240(R1), F22
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	FMOVQ 656(R4), F22
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x6eade6d8 // fcmgt v24.4s, v22.4s, v13.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6eb6e478 // fcmgt v24.4s, v3.4s, v22.4s
+	WORD $0x6e631ed8 // bsl v24.16b, v22.16b, v3.16b
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	FMOVQ 368(R4), F25
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	FMOVQ 256(R1), F24
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	FMOVQ 192(R1), F24
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 0(R13), F22
+	WORD $0x6e38ded9 // fmul v25.4s, v22.4s, v24.4s
+	FMOVQ 0(R14), F27
+	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
+join6:
+	WORD $0x6ea81f36 // bit v22.16b, v25.16b, v8.16b
+	WORD $0x6ea81f1b // bit v27.16b, v24.16b, v8.16b
+	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ebb865b // add v27.4s, v18.4s, v27.4s
+	WORD $0x4f300776 // sshr v22.4s, v27.4s, #16
+	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
+	WORD $0x4f3006f8 // sshr v24.4s, v23.4s, #16
+	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
+	WORD $0x4eb684b6 // add v22.4s, v5.4s, v22.4s
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x4e211f7b // and v27.16b, v27.16b, v1.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6eab6ed8 // umin v24.4s, v22.4s, v11.4s
+	VMOV V24.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4eb68416 // add v22.4s, v0.4s, v22.4s
+	WORD $0x6eb66d76 // umin v22.4s, v11.4s, v22.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4eb38413 // add v19.4s, v0.4s, v19.4s
-	WORD $0x6eb36cd3 // umin v19.4s, v6.4s, v19.4s
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVD (R6), F30
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVD (R6), F31
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	WORD $0x6eb8e6f3 // fcmgt v19.4s, v23.4s, v24.4s
-	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
-join4:
-	WORD $0x6eb21e77 // bit v23.16b, v19.16b, v18.16b
-	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-	FMOVQ 0(R11), F19
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4eb38694 // add v20.4s, v20.4s, v19.4s
-	FMOVQ 0(R12), F19
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4eb385d3 // add v19.4s, v14.4s, v19.4s
-	WORD $0x4f300675 // sshr v21.4s, v19.4s, #16
-	WORD $0x4eb59c15 // mul v21.4s, v0.4s, v21.4s
-	WORD $0x4f300696 // sshr v22.4s, v20.4s, #16
-	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-	WORD $0x4eb58475 // add v21.4s, v3.4s, v21.4s
-	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6ea86eb6 // umin v22.4s, v21.4s, v8.4s
-	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVD (R6), F30
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVD (R6), F31
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4eb58415 // add v21.4s, v0.4s, v21.4s
-	WORD $0x6eb56d15 // umin v21.4s, v8.4s, v21.4s
-	VMOV V21.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVD (R6), F30
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVD (R6), F31
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	CBNZ R3, overlap5
-	FMOVQ F23, 0(R13)
-stored6:
-	ADD $16, R11
-	ADD $16, R12
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 0(R15), F22
+	FMOVQ 1552(R4), F23
+	WORD $0x6eb78ed6 // cmeq v22.4s, v22.4s, v23.4s
+	FMOVQ 0(R12), F23
+	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
+	CBNZ R3, overlap7
+	FMOVQ F22, 0(R12)
+stored8:
 	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $16, R12
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -4011,9 +11800,10 @@ stored6:
 	MOVD R2, R0
 	MOVD $128(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R11
-	SUB R5<<2, R12
 	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R12
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -4024,17 +11814,23 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V23.B16
+	VMOVI $0, V26.B16
 	B join2
 skip3:
-	VMOVI $0, V19.B16
+	VMOVI $0, V25.B16
 	B join4
-overlap5:
-	FMOVQ 0(R13), F31
+skip5:
+	FMOVQ 0(R13), F22
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	FMOVQ 0(R14), F27
+	B join6
+overlap7:
+	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 0(R13)
-	B stored6
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored8
 
 TEXT ·subtractAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
@@ -4295,7 +12091,7 @@ TEXT ·enlargeAssembly(SB), 0, $384-41
 	FMOVQ 0(R1), F3
 	FMOVQ 16(R1), F4
 	FMOVQ 0(R4), F5
-	FMOVQ 752(R4), F6
+	FMOVQ 1104(R4), F6
 	FMOVQ 48(R1), F7
 	FMOVQ 64(R1), F8
 	FMOVQ 80(R1), F9
@@ -4305,7 +12101,7 @@ TEXT ·enlargeAssembly(SB), 0, $384-41
 	FMOVQ 144(R1), F13
 	FMOVQ 160(R1), F14
 	FMOVQ 176(R1), F15
-	FMOVQ 656(R4), F16
+	FMOVQ 1488(R4), F16
 	FMOVQ 224(R1), F17
 	FMOVQ 256(R1), F18
 	FMOVQ 272(R1), F19
@@ -4516,7 +12312,7 @@ TEXT ·filterAcrossAssembly(SB), 0, $496-41
 	FMOVQ F17, 208(R1)
 	WORD $0x4e321c73 // and v19.16b, v3.16b, v18.16b
 	WORD $0x4e321c94 // and v20.16b, v4.16b, v18.16b
-	FMOVQ 768(R4), F21
+	FMOVQ 1632(R4), F21
 	WORD $0x4eb59c35 // mul v21.4s, v1.4s, v21.4s
 	WORD $0x4eb534d6 // cmgt v22.4s, v6.4s, v21.4s
 	FMOVQ F22, 224(R1)
@@ -4531,7 +12327,7 @@ TEXT ·filterAcrossAssembly(SB), 0, $496-41
 	FMOVQ F25, 272(R1)
 	WORD $0x4e3a1c7b // and v27.16b, v3.16b, v26.16b
 	WORD $0x4e3a1c9c // and v28.16b, v4.16b, v26.16b
-	FMOVQ 784(R4), F29
+	FMOVQ 1648(R4), F29
 	WORD $0x4ebd9c3d // mul v29.4s, v1.4s, v29.4s
 	WORD $0x4ebd34da // cmgt v26.4s, v6.4s, v29.4s
 	FMOVQ F26, 288(R1)
@@ -4547,7 +12343,7 @@ TEXT ·filterAcrossAssembly(SB), 0, $496-41
 	FMOVQ F26, 336(R1)
 	WORD $0x4e361c7a // and v26.16b, v3.16b, v22.16b
 	WORD $0x4e361c95 // and v21.16b, v4.16b, v22.16b
-	FMOVQ 800(R4), F22
+	FMOVQ 912(R4), F22
 	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
 	WORD $0x4ea134d6 // cmgt v22.4s, v6.4s, v1.4s
 	FMOVQ F22, 352(R1)
@@ -5716,10 +13512,10 @@ TEXT ·remapAssembly(SB), 0, $128-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	FMOVQ 0(R4), F0
-	FMOVQ 752(R4), F1
+	FMOVQ 1104(R4), F1
 	FMOVQ 16(R1), F2
-	FMOVQ 816(R4), F3
-	FMOVQ 832(R4), F4
+	FMOVQ 1664(R4), F3
+	FMOVQ 1680(R4), F4
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -6015,7 +13811,7 @@ loop:
 	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	FMOVQ 848(R4), F16
+	FMOVQ 784(R4), F16
 	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
 	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
 	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
@@ -6038,7 +13834,7 @@ loop:
 	WORD $0x4eb2d572 // fsub v18.4s, v11.4s, v18.4s
 	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 864(R4), F21
+	FMOVQ 800(R4), F21
 	WORD $0x4eb59e31 // mul v17.4s, v17.4s, v21.4s
 	WORD $0x4eb59e52 // mul v18.4s, v18.4s, v21.4s
 	FMOVQ 144(R1), F22
@@ -6090,7 +13886,7 @@ loop:
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	FMOVQ 880(R4), F16
+	FMOVQ 816(R4), F16
 	WORD $0x4eb09fbd // mul v29.4s, v29.4s, v16.4s
 	WORD $0x4eb09e73 // mul v19.4s, v19.4s, v16.4s
 	WORD $0x4ebd8631 // add v17.4s, v17.4s, v29.4s
@@ -6132,7 +13928,7 @@ loop:
 join2:
 	MOVWU 192(R1), R6
 	CBZ R6, skip3
-	FMOVQ 896(R4), F0
+	FMOVQ 832(R4), F0
 	WORD $0x4e201d82 // and v2.16b, v12.16b, v0.16b
 	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
@@ -6147,10 +13943,10 @@ join2:
 	WORD $0x4eab86d6 // add v22.4s, v22.4s, v11.4s
 	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	FMOVQ 912(R4), F10
+	FMOVQ 848(R4), F10
 	WORD $0x4eaa850b // add v11.4s, v8.4s, v10.4s
 	WORD $0x4eaa8533 // add v19.4s, v9.4s, v10.4s
-	FMOVQ 928(R4), F20
+	FMOVQ 864(R4), F20
 	WORD $0x4eb48516 // add v22.4s, v8.4s, v20.4s
 	WORD $0x4eb48539 // add v25.4s, v9.4s, v20.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
@@ -6167,14 +13963,14 @@ join4:
 	WORD $0x6f30066e // ushr v14.4s, v19.4s, #16
 	WORD $0x6e291d6b // eor v11.16b, v11.16b, v9.16b
 	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
-	FMOVQ 944(R4), F9
+	FMOVQ 880(R4), F9
 	WORD $0x4ea99d6b // mul v11.4s, v11.4s, v9.4s
 	WORD $0x4ea99e73 // mul v19.4s, v19.4s, v9.4s
 	WORD $0x6f31056e // ushr v14.4s, v11.4s, #15
 	WORD $0x6f310671 // ushr v17.4s, v19.4s, #15
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
-	FMOVQ 960(R4), F14
+	FMOVQ 896(R4), F14
 	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
 	WORD $0x4eae9e73 // mul v19.4s, v19.4s, v14.4s
 	WORD $0x4f215571 // shl v17.4s, v11.4s, #1
@@ -6185,31 +13981,31 @@ join4:
 	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
 	WORD $0x6f250637 // ushr v23.4s, v17.4s, #27
 	WORD $0x6f250658 // ushr v24.4s, v18.4s, #27
-	FMOVQ 800(R4), F26
+	FMOVQ 912(R4), F26
 	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	FMOVQ 976(R4), F27
+	FMOVQ 928(R4), F27
 	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
 	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
-	FMOVQ 992(R4), F28
+	FMOVQ 944(R4), F28
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
 	WORD $0x4ebc8718 // add v24.4s, v24.4s, v28.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1723dd // tbl v29.16b, {v30.16b, v31.16b}, v23.16b
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1823d4 // tbl v20.16b, {v30.16b, v31.16b}, v24.16b
-	FMOVQ 1008(R4), F10
+	FMOVQ 736(R4), F10
 	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
 	WORD $0x6e2b1fbd // eor v29.16b, v29.16b, v11.16b
 	WORD $0x6e331e94 // eor v20.16b, v20.16b, v19.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
 	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
 	WORD $0x4e2a1e52 // and v18.16b, v18.16b, v10.16b
@@ -6241,21 +14037,21 @@ join4:
 	WORD $0x4ebb9e73 // mul v19.4s, v19.4s, v27.4s
 	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
 	WORD $0x4ebc8673 // add v19.4s, v19.4s, v28.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1223c0 // tbl v0.16b, {v30.16b, v31.16b}, v18.16b
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1323d0 // tbl v16.16b, {v30.16b, v31.16b}, v19.16b
 	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
 	WORD $0x4e2a1f39 // and v25.16b, v25.16b, v10.16b
 	WORD $0x6e361c00 // eor v0.16b, v0.16b, v22.16b
 	WORD $0x6e391e10 // eor v16.16b, v16.16b, v25.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
 	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
@@ -6287,30 +14083,30 @@ join4:
 	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
 	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1623dc // tbl v28.16b, {v30.16b, v31.16b}, v22.16b
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1923db // tbl v27.16b, {v30.16b, v31.16b}, v25.16b
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
 	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
 	WORD $0x6e221f9c // eor v28.16b, v28.16b, v2.16b
 	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
 	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
 	WORD $0x6e2b1ed6 // eor v22.16b, v22.16b, v11.16b
 	WORD $0x6e311f39 // eor v25.16b, v25.16b, v17.16b
-	FMOVQ 1024(R4), F2
+	FMOVQ 768(R4), F2
 	WORD $0x4e221d88 // and v8.16b, v12.16b, v2.16b
 	WORD $0x4e221dab // and v11.16b, v13.16b, v2.16b
-	FMOVQ 848(R4), F17
+	FMOVQ 784(R4), F17
 	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	FMOVQ 624(R4), F2
@@ -6322,7 +14118,7 @@ join4:
 	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
 	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 1040(R4), F2
+	FMOVQ 960(R4), F2
 	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
 	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
 	FMOVQ 0(R4), F21
@@ -6404,7 +14200,7 @@ join4:
 	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	FMOVQ 1056(R4), F0
+	FMOVQ 976(R4), F0
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	FMOVQ 16(R1), F1
@@ -6469,7 +14265,7 @@ join4:
 	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	FMOVQ 864(R4), F23
+	FMOVQ 800(R4), F23
 	WORD $0x4eb79e52 // mul v18.4s, v18.4s, v23.4s
 	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
 	FMOVQ 336(R1), F24
@@ -6519,7 +14315,7 @@ join4:
 	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	FMOVQ 880(R4), F20
+	FMOVQ 816(R4), F20
 	WORD $0x4eb49c21 // mul v1.4s, v1.4s, v20.4s
 	WORD $0x4eb49c00 // mul v0.4s, v0.4s, v20.4s
 	WORD $0x4ea18652 // add v18.4s, v18.4s, v1.4s
@@ -6561,7 +14357,7 @@ join4:
 join6:
 	MOVWU 384(R1), R6
 	CBZ R6, skip7
-	FMOVQ 896(R4), F0
+	FMOVQ 832(R4), F0
 	WORD $0x4e201da1 // and v1.16b, v13.16b, v0.16b
 	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
@@ -6576,10 +14372,10 @@ join6:
 	WORD $0x4eac8718 // add v24.4s, v24.4s, v12.4s
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eb8854a // add v10.4s, v10.4s, v24.4s
-	FMOVQ 912(R4), F2
+	FMOVQ 848(R4), F2
 	WORD $0x4ea2852b // add v11.4s, v9.4s, v2.4s
 	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	FMOVQ 928(R4), F12
+	FMOVQ 864(R4), F12
 	WORD $0x4eac8530 // add v16.4s, v9.4s, v12.4s
 	WORD $0x4eac854c // add v12.4s, v10.4s, v12.4s
 	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
@@ -6596,14 +14392,14 @@ join8:
 	WORD $0x6f30044a // ushr v10.4s, v2.4s, #16
 	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
 	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	FMOVQ 944(R4), F0
+	FMOVQ 880(R4), F0
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	WORD $0x6f31056a // ushr v10.4s, v11.4s, #15
 	WORD $0x6f310451 // ushr v17.4s, v2.4s, #15
 	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
 	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
-	FMOVQ 960(R4), F10
+	FMOVQ 896(R4), F10
 	WORD $0x4eaa9d6b // mul v11.4s, v11.4s, v10.4s
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4f215571 // shl v17.4s, v11.4s, #1
@@ -6614,31 +14410,31 @@ join8:
 	WORD $0x6e321c52 // eor v18.16b, v2.16b, v18.16b
 	WORD $0x6f250633 // ushr v19.4s, v17.4s, #27
 	WORD $0x6f250654 // ushr v20.4s, v18.4s, #27
-	FMOVQ 800(R4), F21
+	FMOVQ 912(R4), F21
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	FMOVQ 976(R4), F22
+	FMOVQ 928(R4), F22
 	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
 	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	FMOVQ 992(R4), F23
+	FMOVQ 944(R4), F23
 	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
 	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
-	FMOVQ 1008(R4), F26
+	FMOVQ 736(R4), F26
 	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	WORD $0x6e2b1f18 // eor v24.16b, v24.16b, v11.16b
 	WORD $0x6e221f39 // eor v25.16b, v25.16b, v2.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
 	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
 	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
@@ -6670,21 +14466,21 @@ join8:
 	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
 	WORD $0x4eb78631 // add v17.4s, v17.4s, v23.4s
 	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1123db // tbl v27.16b, {v30.16b, v31.16b}, v17.16b
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1223dc // tbl v28.16b, {v30.16b, v31.16b}, v18.16b
 	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
 	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
 	WORD $0x6e301f7b // eor v27.16b, v27.16b, v16.16b
 	WORD $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
@@ -6716,30 +14512,30 @@ join8:
 	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e0a23cc // tbl v12.16b, {v30.16b, v31.16b}, v10.16b
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e0b23d0 // tbl v16.16b, {v30.16b, v31.16b}, v11.16b
 	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
 	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
 	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
 	WORD $0x6e291e10 // eor v16.16b, v16.16b, v9.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e0a23ca // tbl v10.16b, {v30.16b, v31.16b}, v10.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
 	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	FMOVQ 1024(R4), F0
+	FMOVQ 768(R4), F0
 	WORD $0x4e201da1 // and v1.16b, v13.16b, v0.16b
 	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
-	FMOVQ 848(R4), F2
+	FMOVQ 784(R4), F2
 	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
 	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
 	FMOVQ 624(R4), F9
@@ -6751,7 +14547,7 @@ join8:
 	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	FMOVQ 1040(R4), F9
+	FMOVQ 960(R4), F9
 	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
 	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
 	FMOVQ 0(R4), F29
@@ -6833,7 +14629,7 @@ join8:
 	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	FMOVQ 1056(R4), F0
+	FMOVQ 976(R4), F0
 	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
 	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -7421,10 +15217,10 @@ decline:
 skip1:
 	FMOVQ F0, 624(R1)
 	FMOVQ F2, 608(R1)
-	FMOVQ 880(R4), F16
+	FMOVQ 816(R4), F16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	FMOVQ 864(R4), F21
+	FMOVQ 800(R4), F21
 	FMOVQ 144(R1), F22
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
@@ -7432,21 +15228,21 @@ skip1:
 	VMOVI $0, V27.B16
 	B join2
 skip3:
-	FMOVQ 896(R4), F0
+	FMOVQ 832(R4), F0
 	VMOVI $0, V2.B16
-	FMOVQ 912(R4), F10
+	FMOVQ 848(R4), F10
 	VMOVI $0, V11.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V19.B16
-	FMOVQ 928(R4), F20
+	FMOVQ 864(R4), F20
 	VMOVI $0, V22.B16
 	VMOVI $0, V25.B16
 	B join4
 skip5:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	FMOVQ 880(R4), F20
-	FMOVQ 864(R4), F23
+	FMOVQ 816(R4), F20
+	FMOVQ 800(R4), F23
 	FMOVQ 336(R1), F24
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
@@ -7656,7 +15452,7 @@ TEXT ·findSlopeAssembly(SB), 0, $176-41
 	MOVWU 136(R5), R6
 	VDUP R6, V6.S4
 	FMOVQ F6, 0(R1)
-	FMOVQ 784(R4), F6
+	FMOVQ 1648(R4), F6
 	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
 	FMOVQ F6, 16(R1)
 	MOVD count+24(FP), R6
@@ -7667,7 +15463,7 @@ TEXT ·findSlopeAssembly(SB), 0, $176-41
 	WORD $0x4ea81cc9 // orr v9.16b, v6.16b, v8.16b
 	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
 	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
-	FMOVQ 1152(R4), F6
+	FMOVQ 1712(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	FMOVQ F1, 32(R1)
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
@@ -7675,7 +15471,7 @@ TEXT ·findSlopeAssembly(SB), 0, $176-41
 	WORD $0x6ea18481 // sub v1.4s, v4.4s, v1.4s
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
 	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
-	FMOVQ 1168(R4), F1
+	FMOVQ 1728(R4), F1
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 48(R1)
 	WORD $0x4ea31c81 // orr v1.16b, v4.16b, v3.16b
@@ -7718,9 +15514,9 @@ TEXT ·findSlopeAssembly(SB), 0, $176-41
 	FMOVQ 0(R9), F0
 	FMOVQ 32(R9), F1
 	FMOVQ 416(R4), F2
-	FMOVQ 1024(R4), F3
-	FMOVQ 720(R4), F4
-	FMOVQ 1136(R4), F5
+	FMOVQ 768(R4), F3
+	FMOVQ 1536(R4), F4
+	FMOVQ 1696(R4), F5
 	FMOVQ 0(R1), F6
 	MOVD count+24(FP), R2
 	SUB $8, R2
@@ -8148,7 +15944,7 @@ TEXT ·raiseByBumpsAssembly(SB), 0, $816-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	FMOVQ 1184(R4), F8
+	FMOVQ 1744(R4), F8
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ F6, 608(R1)
 	MOVD args+0(FP), R5
@@ -8228,17 +16024,17 @@ TEXT ·raiseByBumpsAssembly(SB), 0, $816-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 416(R4), F0
-	FMOVQ 1008(R4), F1
+	FMOVQ 736(R4), F1
 	FMOVQ 624(R4), F2
-	FMOVQ 880(R4), F3
+	FMOVQ 816(R4), F3
 	FMOVQ 0(R4), F4
-	FMOVQ 848(R4), F5
-	FMOVQ 864(R4), F6
-	FMOVQ 944(R4), F7
-	FMOVQ 960(R4), F8
-	FMOVQ 800(R4), F9
-	FMOVQ 976(R4), F10
-	FMOVQ 992(R4), F11
+	FMOVQ 784(R4), F5
+	FMOVQ 800(R4), F6
+	FMOVQ 880(R4), F7
+	FMOVQ 896(R4), F8
+	FMOVQ 912(R4), F9
+	FMOVQ 928(R4), F10
+	FMOVQ 944(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -8328,7 +16124,7 @@ loop:
 join2:
 	MOVWU 192(R1), R6
 	CBZ R6, skip3
-	FMOVQ 896(R4), F21
+	FMOVQ 832(R4), F21
 	WORD $0x4e351e5a // and v26.16b, v18.16b, v21.16b
 	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
 	WORD $0x4ea39e10 // mul v16.4s, v16.4s, v3.4s
@@ -8336,9 +16132,9 @@ join2:
 	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
 	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
 	WORD $0x4eb68610 // add v16.4s, v16.4s, v22.4s
-	FMOVQ 912(R4), F17
+	FMOVQ 848(R4), F17
 	WORD $0x4eb18616 // add v22.4s, v16.4s, v17.4s
-	FMOVQ 928(R4), F27
+	FMOVQ 864(R4), F27
 	WORD $0x4ebb861c // add v28.4s, v16.4s, v27.4s
 	WORD $0x4eb0875a // add v26.4s, v26.4s, v16.4s
 join4:
@@ -8359,13 +16155,13 @@ join4:
 	WORD $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
 	WORD $0x4eaa9ef7 // mul v23.4s, v23.4s, v10.4s
 	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1723d8 // tbl v24.16b, {v30.16b, v31.16b}, v23.16b
 	WORD $0x4e211ed6 // and v22.16b, v22.16b, v1.16b
 	WORD $0x6e361f18 // eor v24.16b, v24.16b, v22.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
 	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
 	WORD $0x6e331ef7 // eor v23.16b, v23.16b, v19.16b
@@ -8382,13 +16178,13 @@ join4:
 	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
 	WORD $0x4eaa9ed6 // mul v22.4s, v22.4s, v10.4s
 	WORD $0x4eab86d6 // add v22.4s, v22.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1623da // tbl v26.16b, {v30.16b, v31.16b}, v22.16b
 	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
 	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
 	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
 	WORD $0x6e331ed6 // eor v22.16b, v22.16b, v19.16b
@@ -8405,17 +16201,17 @@ join4:
 	WORD $0x4e291f9c // and v28.16b, v28.16b, v9.16b
 	WORD $0x4eaa9f9c // mul v28.4s, v28.4s, v10.4s
 	WORD $0x4eab879c // add v28.4s, v28.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1c23dd // tbl v29.16b, {v30.16b, v31.16b}, v28.16b
 	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
 	WORD $0x6e301fbd // eor v29.16b, v29.16b, v16.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1c23dc // tbl v28.16b, {v30.16b, v31.16b}, v28.16b
 	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
 	WORD $0x6e331f9c // eor v28.16b, v28.16b, v19.16b
-	FMOVQ 1024(R4), F16
+	FMOVQ 768(R4), F16
 	WORD $0x4e301e53 // and v19.16b, v18.16b, v16.16b
 	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
 	WORD $0x4ea2d5d0 // fsub v16.4s, v14.4s, v2.4s
@@ -8423,7 +16219,7 @@ join4:
 	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
 	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	FMOVQ 1040(R4), F27
+	FMOVQ 960(R4), F27
 	WORD $0x4eadd76d // fsub v13.4s, v27.4s, v13.4s
 	WORD $0x6ea4e5b1 // fcmgt v17.4s, v13.4s, v4.4s
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
@@ -8463,7 +16259,7 @@ join4:
 	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
 	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 1056(R4), F14
+	FMOVQ 976(R4), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	FMOVQ 16(R1), F15
 	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
@@ -8551,9 +16347,9 @@ join6:
 	WORD $0x4ea69e52 // mul v18.4s, v18.4s, v6.4s
 	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
 	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	FMOVQ 912(R4), F18
+	FMOVQ 848(R4), F18
 	WORD $0x4eb28634 // add v20.4s, v17.4s, v18.4s
-	FMOVQ 928(R4), F23
+	FMOVQ 864(R4), F23
 	WORD $0x4eb78639 // add v25.4s, v17.4s, v23.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 join8:
@@ -8574,13 +16370,13 @@ join8:
 	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
 	WORD $0x4eaa9ed6 // mul v22.4s, v22.4s, v10.4s
 	WORD $0x4eab86d6 // add v22.4s, v22.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1623d8 // tbl v24.16b, {v30.16b, v31.16b}, v22.16b
 	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
 	WORD $0x6e341f18 // eor v24.16b, v24.16b, v20.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
 	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
 	WORD $0x6e2e1ed6 // eor v22.16b, v22.16b, v14.16b
@@ -8597,13 +16393,13 @@ join8:
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	WORD $0x4eaa9e94 // mul v20.4s, v20.4s, v10.4s
 	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1423da // tbl v26.16b, {v30.16b, v31.16b}, v20.16b
 	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
 	WORD $0x6e391f5a // eor v26.16b, v26.16b, v25.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
 	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
 	WORD $0x6e2e1e94 // eor v20.16b, v20.16b, v14.16b
@@ -8620,17 +16416,17 @@ join8:
 	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
 	WORD $0x4eaa9f39 // mul v25.4s, v25.4s, v10.4s
 	WORD $0x4eab8739 // add v25.4s, v25.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1923dc // tbl v28.16b, {v30.16b, v31.16b}, v25.16b
 	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
 	WORD $0x6e311f9c // eor v28.16b, v28.16b, v17.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
 	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
 	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
-	FMOVQ 1024(R4), F14
+	FMOVQ 768(R4), F14
 	WORD $0x4e2e1e71 // and v17.16b, v19.16b, v14.16b
 	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
 	WORD $0x4ea2d5bd // fsub v29.4s, v13.4s, v2.4s
@@ -8676,7 +16472,7 @@ join8:
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVQ 1056(R4), F13
+	FMOVQ 976(R4), F13
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	FMOVQ 208(R1), F16
 	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
@@ -8767,7 +16563,7 @@ join10:
 	WORD $0x4eb18718 // add v24.4s, v24.4s, v17.4s
 	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
 	WORD $0x4eb28612 // add v18.4s, v16.4s, v18.4s
-	FMOVQ 928(R4), F13
+	FMOVQ 864(R4), F13
 	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
 	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
 join12:
@@ -8788,13 +16584,13 @@ join12:
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
 	WORD $0x4eaa9e94 // mul v20.4s, v20.4s, v10.4s
 	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1423d5 // tbl v21.16b, {v30.16b, v31.16b}, v20.16b
 	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
 	WORD $0x6e321eb5 // eor v21.16b, v21.16b, v18.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
 	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
 	WORD $0x6e311e94 // eor v20.16b, v20.16b, v17.16b
@@ -8811,13 +16607,13 @@ join12:
 	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
 	WORD $0x4eaa9e52 // mul v18.4s, v18.4s, v10.4s
 	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1223d6 // tbl v22.16b, {v30.16b, v31.16b}, v18.16b
 	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
 	WORD $0x6e2d1ed6 // eor v22.16b, v22.16b, v13.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
 	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
 	WORD $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
@@ -8834,17 +16630,17 @@ join12:
 	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
 	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
 	WORD $0x4eab8631 // add v17.4s, v17.4s, v11.4s
-	FMOVQ 1072(R4), F30
-	FMOVQ 1088(R4), F31
+	FMOVQ 1568(R4), F30
+	FMOVQ 1584(R4), F31
 	WORD $0x4e1123d7 // tbl v23.16b, {v30.16b, v31.16b}, v17.16b
 	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
 	WORD $0x6e301ef7 // eor v23.16b, v23.16b, v16.16b
-	FMOVQ 1104(R4), F30
-	FMOVQ 1120(R4), F31
+	FMOVQ 1600(R4), F30
+	FMOVQ 1616(R4), F31
 	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
 	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
 	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
-	FMOVQ 1024(R4), F13
+	FMOVQ 768(R4), F13
 	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
 	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
 	WORD $0x4ea2d5d0 // fsub v16.4s, v14.4s, v2.4s
@@ -8890,7 +16686,7 @@ join12:
 	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 1056(R4), F12
+	FMOVQ 976(R4), F12
 	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
 	FMOVQ 400(R1), F12
 	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
@@ -8904,11 +16700,11 @@ join12:
 	WORD $0x4eaf858f // add v15.4s, v12.4s, v15.4s
 	FMOVQ 608(R1), F13
 	WORD $0x4ead65ef // smax v15.4s, v15.4s, v13.4s
-	FMOVQ 1200(R4), F13
+	FMOVQ 1760(R4), F13
 	WORD $0x4ead6def // smin v15.4s, v15.4s, v13.4s
 	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
 	FMOVQ 0(R10), F13
-	FMOVQ 736(R4), F14
+	FMOVQ 1552(R4), F14
 	WORD $0x6eae8dae // cmeq v14.4s, v13.4s, v14.4s
 	FMOVQ 0(R4), F16
 	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
@@ -8992,11 +16788,11 @@ skip1:
 	FMOVQ 384(R4), F25
 	B join2
 skip3:
-	FMOVQ 912(R4), F17
-	FMOVQ 896(R4), F21
+	FMOVQ 848(R4), F17
+	FMOVQ 832(R4), F21
 	VMOVI $0, V22.B16
 	VMOVI $0, V26.B16
-	FMOVQ 928(R4), F27
+	FMOVQ 864(R4), F27
 	VMOVI $0, V28.B16
 	B join4
 skip5:
@@ -9007,9 +16803,9 @@ skip5:
 	B join6
 skip7:
 	VMOVI $0, V14.B16
-	FMOVQ 912(R4), F18
+	FMOVQ 848(R4), F18
 	VMOVI $0, V20.B16
-	FMOVQ 928(R4), F23
+	FMOVQ 864(R4), F23
 	VMOVI $0, V25.B16
 	B join8
 skip9:
@@ -9098,7 +16894,7 @@ TEXT ·raiseByMapAssembly(SB), 0, $272-41
 	MOVWU 72(R5), R6
 	VDUP R6, V3.S4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	FMOVQ 1184(R4), F6
+	FMOVQ 1744(R4), F6
 	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
 	FMOVQ F3, 96(R1)
 	MOVD args+0(FP), R5
@@ -9185,12 +16981,12 @@ TEXT ·raiseByMapAssembly(SB), 0, $272-41
 	FMOVQ 64(R1), F10
 	FMOVQ 80(R1), F11
 	FMOVQ 96(R1), F12
-	FMOVQ 1200(R4), F13
-	FMOVQ 736(R4), F14
+	FMOVQ 1760(R4), F13
+	FMOVQ 1552(R4), F14
 	FMOVQ 112(R1), F15
 	FMOVQ 128(R1), F16
 	FMOVQ 144(R1), F17
-	FMOVQ 1008(R4), F18
+	FMOVQ 736(R4), F18
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0

@@ -51,6 +51,20 @@ var Params = []param.Param{
 		Help: "How much new relief each level adds to slopes: it makes crags, and makes gullies branch."},
 	{Key: "meander", Label: "Meander", Max: 1, Default: 0.5,
 		Help: "How much each level bends the valleys and ridges of the one before."},
+	{Key: "calming", Label: "Calming", Max: 1,
+		Help: "How much of the roughness, and of the meander on slopes, each level gives up, which leaves broad, plain faces."},
+	{Key: "outcrops", Label: "Outcrops", Max: 4, SliderMin: 0, SliderMax: 2,
+		Help: "How far the rock's structure stands out on each level: knobs, clefts along joints, and the edges of beds."},
+	{Key: "variety", Label: "Variety", Max: 1, Default: 0.5,
+		Help: "How much the outcrops gather in some districts, and leave others plain."},
+	{Key: "bedding", Label: "Bedding", Max: 1, Default: 0.5,
+		Help: "How many districts have outcrops in beds, and not in knobs."},
+	{Key: "folds", Label: "Folds", Max: 2, Default: 1,
+		Help: "How steeply those beds are folded: at 0 they lie level."},
+	{Key: "ribs", Label: "Ribs", Max: 4, SliderMin: 0, SliderMax: 2,
+		Help: "How deeply some of the steepest faces are fluted."},
+	{Key: "crests", Label: "Crests", Max: 2,
+		Help: "How much each level sharpens the ridges, and notches them."},
 }
 
 func strength(rank int, label, level string) param.Param {

@@ -26,6 +26,7 @@ type Step struct {
 	Values       param.Values
 	Level        int      // the finer one, counted from 0
 	Key          uint32   // the seed of the new relief
+	Seed         uint32   // the same on every level
 	Coarse, Fine grid.Map // the uneroded ground on both grids
 	Edges        terrain.Edges
 	Sea          float64     // -Inf if there is none
@@ -50,9 +51,9 @@ type Step struct {
 }
 
 // Refine puts a terrain's heights and layers on the finer grid, and leaves them unchanged. It runs on the terrain's
-// device, unless there is a field to interpolate, such as water, or a brush has shaped the ground.
+// device, unless a brush, a region or a filter has a say in it.
 func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
-	if s.Sculpted || s.Crisp != nil || s.Roughness != nil || s.Detail != nil || len(old.Interpolated()) > 0 {
+	if s.Sculpted || s.Crisp != nil || s.Roughness != nil || s.Detail != nil {
 		old.MoveTo(nil)
 	}
 	next := old.BeginRefinement(s.Fine, s.Sculpted)
@@ -74,7 +75,8 @@ func (s *Step) wave(n uint32, cells float64) *noise.Wave {
 func (s *Step) refining(next *terrain.Refinement) refining {
 	from := sizeOf(s.Coarse)
 	r := refining{
-		layout: wholeMap(from, s.Edges), meander: s.meander(), next: next.Quantiser(),
+		layout: wholeMap(from, s.Edges), meander: s.meander(), unrest: float32(s.unrest()),
+		next: next.Quantiser(), outcrops: s.outcrops(),
 		ratioX: terrain.NewRatio(from.Width, s.Fine.Width), ratioY: terrain.NewRatio(from.Height, s.Fine.Height),
 	}
 	stepX, stepY := float64(from.Width)/float64(s.Fine.Width), float64(from.Height)/float64(s.Fine.Height)
@@ -86,6 +88,15 @@ func (s *Step) refining(next *terrain.Refinement) refining {
 }
 
 func (s *Step) strength() float64 { return min(Strength(s.Values, s.Level), 1) }
+
+// unrest is what the calming leaves of the roughness, and of the meander on slopes.
+func (s *Step) unrest() float64 {
+	share := 1.0
+	for range s.Level {
+		share *= 1 - s.Values["calming"]
+	}
+	return share
+}
 
 // meander is the greatest displacement, in 1/2^PlaceBits of a coarse cell.
 func (s *Step) meander() float32 {
@@ -109,7 +120,7 @@ func (s *Step) blending(old *terrain.Terrain, slopes int64) blending {
 		roughness = 1
 	}
 	return blending{
-		usual, 1 / usual, float32(roughestSlope * old.CellSize), float32(roughness * s.strength()),
+		usual, 1 / usual, float32(roughestSlope * old.CellSize), float32(roughness * s.strength() * s.unrest()),
 		float32(s.Values["source_detail"]),
 	}
 }

@@ -10,14 +10,15 @@ import (
 type refining struct {
 	layout
 	// The coarser level. Those from erodibility on are empty where they do not apply.
-	heights, source, slope, sediment, wear, erodibility, crisp, levelled, roughness, detail plane
+	heights, source, slope, sediment, wear, erodibility, crisp, levelled, roughness, detail, ice plane
 
-	ratioX, ratioY terrain.Ratio
-	meander        float32
-	waves          [waveCount]noise.Wave // over the finer grid
-	blending       blending
-	coast          coast
-	next           terrain.Quantiser
+	ratioX, ratioY  terrain.Ratio
+	meander, unrest float32
+	waves           [waveCount]noise.Wave // over the finer grid
+	blending        blending
+	outcrops        outcrops
+	coast           coast
+	next            terrain.Quantiser
 }
 
 // The waves of a step.
@@ -34,6 +35,11 @@ func (r *refining) straight(x, y int) point { return r.locate(r.ratioX.Place(x),
 
 // meandered is where a fine cell lies with it, given its noise from about -1 to 1.
 func (r *refining) meandered(x, y int, east, south, crisp float32) point {
+	if r.unrest < 1 { // valley floors are not calmed, or their rivers would keep the straight runs of a coarse grid
+		floor := portable.Ease(1.4 - float32(2.2*r.linear(&r.slope, r.straight(x, y))*r.blending.perUsual))
+		share := portable.Mix(r.unrest, 1, floor)
+		east, south = float32(east*share), float32(south*share)
+	}
 	return r.locate(r.ratioX.Place(x)+int32(r.meander*(east*(1-crisp))),
 		r.ratioY.Place(y)+int32(r.meander*(south*(1-crisp))))
 }
@@ -94,5 +100,11 @@ func (r *refining) set(x, y int, source section, waves [waveCount]float32) {
 	bumps := float32(bare * b.roughness * (portable.Least(slope, b.roughest) * steep * grain) * (1 - crisp))
 	detail := portable.Mix(float32(bare*b.detail*finer*portable.Mix(1, float32(steep*steep), worn)), finer, crisp)
 	ground := r.creased(&r.heights, at)
+	if r.outcrops.exist {
+		if len(r.ice.At) > 0 { // whose surface would show them
+			crisp = portable.Greatest(crisp, portable.Ease(float32(r.linear(&r.ice, at)*b.perUsual)))
+		}
+		detail += float32((1 - crisp) * r.outcrops.rise(x, y, r.siteAt(at, slope, bare), b))
+	}
 	r.next.Set(x, y, r.coast.keep(x, y, ground.within(ground.value+bumps)+detail), sediment, wearFading*wear)
 }

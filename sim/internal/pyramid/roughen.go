@@ -14,7 +14,9 @@ const naturalCurvature = 0.2
 // Roughen gives the first level the unevenness that its source lacks. On a smooth design, water would find no way to
 // gather. That is judged on plain, a map of the terrain's size, unless it is nil.
 func (s *Step) Roughen(g *terrain.Terrain, plain []float32) {
-	if s.Values["roughness"] == 0 {
+	const ofOutcrops = 0.6 // which take the place of roughness on the later levels
+	roughness := max(s.Values["roughness"], float64(ofOutcrops*min(s.Values["outcrops"], 1)))
+	if roughness == 0 {
 		return
 	}
 	g.OnHost(func() {
@@ -32,7 +34,7 @@ func (s *Step) Roughen(g *terrain.Terrain, plain []float32) {
 			_, slope, curvature = visible.survey(heights, g.Quantum)
 		}
 		if curvature < naturalCurvature*slope {
-			s.addBumps(g, live, slopes, float32(2*s.Values["roughness"]*(1-curvature/(naturalCurvature*slope))))
+			s.addBumps(g, live, slopes, float32(2*roughness*(1-curvature/(naturalCurvature*slope))))
 		}
 	})
 }

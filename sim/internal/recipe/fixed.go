@@ -96,5 +96,8 @@ var (
 			Help: "From coarse to fine, the first level on which the group runs."},
 		{Key: "to_level", Label: "To level", Min: 1, Max: pyramid.MaxLevels, Default: pyramid.MaxLevels, Whole: true,
 			Help: "From coarse to fine, the last level on which the group runs."},
+		{Key: "to_size", Label: "To size", Unit: "cells", Min: 16, Max: 16385, SliderMin: 64, SliderMax: 4096, Log: true,
+			Whole: true, Optional: true, Auto: "no limit",
+			Help: "From coarse to fine, the largest level on which it runs, which keeps slow stages out of a build."},
 	}
 )

@@ -97,7 +97,7 @@ func (r *Run) pyramidStep(fine grid.Map) *pyramid.Step {
 	return &pyramid.Step{
 		Values: r.Moment.Recipe.Scales().Values, Level: level, Key: portable.Key(g.Seed(), pyramidKey, uint32(level)),
 		Coarse: r.state.present.Map, Fine: fine, Edges: g.Edges(), Sea: g.Sea(),
-		Pool: r.pool(), Sculpted: r.state.marks.Sculpted,
+		Seed: g.Seed(), Pool: r.pool(), Sculpted: r.state.marks.Sculpted,
 	}
 }
 
@@ -133,6 +133,10 @@ func (r *Run) endPass() {
 // holdShape draws the terrain back to its anchor, as far as the region of the latest round asks.
 func (r *Run) holdShape(next schedule.Position) {
 	if r.state.anchor == nil {
+		return
+	}
+	if r.block().MakesLargeForms() {
+		r.state.anchor.Record(r.terrain)
 		return
 	}
 	key := "hold"

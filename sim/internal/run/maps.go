@@ -136,8 +136,8 @@ func (r *Run) storedMaps(layers []*field.Field) (m Maps, depths []float32) {
 		m = NewMaps(r.paintedPresent())
 		m.Flood(r.origin().Ground.Sea())
 	} else {
-		m = NewMaps(grid.Map{Width: t.Width, Height: t.Height, Values: t.Metres(), CellSize: t.CellSize})
 		depths = r.state.lakes.depths(t)
+		m = NewMaps(grid.Map{Width: t.Width, Height: t.Height, Values: r.surface(depths), CellSize: t.CellSize})
 		m.Layers[field.Water.Name] = t.AddSea(depths)
 	}
 	if slices.Contains(layers, field.Water) {

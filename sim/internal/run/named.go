@@ -29,7 +29,7 @@ func (r *Run) maskOnTerrain(name string) []float32 {
 			m.addChange(r.paintedPresent(), r.pool())
 		}
 	case needs.FollowsGround:
-		m.Heights.Values = t.Metres()
+		m.Heights.Values = r.surface(nil)
 	}
 	white := r.masksOn(m, name)[name]
 	if !r.state.sawWhite[name] {

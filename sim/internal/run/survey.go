@@ -29,7 +29,7 @@ func (r *Run) presentHeights() grid.Map {
 	if r.Moment.At == schedule.Start && len(r.state.marks.Strokes) > 0 { // the terrain gets them with the first step
 		return r.paintedPresent()
 	}
-	return grid.Map{Width: t.Width, Height: t.Height, Values: t.Metres(), CellSize: t.CellSize}
+	return grid.Map{Width: t.Width, Height: t.Height, Values: r.surface(nil), CellSize: t.CellSize}
 }
 
 // isSurveyFinal reports whether no more erosion will change the survey, unless the run is extended.

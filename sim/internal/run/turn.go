@@ -80,7 +80,12 @@ func (r *Run) resumeTurn() {
 	begin := r.beginFilter
 	if !stage.Process.IsFilter {
 		begin = stage.Process.Begin
+	}
+	if !stage.Process.IsFilter && !stage.Process.OnlyCovers {
 		r.keepFinish()
+	}
+	if deepest := stage.Process.Deepest; deepest != nil && r.turn.suspended == nil {
+		r.terrain.FitDepth(deepest(stage.Values))
 	}
 	r.terrain.MoveTo(r.backend.DeviceFor(stage, &r.terrain.Grid))
 	if stage.Process.MovesWater() {

@@ -74,6 +74,9 @@ func (r *Run) Volumes() Volumes {
 		Eroded: l.Eroded * area, Deposited: l.Deposited * area, Exported: l.Exported * area,
 		Uplifted: l.Uplifted * area, Edited: l.Edited * area, Resampled: l.Resampled * area,
 	}
+	for _, f := range r.covers() {
+		v.Edited = float64(v.Edited) + float64(r.terrain.CoverVolume(f)*area)
+	}
 	if works, found := r.finishedTally(); found {
 		v.Edited = float64(v.Edited) + works.added
 	}
@@ -88,5 +91,5 @@ func (r *Run) LargestChange() (cut, fill float64) {
 	if works, found := r.finishedTally(); found {
 		return works.cut, works.fill
 	}
-	return r.terrain.LargestChange(r.paintedPresent().Values)
+	return r.terrain.LargestChange(r.paintedPresent().Values, r.covers())
 }

@@ -96,7 +96,7 @@ func (r *Run) layPlanned(m *Maps, s *site, works *Works) {
 		m.NeedWater()
 	}
 	on := earthwork.Maps{Grid: g, Heights: m.Heights.Values, Water: m.Layers[field.Water.Name]}
-	for _, f := range []*field.Field{field.Sediment, field.Wear, field.Deposit, field.Flow} {
+	for _, f := range []*field.Field{field.Sediment, field.Wear, field.Deposit, field.Flow, field.Debris, field.Snow, field.Ice} {
 		if layer := m.Layers[f.Name]; layer != nil {
 			on.Traces = append(on.Traces, layer)
 		}

@@ -34,6 +34,11 @@ func (s Schedule) placeFilters() {
 				stays := s.placeFilter(Position{Block: block, Member: member}, isCovered)
 				isCovered = isCovered || stays
 			}
+			for _, l := range s {
+				if stage.Process.OnlyCovers {
+					l.Blocks[block].Members[member].Trails = !l.erodesAfter(Position{Block: block, Member: member})
+				}
+			}
 		}
 	}
 }
@@ -117,7 +122,7 @@ func (l *Level) hasFinishBefore(at Position) bool {
 	return false
 }
 
-// lastErosion returns the last level on which the stage at a position runs and is no filter, or -1.
+// lastErosion returns the last level on which the stage at a position erodes, or -1.
 func (s Schedule) lastErosion(at Position) int {
 	for at.Level = len(s) - 1; at.Level >= 0; at.Level-- {
 		if s.Stage(at).erodes() {
@@ -127,7 +132,7 @@ func (s Schedule) lastErosion(at Position) int {
 	return at.Level
 }
 
-func (s *Stage) erodes() bool { return s.Cost > 0 && !s.Process.IsFilter }
+func (s *Stage) erodes() bool { return s.Cost > 0 && !s.Process.IsFilter && !s.Process.OnlyCovers }
 
 // follows reports whether a member of the block has a turn after one of another stage.
 func (b *Block) follows(member, other Position) bool {
@@ -146,7 +151,7 @@ func (l *Level) erodesAfter(at Position) bool {
 	return false
 }
 
-// EndsErosion reports whether a position is the end of the last turn of its pass, but for the filters that trail it.
+// EndsErosion reports whether a position is the end of the last turn of its pass, but for the stages that trail it.
 func (s Schedule) EndsErosion(at Position) bool {
 	if !s.endsTurn(at) || s.Stage(at).Trails {
 		return false

@@ -3,6 +3,7 @@ package schedule
 import (
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gully/gully/internal/portable"
@@ -43,14 +44,15 @@ type Stage struct {
 	Values  param.Values // what a turn on this level gets
 	Cost    float64      // of one turn; 0 if the stage does not run
 
-	// Trails is set for a filter that no erosion follows on this level.
+	// Trails is set for a filter, or for snow, that no erosion follows on this level.
 	Trails bool
 	// IsFinish is set for a filter whose work is taken off again before the next pass or level.
 	IsFinish bool
 }
 
 // newBlocks works out the stages of the level with that number. first is the grid of level 0.
-func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief float64) (blocks []Block) {
+func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, on land) (blocks []Block) {
+	var earlier param.Values
 	scales := r.Scales()
 	var strength, groupStrength float64
 	for _, s := range r.Stages() {
@@ -68,10 +70,10 @@ func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief f
 		if s.IsGroup {
 			block.Repeats = int(s.Values["repeat"])
 			if scales.Enabled() {
-				block.toLevel = int(s.Values["to_level"]) - 1
+				block.toLevel = lastLevel(s.Values, first)
 			}
 			groupStrength *= s.Values["strength"]
-			skipsLevel := float64(number+1) < s.Values["from_level"] || float64(number+1) > s.Values["to_level"]
+			skipsLevel := float64(number+1) < s.Values["from_level"] || number > block.toLevel
 			if !s.Enabled() || scales.Enabled() && skipsLevel {
 				groupStrength = 0
 			}
@@ -90,13 +92,25 @@ func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief f
 			continue
 		}
 		if scales.Enabled() {
-			process.Steepen(stage.Values, pyramid.Steepness(scales.Values, relief/first.Side()))
+			process.Steepen(stage.Values, pyramid.Steepness(scales.Values, on.relief/first.Side()))
 			if s.Process.Coarsen != nil {
 				s.Process.Coarsen(stage.Values, number)
 			}
 		}
+		if s.Process.Fit != nil {
+			site := process.Site{Land: on.span(), Earlier: earlier}
+			s.Process.Fit(stage.Usual, site)
+			s.Process.Fit(stage.Values, site)
+			if s.Enabled() {
+				earlier = stage.Usual
+			}
+		}
 		length, _ := s.Param(s.Process.Length)
-		if runs := stage.resolve(length, first, grid, block.Repeats, strength); runs && s.Enabled() {
+		factor := strength
+		if s.Process.OnlyCovers {
+			factor = groupStrength
+		}
+		if runs := stage.resolve(length, first, grid, block.Repeats, factor); runs && s.Enabled() {
 			stage.Cost = s.Process.Cost(stage.Values, grid)
 		}
 		if s.Process.ForGrid != nil {
@@ -105,6 +119,16 @@ func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief f
 		block.Members = append(block.Members, stage)
 	}
 	return blocks
+}
+
+// lastLevel is the last that a group allows, counted from 0. A level counts with the size that it has in a larger build,
+// even if it is stretched to end a smaller one.
+func lastLevel(group param.Values, first *terrain.Grid) int {
+	last := int(group["to_level"]) - 1
+	if size, isLimited := group["to_size"]; isLimited {
+		last = min(last, bits.Len(uint(size)/uint(max(first.Width, first.Height)))-1)
+	}
+	return last
 }
 
 // levelStrength is the factor on the turns of a level, in a region or outside all of them.
@@ -185,6 +209,11 @@ func (b *Block) HasMaskedMembers() bool {
 	return slices.ContainsFunc(b.Members, func(s Stage) bool {
 		return s.Mask != "" || s.Process.IsFilter != b.Members[0].Process.IsFilter
 	})
+}
+
+// MakesLargeForms reports whether a member that runs does.
+func (b *Block) MakesLargeForms() bool {
+	return slices.ContainsFunc(b.Members, func(s Stage) bool { return s.Cost > 0 && s.Process.MakesLargeForms })
 }
 
 // RoundCost is that of one turn of each member.

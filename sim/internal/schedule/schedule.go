@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/process/rivers"
 	"github.com/gully/gully/sim/internal/pyramid"
@@ -19,21 +20,35 @@ type Schedule []*Level
 // ExtraPasses counts for each level how often it was extended.
 type ExtraPasses [pyramid.MaxLevels]int
 
-// New works a recipe out for grids of some sizes. relief is that of the first level, in metres. Only slopes depend
-// on it, so a schedule that is made without it has the right order and costs.
+// New works a recipe out for grids of some sizes. relief is that of the first level, in metres. Only slopes and
+// snowlines depend on it, so a schedule that is made without it has the right order and costs.
 func New(r *recipe.Recipe, ground *source.Ground, sizes []pyramid.Size, extra ExtraPasses, relief float64) Schedule {
 	s := make(Schedule, len(sizes))
 	for i, size := range sizes {
 		grid := terrain.NewGrid(size.Width, size.Height, ground.CellSize(size), ground.Edges())
 		grid.Layered = r.HasStrata()
 		s[i] = &Level{Grid: grid, Passes: 1 + extra[i], hasLayout: len(r.Objects()) > 0}
-		s[i].Blocks = newBlocks(r, i, s[0].Grid, grid, relief)
+		s[i].Blocks = newBlocks(r, i, s[0].Grid, grid, land{ground, relief})
 	}
 	s.placeFilters()
 	for _, l := range s {
 		_, l.Cost = l.costs(Start)
 	}
 	return s
+}
+
+// land is the uneroded ground, and the relief of its first level.
+type land struct {
+	ground *source.Ground
+	relief float64
+}
+
+// span is about its lowest and highest metres. A plain gets room above it, or its gentlest rise would count as a peak.
+func (l land) span() grid.Range {
+	const flattest = 0.03 // of the side
+	low := l.ground.Site().Range().Low
+	high := low + max(l.relief, flattest*l.ground.Side())
+	return grid.Range{Low: min(max(low, l.ground.Sea()), high), High: high}
 }
 
 // Stage returns the stage whose turn a position is in.

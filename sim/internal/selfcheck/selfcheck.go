@@ -29,18 +29,30 @@ const RoundingGap = 0.1
 // pyramidTrial uses the shaders of the fine levels of a pyramid.
 const pyramidTrial = `terrain.size = 64
 	terrain.aspect = 2
-	scales = {enabled = true, feature_count = 2}
+	scales = {enabled = true, feature_count = 2, outcrops = 1, ribs = 1, crests = 1}
 	noise.frequency = 4
-	stage = [{name = "cycle", repeat = 2, stage = [
-		{process = "rivers", years = 5000, step_years = 5000, local_above = 32},
+	stage = [
+		{process = "rivers", years = 5000, step_years = 5000, local_above = 32, min_area = 2},
 		{process = "thermal", angle = 20, iterations = 3},
-	]}]`
+	]`
+
+// coverTrial uses those of the ice on fine levels, of the snow that lies on it, and of what the ground does beneath.
+const coverTrial = `terrain.size = 64
+	terrain.aspect = 2
+	scales = {enabled = true, feature_count = 2}
+	stage = [
+		{process = "glacier", share = 0, depth = 0.01, warming = 0, tarns = false, local_above = 32},
+		{process = "thermal", angle = 5, iterations = 1},
+		{process = "snow", share = 0, depth = 40, reach = 1},
+		{process = "snow", share = 0, depth = 20, reach = 0},
+	]`
 
 // briefStages reach in their first steps the shaders that the processes' own trials do not:
 // those that count the rolling drops, slide sediment alone, and limit the time step in deep water.
 var briefStages = [][]string{
 	{"droplets drops=20"},
 	{"thermal angle=15 iterations=2", "thermal angle=5 iterations=2 loose=true"},
+	{"snow share=0 depth=40 reach=0 settling=0"},
 	{"water seconds=90000 lakes=true rain=0 springs=1 spring_flow=1"},
 }
 
@@ -82,8 +94,9 @@ var trials = sync.OnceValue(func() (all []trial) {
 		trial{rising, trialMasks("lock"), briefSteps})
 	displacing := must(ground.WithStages("water seconds=20 lakes=true", "thermal angle=15 iterations=2"))
 	all = append(all, trial{displacing, nil, math.MaxInt})
-	wrapping := must(must(ground.WithStages("debris angle=5 rest_angle=3 shedding=0.2 passes=3 reach=1")).With("terrain.edges", "wrap"))
+	wrapping := must(must(ground.WithStages("debris angle=5 rest_angle=3 shedding=0.2 passes=3 reach=33")).With("terrain.edges", "wrap"))
 	all = append(all, trial{wrapping, nil, math.MaxInt})
+	add(must(recipe.Parse([]byte(coverTrial))), math.MaxInt)
 	for _, stages := range briefStages {
 		add(must(ground.WithStages(stages...)), briefSteps)
 	}

@@ -1,6 +1,7 @@
 package terrain
 
 import (
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
@@ -17,6 +18,9 @@ func (t *Terrain) Account(keepWater bool) {
 	if t.Water != nil && !keepWater {
 		a.water = ArrayOf(t, t.Water, t.Buffers.Water)
 		Run(t, displaceWaterKernel, a, t.Live())
+	}
+	if t.Has(field.Ice) {
+		Run(t, displaceIceKernel, &accounting{surfaces: a.surfaces, quantum: a.quantum, ice: t.Array(field.Ice)}, t.Live())
 	}
 	if !t.HeightsOnly {
 		a.wear, a.deposit = ArrayOf(t, t.wear, t.Buffers.wear), ArrayOf(t, t.deposit, t.Buffers.deposit)
@@ -42,7 +46,7 @@ func (s *State) enter(c changes) {
 type accounting struct {
 	surfaces
 	wear, deposit kernel.Array[float32] // empty if nothing will read them
-	water         kernel.Array[float32]
+	water, ice    kernel.Array[float32]
 	quantum       float32
 }
 
@@ -88,6 +92,17 @@ func displaceWater(a *accounting, x, y int) {
 	cell := a.grid.Index(x, y)
 	_, rise := a.change(x, y)
 	a.water.At[cell] = portable.Greatest(a.water.At[cell]-float32(float32(rise)*a.quantum), 0)
+}
+
+// displaceIce keeps its surface where it is, whatever has happened to the ground beneath.
+//
+//gully:kernel
+func displaceIce(a *accounting, x, y int) {
+	cell := a.grid.Index(x, y)
+	if depth := a.ice.At[cell]; depth > 0 {
+		fall := float32(float32(a.accounted.At[cell]-a.heights.At[cell]) * a.quantum)
+		a.ice.At[cell] = portable.Greatest(depth+portable.Least(fall, depth), 0)
+	}
 }
 
 // CopyHeights returns a copy of the heights, in main memory or on the device. Nothing may have changed since the last

@@ -25,6 +25,7 @@ const (
 	workCounter
 	upliftedCounter
 	marginCounter
+	spareCounter // which nothing reads
 	counterCount
 )
 

@@ -3,6 +3,7 @@ package terrain
 import (
 	"image"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/kernel"
 )
@@ -34,6 +35,14 @@ func ArrayOf[T any](t *Terrain, cells []T, buffer gpu.Buffer) kernel.Array[T] {
 	return kernel.InMemory(cells)
 }
 
+// Array is ArrayOf for a field that is not Integer.
+func (t *Terrain) Array(f *field.Field) kernel.Array[float32] {
+	if t.Device == nil { // where threads may ask at once, and Buffers.Of writes
+		return kernel.InMemory(t.Floats(f))
+	}
+	return kernel.OnDevice[float32](*t.Buffers.Of(f), 0, t.Len())
+}
+
 // Run runs a kernel over an area wherever the terrain is. On a device it waits only if the kernel has results.
 func Run[A, R any](t *Terrain, k *kernel.Kernel[A, R], args *A, area image.Rectangle) R {
 	if t.Device != nil {
@@ -46,6 +55,11 @@ func Run[A, R any](t *Terrain, k *kernel.Kernel[A, R], args *A, area image.Recta
 // not wait.
 func RunLosing[A any](t *Terrain, k *kernel.Kernel[A, kernel.Sum], args *A, area image.Rectangle) {
 	t.Lost += int64(runCounting(t, k, args, area, t.LostCounter()))
+}
+
+// RunUncounted is RunLosing for what is no material, and so no concern of the ledger.
+func RunUncounted[A any](t *Terrain, k *kernel.Kernel[A, kernel.Sum], args *A, area image.Rectangle) {
+	runCounting(t, k, args, area, t.counter(spareCounter))
 }
 
 // runCounting is Run without the wait: a device adds the results to its counters, and returns zeros.

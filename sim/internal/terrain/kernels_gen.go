@@ -156,6 +156,142 @@ func displaceWaterVector(args *accounting, from, to, y int) (total kernel.None, 
 	return total, displaceWaterAssembly(args, from, y, to-from, nil)
 }
 
+// displaceIceKernel runs displaceIce on the CPU or on a device.
+var displaceIceKernel = kernel.Register(&kernel.Kernel[accounting, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.displaceIce",
+		Source: displaceIceGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"quantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "ice.At", Written: true},
+			{Path: "surfaces.accounted.At"},
+			{Path: "surfaces.heights.At"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    displaceIceBest,
+	Plain:  displaceIcePlain,
+	Vector: displaceIceVector,
+	Merge:  displaceIceMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// displaceIceRow runs displaceIce on the cells from one x up to another.
+func displaceIceRow(args *accounting, from, to, y int) {
+	displaceIceBest(args, from, to, y)
+}
+
+func displaceIceBest(args *accounting, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.displaceIce", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := displaceIceVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.displaceIce")
+		}
+	}
+	return displaceIcePlain(args, from, to, y)
+}
+
+func displaceIcePlain(args *accounting, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		displaceIce(args, x, y)
+	}
+	return total
+}
+
+func displaceIceMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func displaceIceVector(args *accounting, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, displaceIceAssembly(args, from, y, to-from, nil)
+}
+
+// sumCoverKernel runs sumCover on the CPU or on a device.
+var sumCoverKernel = kernel.Register(&kernel.Kernel[coverSum, kernel.Sum]{
+	Description: kernel.Description{
+		Name:   "terrain.sumCover",
+		Source: sumCoverGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"grid.inset",
+			"grid.Stride",
+			"grid.perQuantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "depths.At"},
+		},
+		Results: 1,
+		Lanes:   8,
+	},
+	Row:    sumCoverBest,
+	Plain:  sumCoverPlain,
+	Vector: sumCoverVector,
+	Merge:  sumCoverMerge,
+	Decode: func(counters []int64) (total kernel.Sum) {
+		total = kernel.Sum(counters[0])
+		return total
+	},
+})
+
+// sumCoverRow runs sumCover on the cells from one x up to another.
+func sumCoverRow(args *coverSum, from, to, y int) kernel.Sum {
+	return sumCoverBest(args, from, to, y)
+}
+
+func sumCoverBest(args *coverSum, from, to, y int) kernel.Sum {
+	if kernel.Watched {
+		kernel.Watch("terrain.sumCover", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := sumCoverVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.sumCover")
+		}
+	}
+	return sumCoverPlain(args, from, to, y)
+}
+
+func sumCoverPlain(args *coverSum, from, to, y int) (total kernel.Sum) {
+	for x := from; x < to; x++ {
+		total = sumCoverMerge(total, sumCover(args, x, y))
+	}
+	return total
+}
+
+func sumCoverMerge(total, part kernel.Sum) kernel.Sum {
+	total += part
+	return total
+}
+
+func sumCoverVector(args *coverSum, from, to, y int) (total kernel.Sum, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [2][kernel.TotalLanes]uint32
+	done = sumCoverAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	return total, done
+}
+
 // enforceSeaKernel runs enforceSea on the CPU or on a device.
 var enforceSeaKernel = kernel.Register(&kernel.Kernel[Ground, kernel.Sum]{
 	Description: kernel.Description{
@@ -471,6 +607,55 @@ func confineVector(args *confining, from, to, y int) (total Shifted, done bool) 
 	total.MarginGain = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
 	total.Highest = kernel.GreatestLane(lanes[4][:])
 	return total, done
+}
+
+// carryToMarginKernel runs carryToMargin on the CPU or on a device.
+var carryToMarginKernel = kernel.Register(&kernel.Kernel[marginCarry, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.carryToMargin",
+		Source: carryToMarginGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"grid.Stride",
+			"grid.Width",
+			"grid.Height",
+		},
+		Arrays: []kernel.Access{
+			{Path: "bedrock.At"},
+			{Path: "layer.At", Written: true},
+		},
+		Results: 0,
+	},
+	Row:   carryToMarginBest,
+	Plain: carryToMarginPlain,
+	Merge: carryToMarginMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// carryToMarginRow runs carryToMargin on the cells from one x up to another.
+func carryToMarginRow(args *marginCarry, from, to, y int) {
+	carryToMarginBest(args, from, to, y)
+}
+
+func carryToMarginBest(args *marginCarry, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.carryToMargin", args, from, to, y)
+	}
+	return carryToMarginPlain(args, from, to, y)
+}
+
+func carryToMarginPlain(args *marginCarry, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		carryToMargin(args, x, y)
+	}
+	return total
+}
+
+func carryToMarginMerge(total, part kernel.None) kernel.None {
+	return total
 }
 
 // copyMarginKernel runs copyMargin on the CPU or on a device.
@@ -1023,72 +1208,6 @@ func holdVector(args *surfaces, from, to, y int) (total kernel.None, done bool) 
 		return total, false
 	}
 	return total, holdAssembly(args, from, y, to-from, nil)
-}
-
-// wrapRimKernel runs wrapRim on the CPU or on a device.
-var wrapRimKernel = kernel.Register(&kernel.Kernel[rim, kernel.None]{
-	Description: kernel.Description{
-		Name:   "terrain.wrapRim",
-		Source: wrapRimGLSL,
-		Rows:   1,
-		Weight: 1,
-		Uniforms: []string{
-			"grid.Columns",
-			"grid.Rows",
-			"grid.Edges",
-			"grid.Stride",
-		},
-		Arrays: []kernel.Access{
-			{Path: "layer.At", Written: true},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    wrapRimBest,
-	Plain:  wrapRimPlain,
-	Vector: wrapRimVector,
-	Merge:  wrapRimMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// wrapRimRow runs wrapRim on the cells from one x up to another.
-func wrapRimRow(args *rim, from, to int) {
-	wrapRimBest(args, from, to, 0)
-}
-
-func wrapRimBest(args *rim, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("terrain.wrapRim", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := wrapRimVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("terrain.wrapRim")
-		}
-	}
-	return wrapRimPlain(args, from, to, y)
-}
-
-func wrapRimPlain(args *rim, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		wrapRim(args, x)
-	}
-	return total
-}
-
-func wrapRimMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func wrapRimVector(args *rim, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, wrapRimAssembly(args, from, y, to-from, nil)
 }
 
 // shiftKernel runs shift on the CPU or on a device.

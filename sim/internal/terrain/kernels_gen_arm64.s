@@ -38,67 +38,69 @@ DATA constants<>+416(SB)/8, $0xffffffffffffffff
 DATA constants<>+424(SB)/8, $0xffffffffffffffff
 DATA constants<>+432(SB)/8, $0xffffffffffffffff
 DATA constants<>+440(SB)/8, $0xffffffffffffffff
-DATA constants<>+448(SB)/8, $0xc0000000c0000000
-DATA constants<>+456(SB)/8, $0xc0000000c0000000
-DATA constants<>+464(SB)/8, $0x4e0000004e000000
-DATA constants<>+472(SB)/8, $0x4e0000004e000000
-DATA constants<>+480(SB)/8, $0x0000000300000003
-DATA constants<>+488(SB)/8, $0x0000000300000003
-DATA constants<>+496(SB)/8, $0x3f8000003f800000
-DATA constants<>+504(SB)/8, $0x3f8000003f800000
-DATA constants<>+512(SB)/8, $0x000000ff000000ff
-DATA constants<>+520(SB)/8, $0x000000ff000000ff
-DATA constants<>+528(SB)/8, $0x0000000800000008
-DATA constants<>+536(SB)/8, $0x0000000800000008
-DATA constants<>+544(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+552(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+560(SB)/8, $0x4000000040000000
-DATA constants<>+568(SB)/8, $0x4000000040000000
-DATA constants<>+576(SB)/8, $0x0000000200000002
-DATA constants<>+584(SB)/8, $0x0000000200000002
-DATA constants<>+592(SB)/8, $0x0000000b0000000b
-DATA constants<>+600(SB)/8, $0x0000000b0000000b
-DATA constants<>+608(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+616(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+624(SB)/8, $0x0000800000008000
-DATA constants<>+632(SB)/8, $0x0000800000008000
-DATA constants<>+640(SB)/8, $0x0000000500000005
-DATA constants<>+648(SB)/8, $0x0000000500000005
-DATA constants<>+656(SB)/8, $0x0404040404040404
-DATA constants<>+664(SB)/8, $0x0404040404040404
-DATA constants<>+672(SB)/8, $0x0302010003020100
-DATA constants<>+680(SB)/8, $0x0302010003020100
-DATA constants<>+688(SB)/8, $0x3780000037800000
-DATA constants<>+696(SB)/8, $0x3780000037800000
-DATA constants<>+704(SB)/8, $0x0000000900000009
-DATA constants<>+712(SB)/8, $0x0000000900000009
-DATA constants<>+720(SB)/8, $0x0000000400000004
-DATA constants<>+728(SB)/8, $0x0000000400000004
-DATA constants<>+736(SB)/8, $0x0000000600000006
-DATA constants<>+744(SB)/8, $0x0000000600000006
-DATA constants<>+752(SB)/8, $0x0000000700000007
-DATA constants<>+760(SB)/8, $0x0000000700000007
-DATA constants<>+768(SB)/8, $0x0000000a0000000a
-DATA constants<>+776(SB)/8, $0x0000000a0000000a
-DATA constants<>+784(SB)/8, $0x4780000047800000
-DATA constants<>+792(SB)/8, $0x4780000047800000
-DATA constants<>+800(SB)/8, $0x8000000080000000
-DATA constants<>+808(SB)/8, $0x8000000080000000
-DATA constants<>+816(SB)/8, $0xcc800000cc800000
-DATA constants<>+824(SB)/8, $0xcc800000cc800000
-DATA constants<>+832(SB)/8, $0x4c8000004c800000
-DATA constants<>+840(SB)/8, $0x4c8000004c800000
-DATA constants<>+848(SB)/8, $0xe0000000e0000000
-DATA constants<>+856(SB)/8, $0xe0000000e0000000
-DATA constants<>+864(SB)/8, $0xce000000ce000000
-DATA constants<>+872(SB)/8, $0xce000000ce000000
-DATA constants<>+880(SB)/8, $0x3f0000003f000000
-DATA constants<>+888(SB)/8, $0x3f0000003f000000
-DATA constants<>+896(SB)/8, $0xf0000000f0000000
-DATA constants<>+904(SB)/8, $0xf0000000f0000000
-DATA constants<>+912(SB)/8, $0x1000000010000000
-DATA constants<>+920(SB)/8, $0x1000000010000000
-GLOBL constants<>(SB), RODATA|NOPTR, $928
+DATA constants<>+448(SB)/8, $0x3f0000003f000000
+DATA constants<>+456(SB)/8, $0x3f0000003f000000
+DATA constants<>+464(SB)/8, $0x4d8000004d800000
+DATA constants<>+472(SB)/8, $0x4d8000004d800000
+DATA constants<>+480(SB)/8, $0xc0000000c0000000
+DATA constants<>+488(SB)/8, $0xc0000000c0000000
+DATA constants<>+496(SB)/8, $0x4e0000004e000000
+DATA constants<>+504(SB)/8, $0x4e0000004e000000
+DATA constants<>+512(SB)/8, $0x0000000300000003
+DATA constants<>+520(SB)/8, $0x0000000300000003
+DATA constants<>+528(SB)/8, $0x3f8000003f800000
+DATA constants<>+536(SB)/8, $0x3f8000003f800000
+DATA constants<>+544(SB)/8, $0x000000ff000000ff
+DATA constants<>+552(SB)/8, $0x000000ff000000ff
+DATA constants<>+560(SB)/8, $0x0000000800000008
+DATA constants<>+568(SB)/8, $0x0000000800000008
+DATA constants<>+576(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+584(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+592(SB)/8, $0x4000000040000000
+DATA constants<>+600(SB)/8, $0x4000000040000000
+DATA constants<>+608(SB)/8, $0x0000000200000002
+DATA constants<>+616(SB)/8, $0x0000000200000002
+DATA constants<>+624(SB)/8, $0x0000000b0000000b
+DATA constants<>+632(SB)/8, $0x0000000b0000000b
+DATA constants<>+640(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+648(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+656(SB)/8, $0x0000800000008000
+DATA constants<>+664(SB)/8, $0x0000800000008000
+DATA constants<>+672(SB)/8, $0x0000000500000005
+DATA constants<>+680(SB)/8, $0x0000000500000005
+DATA constants<>+688(SB)/8, $0x0404040404040404
+DATA constants<>+696(SB)/8, $0x0404040404040404
+DATA constants<>+704(SB)/8, $0x0302010003020100
+DATA constants<>+712(SB)/8, $0x0302010003020100
+DATA constants<>+720(SB)/8, $0x3780000037800000
+DATA constants<>+728(SB)/8, $0x3780000037800000
+DATA constants<>+736(SB)/8, $0x0000000900000009
+DATA constants<>+744(SB)/8, $0x0000000900000009
+DATA constants<>+752(SB)/8, $0x0000000400000004
+DATA constants<>+760(SB)/8, $0x0000000400000004
+DATA constants<>+768(SB)/8, $0x0000000600000006
+DATA constants<>+776(SB)/8, $0x0000000600000006
+DATA constants<>+784(SB)/8, $0x0000000700000007
+DATA constants<>+792(SB)/8, $0x0000000700000007
+DATA constants<>+800(SB)/8, $0x0000000a0000000a
+DATA constants<>+808(SB)/8, $0x0000000a0000000a
+DATA constants<>+816(SB)/8, $0x4780000047800000
+DATA constants<>+824(SB)/8, $0x4780000047800000
+DATA constants<>+832(SB)/8, $0x8000000080000000
+DATA constants<>+840(SB)/8, $0x8000000080000000
+DATA constants<>+848(SB)/8, $0xcc800000cc800000
+DATA constants<>+856(SB)/8, $0xcc800000cc800000
+DATA constants<>+864(SB)/8, $0x4c8000004c800000
+DATA constants<>+872(SB)/8, $0x4c8000004c800000
+DATA constants<>+880(SB)/8, $0xe0000000e0000000
+DATA constants<>+888(SB)/8, $0xe0000000e0000000
+DATA constants<>+896(SB)/8, $0xce000000ce000000
+DATA constants<>+904(SB)/8, $0xce000000ce000000
+DATA constants<>+912(SB)/8, $0xf0000000f0000000
+DATA constants<>+920(SB)/8, $0xf0000000f0000000
+DATA constants<>+928(SB)/8, $0x1000000010000000
+DATA constants<>+936(SB)/8, $0x1000000010000000
+GLOBL constants<>(SB), RODATA|NOPTR, $944
 
 TEXT ·accountAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -151,7 +153,7 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
 	FMOVQ F6, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 296(R5), R6
+	MOVWU 344(R5), R6
 	VDUP R6, V7.S4
 	FMOVQ F7, 80(R1)
 	MOVD args+0(FP), R5
@@ -405,7 +407,7 @@ TEXT ·displaceWaterAssembly(SB), 0, $192-41
 	MOVWU 256(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 296(R5), R6
+	MOVWU 344(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 64(R1)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
@@ -510,6 +512,218 @@ overlap1:
 	FMOVQ F31, 0(R8)
 	B stored2
 
+TEXT ·displaceIceAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 304(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 344(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 0(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c05 // orr v5.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 296(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 16(R4), F0
+	FMOVQ 0(R1), F1
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F2
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	FMOVQ 0(R9), F4
+	FMOVQ 0(R10), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	CBNZ R3, overlap1
+	FMOVQ F3, 0(R8)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
+TEXT ·sumCoverAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ 32(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 76(R5), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V0.S4
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c20 // orr v0.16b, v1.16b, v4.16b
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ F0, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 464(R4), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 448(R4), F4
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
+	WORD $0x6e621ca6 // bsl v6.16b, v5.16b, v2.16b
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	CBNZ R3, overlap1
+	FMOVQ 320(R4), F5
+stored2:
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R3), F5
+	B stored2
+
 TEXT ·enforceSeaAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -569,7 +783,7 @@ TEXT ·enforceSeaAssembly(SB), 0, $144-41
 	FMOVQ 32(R9), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 16(R1), F3
-	FMOVQ 448(R4), F4
+	FMOVQ 480(R4), F4
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -706,9 +920,9 @@ TEXT ·enforceLockAssembly(SB), 0, $128-41
 	FMOVQ 32(R9), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
-	FMOVQ 464(R4), F4
+	FMOVQ 496(R4), F4
 	FMOVQ 0(R1), F5
-	FMOVQ 448(R4), F6
+	FMOVQ 480(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -833,7 +1047,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	FMOVQ 0(R4), F2
 	WORD $0x6e221d2b // eor v11.16b, v9.16b, v2.16b
 	FMOVQ F11, 64(R1)
-	FMOVQ 480(R4), F12
+	FMOVQ 512(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 80(R1)
 	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
@@ -859,7 +1073,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 176(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 576(R4), F12
+	FMOVQ 608(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 192(R1)
 	WORD $0x4e2c1d71 // and v17.16b, v11.16b, v12.16b
@@ -899,7 +1113,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 304(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 592(R4), F12
+	FMOVQ 624(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 320(R1)
 	WORD $0x4e2c1d75 // and v21.16b, v11.16b, v12.16b
@@ -922,7 +1136,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	FMOVQ F27, 368(R1)
 	WORD $0x6f30073b // ushr v27.4s, v25.4s, #16
 	FMOVQ F27, 384(R1)
-	FMOVQ 608(R4), F27
+	FMOVQ 640(R4), F27
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	FMOVQ F25, 400(R1)
 	MOVD args+0(FP), R5
@@ -942,7 +1156,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4ea3875a // add v26.4s, v26.4s, v3.4s
-	FMOVQ 624(R4), F3
+	FMOVQ 656(R4), F3
 	WORD $0x6ea3875a // sub v26.4s, v26.4s, v3.4s
 	WORD $0x4f300743 // sshr v3.4s, v26.4s, #16
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
@@ -953,18 +1167,18 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 432(R1)
-	FMOVQ 640(R4), F3
+	FMOVQ 672(R4), F3
 	WORD $0x6ea386d6 // sub v22.4s, v22.4s, v3.4s
 	FMOVQ F22, 448(R1)
 	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ 688(R4), F25
+	FMOVQ 720(R4), F25
 	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
 	FMOVQ F26, 464(R1)
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 480(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 704(R4), F12
+	FMOVQ 736(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 496(R1)
 	WORD $0x4e2c1d79 // and v25.16b, v11.16b, v12.16b
@@ -976,7 +1190,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 528(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 720(R4), F12
+	FMOVQ 752(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 544(R1)
 	WORD $0x4e2c1d7a // and v26.16b, v11.16b, v12.16b
@@ -989,7 +1203,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 592(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 736(R4), F3
+	FMOVQ 768(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 608(R1)
 	WORD $0x4e231d9c // and v28.16b, v12.16b, v3.16b
@@ -999,7 +1213,7 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 624(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 752(R4), F3
+	FMOVQ 784(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 640(R1)
 	WORD $0x4e231d96 // and v22.16b, v12.16b, v3.16b
@@ -1009,14 +1223,14 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 656(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 528(R4), F3
+	FMOVQ 560(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 672(R1)
 	WORD $0x4e231d86 // and v6.16b, v12.16b, v3.16b
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 688(R1)
 	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	FMOVQ 768(R4), F3
+	FMOVQ 800(R4), F3
 	WORD $0x6ea38d08 // cmeq v8.4s, v8.4s, v3.4s
 	FMOVQ F8, 704(R1)
 	WORD $0x4e281d83 // and v3.16b, v12.16b, v8.16b
@@ -1197,23 +1411,23 @@ TEXT ·readLayerAssembly(SB), 0, $960-41
 	FMOVQ 32(R4), F2
 	FMOVQ 512(R1), F3
 	FMOVQ 16(R4), F4
-	FMOVQ 448(R4), F5
+	FMOVQ 480(R4), F5
 	FMOVQ 448(R1), F6
-	FMOVQ 656(R4), F7
-	FMOVQ 672(R4), F8
+	FMOVQ 688(R4), F7
+	FMOVQ 704(R4), F8
 	FMOVQ 464(R1), F9
-	FMOVQ 560(R4), F10
-	FMOVQ 608(R4), F11
-	FMOVQ 496(R4), F12
+	FMOVQ 592(R4), F10
+	FMOVQ 640(R4), F11
+	FMOVQ 528(R4), F12
 	FMOVQ 336(R1), F13
 	FMOVQ 352(R1), F14
 	FMOVQ 368(R1), F15
 	FMOVQ 384(R1), F16
 	FMOVQ 400(R1), F17
-	FMOVQ 624(R4), F18
+	FMOVQ 656(R4), F18
 	FMOVQ 416(R1), F19
 	FMOVQ 432(R1), F20
-	FMOVQ 688(R4), F21
+	FMOVQ 720(R4), F21
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1243,7 +1457,7 @@ skip1:
 	CBZ R6, skip7
 	FMOVQ 0(R15), F22
 	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
-	FMOVQ 512(R4), F24
+	FMOVQ 544(R4), F24
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 join8:
 	FMOVQ 144(R1), F24
@@ -1252,7 +1466,7 @@ join8:
 	FMOVQ 96(R1), F22
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	FMOVQ 544(R4), F24
+	FMOVQ 576(R4), F24
 	WORD $0x6eb68718 // sub v24.4s, v24.4s, v22.4s
 	WORD $0x6e38ded9 // fmul v25.4s, v22.4s, v24.4s
 	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
@@ -1538,7 +1752,7 @@ join50:
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 784(R4), F29
+	FMOVQ 816(R4), F29
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 	FMOVQ 768(R1), F27
@@ -1844,15 +2058,15 @@ TEXT ·confineAssembly(SB), 0, $192-41
 	FMOVQ 64(R8), F2
 	FMOVQ 96(R8), F3
 	FMOVQ 128(R8), F4
-	FMOVQ 464(R4), F5
+	FMOVQ 496(R4), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 16(R4), F7
 	FMOVQ 16(R1), F8
-	FMOVQ 448(R4), F9
+	FMOVQ 480(R4), F9
 	FMOVQ 32(R1), F10
 	FMOVQ 48(R1), F11
 	FMOVQ 64(R1), F12
-	FMOVQ 800(R4), F13
+	FMOVQ 832(R4), F13
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1975,7 +2189,7 @@ TEXT ·copyMarginAssembly(SB), 0, $448-41
 	MOVD 0(R5), R5
 	MOVWU 0(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 528(R4), F3
+	FMOVQ 560(R4), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	FMOVQ 32(R4), F4
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
@@ -1993,7 +2207,7 @@ TEXT ·copyMarginAssembly(SB), 0, $448-41
 	VDUP R6, V5.S4
 	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
 	FMOVQ F6, 32(R1)
-	FMOVQ 608(R4), F6
+	FMOVQ 640(R4), F6
 	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
 	FMOVQ F7, 48(R1)
 	MOVD args+0(FP), R5
@@ -2008,7 +2222,7 @@ TEXT ·copyMarginAssembly(SB), 0, $448-41
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
-	FMOVQ 624(R4), F8
+	FMOVQ 656(R4), F8
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
 	WORD $0x6f3104a5 // ushr v5.4s, v5.4s, #15
 	FMOVQ F5, 64(R1)
@@ -2036,12 +2250,12 @@ TEXT ·copyMarginAssembly(SB), 0, $448-41
 	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 128(R1)
-	FMOVQ 576(R4), F3
+	FMOVQ 608(R4), F3
 	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
 	FMOVQ F7, 144(R1)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 688(R4), F3
+	FMOVQ 720(R4), F3
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	FMOVQ F5, 160(R1)
 	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
@@ -2145,22 +2359,22 @@ TEXT ·copyMarginAssembly(SB), 0, $448-41
 	MOVW 336(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 528(R4), F0
+	FMOVQ 560(R4), F0
 	FMOVQ 32(R4), F1
 	FMOVQ 144(R1), F2
-	FMOVQ 608(R4), F3
+	FMOVQ 640(R4), F3
 	FMOVQ 80(R1), F4
-	FMOVQ 688(R4), F5
-	FMOVQ 816(R4), F6
-	FMOVQ 832(R4), F7
+	FMOVQ 720(R4), F5
+	FMOVQ 848(R4), F6
+	FMOVQ 864(R4), F7
 	FMOVQ 256(R1), F8
-	FMOVQ 448(R4), F9
+	FMOVQ 480(R4), F9
 	FMOVQ 0(R1), F10
 	FMOVQ 16(R4), F11
 	FMOVQ 16(R1), F12
 	FMOVQ 32(R1), F13
 	FMOVQ 48(R1), F14
-	FMOVQ 624(R4), F15
+	FMOVQ 656(R4), F15
 	FMOVQ 64(R1), F16
 	FMOVQ 96(R1), F17
 	FMOVQ 112(R1), F18
@@ -2517,10 +2731,10 @@ TEXT ·recordAssembly(SB), 0, $176-41
 	FMOVQ 0(R4), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 16(R1), F3
-	FMOVQ 448(R4), F4
+	FMOVQ 480(R4), F4
 	FMOVQ 48(R1), F5
-	FMOVQ 608(R4), F6
-	FMOVQ 784(R4), F7
+	FMOVQ 640(R4), F6
+	FMOVQ 816(R4), F7
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2822,11 +3036,11 @@ TEXT ·takeHeightAssembly(SB), 0, $176-41
 	FMOVQ 128(R8), F4
 	FMOVQ 0(R1), F5
 	FMOVQ 16(R4), F6
-	FMOVQ 848(R4), F7
+	FMOVQ 880(R4), F7
 	FMOVQ 16(R1), F8
 	FMOVQ 32(R1), F9
 	FMOVQ 48(R1), F10
-	FMOVQ 800(R4), F11
+	FMOVQ 832(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3090,20 +3304,20 @@ TEXT ·reachGoalAssembly(SB), 0, $208-41
 	FMOVQ 0(R8), F0
 	FMOVQ 32(R8), F1
 	FMOVQ 16(R4), F2
-	FMOVQ 464(R4), F3
+	FMOVQ 496(R4), F3
 	FMOVQ 16(R4), F4
-	FMOVQ 864(R4), F5
-	FMOVQ 496(R4), F6
+	FMOVQ 896(R4), F5
+	FMOVQ 528(R4), F6
 	FMOVQ 16(R1), F7
 	FMOVQ 32(R1), F8
-	FMOVQ 880(R4), F9
-	FMOVQ 896(R4), F10
-	FMOVQ 912(R4), F11
+	FMOVQ 448(R4), F9
+	FMOVQ 912(R4), F10
+	FMOVQ 928(R4), F11
 	FMOVQ 48(R1), F12
 	FMOVQ 64(R1), F13
 	FMOVQ 80(R1), F14
-	FMOVQ 448(R4), F15
-	FMOVQ 800(R4), F16
+	FMOVQ 480(R4), F15
+	FMOVQ 832(R4), F16
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3243,7 +3457,7 @@ TEXT ·keepRimAssembly(SB), 0, $208-41
 	MOVD 0(R5), R5
 	MOVWU 16(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 576(R4), F2
+	FMOVQ 608(R4), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 	FMOVQ F2, 16(R1)
 	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
@@ -3402,7 +3616,7 @@ TEXT ·holdAssembly(SB), 0, $112-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
-	FMOVQ 448(R4), F0
+	FMOVQ 480(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3434,234 +3648,6 @@ overlap1:
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored2
-
-TEXT ·wrapRimAssembly(SB), 0, $272-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	FMOVQ F0, 0(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 16(R5), R6
-	VDUP R6, V0.S4
-	FMOVQ F0, 16(R1)
-	FMOVQ 576(R4), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R1)
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	FMOVQ F1, 48(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 24(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 64(R1)
-	FMOVQ 32(R4), F2
-	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 80(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 40(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ 480(R4), F4
-	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 96(R1)
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 112(R1)
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 128(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 32(R5), R6
-	VDUP R6, V0.S4
-	FMOVQ F0, 144(R1)
-	MOVD args+0(FP), R5
-	MOVWU 16(R5), R6
-	VDUP R6, V0.S4
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 160(R1)
-	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
-	FMOVQ F0, 176(R1)
-	MOVW 176(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 8(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	FMOVQ 32(R4), F0
-	FMOVQ 64(R1), F1
-	FMOVQ 16(R1), F2
-	FMOVQ 0(R4), F3
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
-	FMOVQ 32(R1), F6
-	FMOVQ 48(R1), F7
-	FMOVQ 96(R1), F8
-	FMOVQ 144(R1), F9
-	FMOVQ 160(R1), F10
-	FMOVQ 0(R1), F11
-	FMOVQ 80(R1), F12
-	FMOVQ 112(R1), F13
-	FMOVQ 128(R1), F14
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	VDUP R0, V15.S4
-	FMOVQ 64(R4), F31
-	WORD $0x4ebf85ef // add v15.4s, v15.4s, v31.4s
-	WORD $0x4eaf856f // add v15.4s, v11.4s, v15.4s
-	WORD $0x4eaf34d0 // cmgt v16.4s, v6.4s, v15.4s
-	WORD $0x6ea085f1 // sub v17.4s, v15.4s, v0.4s
-	WORD $0x4eaf34f2 // cmgt v18.4s, v7.4s, v15.4s
-	WORD $0x6ea685f3 // sub v19.4s, v15.4s, v6.4s
-	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
-	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
-	WORD $0x4e201df4 // and v20.16b, v15.16b, v0.16b
-	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
-	WORD $0x6ea08694 // sub v20.4s, v20.4s, v0.4s
-	WORD $0x4f3f05ef // sshr v15.4s, v15.4s, #1
-	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
-	WORD $0x6e6f1c32 // bsl v18.16b, v1.16b, v15.16b
-	WORD $0x6eb01e34 // bit v20.16b, v17.16b, v16.16b
-	WORD $0x6e721c90 // bsl v16.16b, v4.16b, v18.16b
-	WORD $0x4eb434af // cmgt v15.4s, v5.4s, v20.4s
-	WORD $0x6e231df1 // eor v17.16b, v15.16b, v3.16b
-	WORD $0x4eb43452 // cmgt v18.4s, v2.4s, v20.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
-	WORD $0x0f20a65e // sxtl v30.2d, v18.2s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a45f // sxtl v31.2d, v2.2s
-	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbd3 // fcvtzs v19.2d, v30.2d
-	WORD $0x4f20a65e // sxtl2 v30.2d, v18.4s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a45f // sxtl2 v31.2d, v2.4s
-	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
-	WORD $0x4eb39c53 // mul v19.4s, v2.4s, v19.4s
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-	WORD $0x6eb48493 // sub v19.4s, v4.4s, v20.4s
-	WORD $0x6eb485b5 // sub v21.4s, v13.4s, v20.4s
-	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
-	WORD $0x6ea81e4f // bit v15.16b, v18.16b, v8.16b
-	WORD $0x6e6f1e91 // bsl v17.16b, v20.16b, v15.16b
-	WORD $0x4eb034af // cmgt v15.4s, v5.4s, v16.4s
-	WORD $0x6e231df2 // eor v18.16b, v15.16b, v3.16b
-	WORD $0x4eb03433 // cmgt v19.4s, v1.4s, v16.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4eb08433 // add v19.4s, v1.4s, v16.4s
-	WORD $0x0f20a67e // sxtl v30.2d, v19.2s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a43f // sxtl v31.2d, v1.2s
-	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbd5 // fcvtzs v21.2d, v30.2d
-	WORD $0x4f20a67e // sxtl2 v30.2d, v19.4s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a43f // sxtl2 v31.2d, v1.4s
-	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
-	WORD $0x4eb59c35 // mul v21.4s, v1.4s, v21.4s
-	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
-	WORD $0x6eb08495 // sub v21.4s, v4.4s, v16.4s
-	WORD $0x6eb085d6 // sub v22.4s, v14.4s, v16.4s
-	WORD $0x6e761eaf // bsl v15.16b, v21.16b, v22.16b
-	WORD $0x6ea81e6f // bit v15.16b, v19.16b, v8.16b
-	WORD $0x6e6f1e12 // bsl v18.16b, v16.16b, v15.16b
-	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	WORD $0x4ea99e52 // mul v18.4s, v18.4s, v9.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4ea08631 // add v17.4s, v17.4s, v0.4s
-	WORD $0x6eaa6e31 // umin v17.4s, v17.4s, v10.4s
-	VMOV V17.S[0], R6
-	FMOVS (R8)(R6.SXTW<<2), F15
-	VMOV V17.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V15.S[1]
-	VMOV V17.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V15.S[2]
-	VMOV V17.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V15.S[3]
-	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	WORD $0x4eb09d30 // mul v16.4s, v9.4s, v16.4s
-	WORD $0x4eb08694 // add v20.4s, v20.4s, v16.4s
-	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	WORD $0x6eb46d54 // umin v20.4s, v10.4s, v20.4s
-	CBNZ R3, overlap1
-	VMOV V20.S[0], R6
-	VMOV V15.S[0], R7
-	MOVW R7, (R8)(R6<<2)
-	VMOV V20.S[1], R6
-	VMOV V15.S[1], R7
-	MOVW R7, (R8)(R6<<2)
-	VMOV V20.S[2], R6
-	VMOV V15.S[2], R7
-	MOVW R7, (R8)(R6<<2)
-	VMOV V20.S[3], R6
-	VMOV V15.S[3], R7
-	MOVW R7, (R8)(R6<<2)
-stored2:
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $320(R4), R3
-	SUB R5<<2, R3
-	CMP $4, R5
-	BLT loop
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap1:
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole3
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole3:
-	VMOV V31.S[0], R6
-	CBZ R6, lane4
-	VMOV V20.S[0], R6
-	VMOV V15.S[0], R7
-	MOVW R7, (R8)(R6<<2)
-lane4:
-	VMOV V31.S[1], R6
-	CBZ R6, lane5
-	VMOV V20.S[1], R6
-	VMOV V15.S[1], R7
-	MOVW R7, (R8)(R6<<2)
-lane5:
-	VMOV V31.S[2], R6
-	CBZ R6, lane6
-	VMOV V20.S[2], R6
-	VMOV V15.S[2], R7
-	MOVW R7, (R8)(R6<<2)
-lane6:
-	VMOV V31.S[3], R6
-	CBZ R6, lane7
-	VMOV V20.S[3], R6
-	VMOV V15.S[3], R7
-	MOVW R7, (R8)(R6<<2)
-lane7:
 	B stored2
 
 TEXT ·shiftAssembly(SB), 0, $208-41
@@ -3696,7 +3682,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
-	FMOVQ 896(R4), F7
+	FMOVQ 912(R4), F7
 	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 32(R1)
 	MOVD args+0(FP), R5
@@ -3782,12 +3768,12 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F6
 	FMOVQ 16(R1), F7
 	FMOVQ 32(R1), F8
-	FMOVQ 912(R4), F9
-	FMOVQ 448(R4), F10
+	FMOVQ 928(R4), F9
+	FMOVQ 480(R4), F10
 	FMOVQ 48(R1), F11
 	FMOVQ 64(R1), F12
 	FMOVQ 80(R1), F13
-	FMOVQ 800(R4), F14
+	FMOVQ 832(R4), F14
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3946,7 +3932,7 @@ TEXT ·bareRockAssembly(SB), 0, $128-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	FMOVQ 0(R1), F0
-	FMOVQ 448(R4), F1
+	FMOVQ 480(R4), F1
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4042,10 +4028,10 @@ TEXT ·measureLandAssembly(SB), 0, $112-41
 	FMOVQ 128(R8), F4
 	FMOVQ 160(R8), F5
 	FMOVQ 16(R4), F6
-	FMOVQ 800(R4), F7
+	FMOVQ 832(R4), F7
 	FMOVQ 32(R4), F8
 	FMOVQ 0(R4), F9
-	FMOVQ 448(R4), F10
+	FMOVQ 480(R4), F10
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4177,7 +4163,7 @@ TEXT ·measurePendingAssembly(SB), 0, $128-41
 	FMOVQ 96(R8), F3
 	FMOVQ 16(R4), F4
 	FMOVQ 0(R1), F5
-	FMOVQ 448(R4), F6
+	FMOVQ 480(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4290,8 +4276,8 @@ TEXT ·measureMarginAssembly(SB), 0, $112-41
 	FMOVQ 128(R8), F4
 	FMOVQ 16(R4), F5
 	FMOVQ 32(R4), F6
-	FMOVQ 800(R4), F7
-	FMOVQ 448(R4), F8
+	FMOVQ 832(R4), F7
+	FMOVQ 480(R4), F8
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4581,9 +4567,9 @@ TEXT ·liftMaskedAssembly(SB), 0, $288-41
 	FMOVQ 32(R8), F1
 	FMOVQ 64(R8), F2
 	FMOVQ 96(R8), F3
-	FMOVQ 512(R4), F4
+	FMOVQ 544(R4), F4
 	FMOVQ 16(R4), F5
-	FMOVQ 464(R4), F6
+	FMOVQ 496(R4), F6
 	FMOVQ 0(R1), F7
 	FMOVQ 16(R1), F8
 	FMOVQ 48(R1), F9
@@ -4591,7 +4577,7 @@ TEXT ·liftMaskedAssembly(SB), 0, $288-41
 	FMOVQ 80(R1), F11
 	FMOVQ 96(R1), F12
 	FMOVQ 112(R1), F13
-	FMOVQ 448(R4), F14
+	FMOVQ 480(R4), F14
 	FMOVQ 128(R1), F15
 	FMOVQ 144(R1), F16
 	FMOVQ 160(R1), F17

@@ -110,6 +110,65 @@ void invocation(int column, int piece) {
 }
 `
 
+const displaceIceGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int y = first;
+  int v2 = x;
+  int v3 = y;
+  int v4 = v3 + int(0x1u);
+  int v5 = v4 * v0;
+  int v6 = v2 + v5;
+  int v7 = v6 + int(0x1u);
+  int v8 = read0(v7);
+  bool v9 = intBitsToFloat(v8) > hidden(0x0u);
+  if (v9) {
+    int v10 = read1(v7);
+    int v11 = read2(v7);
+    int v12 = v10 - v11;
+    precise float v13 = float(v12);
+    precise float v14 = v13 * intBitsToFloat(v1);
+    bool v15 = intBitsToFloat(v8) > v14;
+    precise float v16 = mix(intBitsToFloat(v8), v14, v15);
+    precise float v17 = intBitsToFloat(v8) + v16;
+    bool v18 = v17 > hidden(0x0u);
+    precise float v19 = mix(hidden(0x0u), v17, v18);
+    write0(v7, floatBitsToInt(v19));
+  }
+}
+`
+
+const sumCoverGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v3 = x;
+    int v4 = y;
+    int v5 = v3 + v0;
+    int v6 = v4 + v0;
+    int v7 = v6 + int(0x1u);
+    int v8 = v7 * v1;
+    int v9 = v5 + v8;
+    int v10 = v9 + int(0x1u);
+    int v11 = read0(v10);
+    precise float v12 = intBitsToFloat(v11) * intBitsToFloat(v2);
+    precise float v13 = v12 + uintBitsToFloat(0x3f000000u);
+    bool v14 = uintBitsToFloat(0x4d800000u) > v13;
+    precise float v15 = mix(uintBitsToFloat(0x4d800000u), v13, v14);
+    int v16 = int(v15);
+    total0 = addWide(total0, v16);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add1(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add1(1, int(total0.y));
+}
+`
+
 const enforceSeaGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 8;
@@ -636,6 +695,41 @@ void invocation(int column, int piece) {
   if (total1.x != 0u) total1.y += uint(uint(add6(0, int(total1.x))) > ~total1.x);
   if (total1.y != 0u) add6(1, int(total1.y));
   if (total2.x > uint(read7(0))) max7(0, int(total2.x));
+}
+`
+
+const carryToMarginGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = v1 + int(0x8u);
+  int v3 = v2 - int(0x1u);
+  int v4 = word(5);
+  int v5 = v4 + int(0x8u);
+  int v6 = v5 - int(0x1u);
+  int y = first;
+  int v7 = x;
+  int v8 = y;
+  int v9 = v8 + int(0x1u);
+  int v10 = v9 * v0;
+  int v11 = v7 + v10;
+  int v12 = v11 + int(0x1u);
+  int v13 = read0(v12);
+  bool v14 = v13 == int(0xc0000000u);
+  bool v15 = v14 != true;
+  if (v15) {
+    int v16 = max(v7, int(0x8u));
+    int v17 = min(v16, v3);
+    int v18 = max(v8, int(0x8u));
+    int v19 = min(v18, v6);
+    int v20 = v19 + int(0x1u);
+    int v21 = v0 * v20;
+    int v22 = v17 + v21;
+    int v23 = v22 + int(0x1u);
+    int v24 = read1(v23);
+    write1(v12, v24);
+  }
 }
 `
 
@@ -1200,94 +1294,6 @@ void invocation(int column, int piece) {
   int v5 = v1 + v4;
   int v6 = v5 + int(0x1u);
   write0(v6, int(0xc0000000u));
-}
-`
-
-const wrapRimGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 1;
-  int v0 = word(3);
-  int v1 = v0 + int(0x2u);
-  int v2 = v1 << 1;
-  int v3 = word(4);
-  int v4 = v0 + int(0x1u);
-  int v5 = word(5);
-  bool v6 = v5 == int(0x3u);
-  int v7 = v0 << 1;
-  int v8 = v7 - int(0x1u);
-  int v9 = v3 << 1;
-  int v10 = v9 - int(0x1u);
-  int v11 = word(6);
-  int y = first;
-  int v12 = 0;
-  int v13 = 0;
-  int v14 = 0;
-  int v15 = 0;
-  int v16 = 0;
-  int v17 = 0;
-  int v18 = x;
-  bool v19 = v1 > v18;
-  int v20 = v18 - int(0x1u);
-  bool v21 = v19 != true;
-  if (v21) {
-    bool v22 = v2 > v18;
-    int v23 = v18 - v1;
-    int v24 = v23 - int(0x1u);
-    bool v25 = v22 != true;
-    if (v25) {
-      int v26 = v18 - v2;
-      int v27 = v26 & int(0x1u);
-      int v28 = v27 * v4;
-      v12 = v28 - int(0x1u);
-      v13 = v26 >> 1;
-    }
-    v14 = v22 ? v24 : v12;
-    v15 = v22 ? v3 : v13;
-  }
-  int v29 = v19 ? v20 : v14;
-  int v30 = v19 ? int(0xffffffffu) : v15;
-  bool v31 = int(0x0u) > v29;
-  bool v32 = v31 != true;
-  bool v33 = v0 > v29;
-  bool v34 = v32 && v33;
-  bool v35 = v34 != true;
-  if (v35) {
-    int v36 = v0 + v29;
-    int v37 = v36 / v0;
-    int v38 = v0 * v37;
-    int v39 = v36 - v38;
-    int v40 = int(0xffffffffu) - v29;
-    int v41 = v8 - v29;
-    int v42 = v31 ? v40 : v41;
-    v16 = v6 ? v39 : v42;
-  }
-  int v43 = v34 ? v29 : v16;
-  bool v44 = int(0x0u) > v30;
-  bool v45 = v44 != true;
-  bool v46 = v3 > v30;
-  bool v47 = v45 && v46;
-  bool v48 = v47 != true;
-  if (v48) {
-    int v49 = v3 + v30;
-    int v50 = v49 / v3;
-    int v51 = v3 * v50;
-    int v52 = v49 - v51;
-    int v53 = int(0xffffffffu) - v30;
-    int v54 = v10 - v30;
-    int v55 = v44 ? v53 : v54;
-    v17 = v6 ? v52 : v55;
-  }
-  int v56 = v47 ? v30 : v17;
-  int v57 = v56 + int(0x1u);
-  int v58 = v57 * v11;
-  int v59 = v43 + v58;
-  int v60 = v59 + int(0x1u);
-  int v61 = read0(v60);
-  int v62 = v30 + int(0x1u);
-  int v63 = v11 * v62;
-  int v64 = v29 + v63;
-  int v65 = v64 + int(0x1u);
-  write0(v65, v61);
 }
 `
 

@@ -12,6 +12,14 @@ func displaceWaterAssembly(*accounting, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func displaceIceAssembly(*accounting, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func sumCoverAssembly(*coverSum, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func enforceSeaAssembly(*Ground, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -53,10 +61,6 @@ func keepRimAssembly(*rim, int, int, int, *uint32) bool {
 }
 
 func holdAssembly(*surfaces, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
-func wrapRimAssembly(*rim, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

@@ -11,6 +11,12 @@ func accountAssembly(args *accounting, from, y, count int, lanes *uint32) (done 
 func displaceWaterAssembly(args *accounting, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func displaceIceAssembly(args *accounting, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func sumCoverAssembly(args *coverSum, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func enforceSeaAssembly(args *Ground, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
@@ -42,9 +48,6 @@ func keepRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func holdAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
-func wrapRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func shiftAssembly(args *shiftedRow, from, y, count int, lanes *uint32) (done bool)

@@ -107,7 +107,7 @@ func (t *Terrain) netReader(f *field.Field) layerReader {
 		r.formula = meanFlow
 		r.values, r.runoff = ArrayOf(t, t.Flow, b.Flow), ArrayOf(t, t.Runoff, b.Runoff)
 	case f != field.Heights && t.Has(f):
-		r.values = ArrayOf(t, t.Floats(f), *b.Of(f))
+		r.values = t.Array(f)
 		if f.IsSediment {
 			r.formula = partOfSediment
 		}

@@ -1,8 +1,7 @@
 package terrain
 
 import (
-	"image"
-
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 )
 
@@ -36,27 +35,30 @@ func (s *State) growMargin(lowest, relief int32) {
 // copyMargin gives the margin and the rim the shape that they have on a coarser grid. A new reflection would
 // turn the hill behind an outlet into a hole before it, and the river would cut a gash down to that.
 // Each cell gets the sediment, and the carried fields, of the nearest in the map.
-func (t *Terrain) copyMargin(coarser *Terrain, carried [][]float32) {
+func (t *Terrain) copyMargin(coarser *Terrain) {
 	m := &marginCopy{
 		surfaces: t.surfaces(), coarser: coarser.surfaces(), ratioX: t.ratioX, ratioY: t.ratioY,
 		scale: float32(coarser.Quantum / t.Quantum),
 	}
 	for _, strip := range around(t.liveMap(), t.Live().Inset(-1)) {
 		Run(t, copyMarginKernel, m, strip)
-		for _, values := range carried {
-			t.carryToMargin(values, strip)
+		for _, f := range t.Interpolated() {
+			Run(t, carryToMarginKernel, &marginCarry{&t.Grid, m.bedrock, t.Array(f)}, strip)
 		}
 	}
 	t.keepInitialRim()
 }
 
-func (s *State) carryToMargin(values []float32, strip image.Rectangle) {
-	for y := strip.Min.Y; y < strip.Max.Y; y++ {
-		for x := strip.Min.X; x < strip.Max.X; x++ {
-			if cell := s.Index(x, y); s.Bedrock[cell] != Held {
-				values[cell] = values[s.Index(s.nearestInMap(x, y))]
-			}
-		}
+type marginCarry struct {
+	grid    *Grid
+	bedrock kernel.Array[int32]
+	layer   kernel.Array[float32]
+}
+
+//gully:kernel device
+func carryToMargin(m *marginCarry, x, y int) {
+	if cell := m.grid.Index(x, y); m.bedrock.At[cell] != Held {
+		m.layer.At[cell] = m.layer.At[m.grid.Index(m.grid.nearestInMap(x, y))]
 	}
 }
 

@@ -21,6 +21,14 @@ func (t *Terrain) Widen(low, high float64) {
 	t.requantise(max(excess, 0))
 }
 
+// FitDepth makes the quantum coarser if it has to, so that a depth of that many metres is a small part of what the heights
+// hold. Only nearly flat ground needs that. No material may be in transit.
+func (t *Terrain) FitDepth(metres float64) {
+	if metres/t.Quantum > maxHeight/4 {
+		t.Widen(t.Datum, t.Datum+metres)
+	}
+}
+
 // HasRoom reports whether the land can rise by that many metres as it is.
 func (s *State) HasRoom(metres float64) bool { return float64(s.ceiling)+metres/s.Quantum < maxHeight }
 

@@ -2,6 +2,8 @@ package terrain
 
 import (
 	"sync"
+
+	"github.com/gully/gully/internal/field"
 )
 
 // Metres returns the map's heights, north row first. In the sea they are those of its floor.
@@ -64,16 +66,24 @@ func (t *Terrain) newMap(row func(out []float32, cell, at int)) []float32 {
 	return values
 }
 
-// LargestChange returns how far the map lies below and above some heights on its grid at most, in metres. It makes no
-// copy of the map.
-func (t *Terrain) LargestChange(from []float32) (cut, fill float64) {
+// LargestChange returns how far the map lies below and above some heights on its grid at most, in metres, with some
+// layers of snow or ice on it. It makes no copy of the map.
+func (t *Terrain) LargestChange(from []float32, covers []*field.Field) (cut, fill float64) {
 	t.downloadHeights()
+	for _, f := range covers {
+		t.Download(*t.Buffers.Of(f), Words(t.Floats(f)))
+	}
 	var mutex sync.Mutex
 	t.Pool.Rows(t.Height, t.Width, func(_, first, end int) {
 		var low, high float32
 		row := make([]float32, t.Width)
 		for y := first; y < end; y++ {
 			t.ReadRow(0, y, row)
+			for _, f := range covers {
+				for x, depth := range t.Floats(f)[t.Cell(0, y):][:t.Width] {
+					row[x] += depth
+				}
+			}
 			for x, was := range from[y*t.Width:][:t.Width] {
 				if change := row[x] - was; change < low {
 					low = change

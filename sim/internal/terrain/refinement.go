@@ -16,7 +16,6 @@ type Refinement struct {
 	Terrain
 	coarser     *Terrain
 	coarseStats mapStats
-	carried     [][]float32 // the arrays of the coarser terrain's Interpolated fields, in that order
 	source      grid.Map
 }
 
@@ -49,15 +48,13 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 		for _, f := range refinedFields() {
 			*r.Buffers.Of(f) = d.NewBuffer(r.Len())
 		}
+		r.Need(t.Interpolated()...)
 		return r
 	}
 	r.inheritedFlow, r.inheritedDeposit = NewArray[float32](r.coarseCells()), NewArray[float32](r.coarseCells())
 	r.initialRim = make([]int32, r.rimLen())
 	r.allocate(r.Pool, refinedFields()...)
-	for _, f := range t.Interpolated() {
-		r.Need(f)
-		r.carried = append(r.carried, r.Floats(f))
-	}
+	r.Need(t.Interpolated()...)
 	return r
 }
 
@@ -119,16 +116,10 @@ func (q *Quantiser) Set(x, y int, metres, sediment, wear float32) {
 	}
 }
 
-// Carry gives the land from (x, y) on a row of each of the coarser terrain's Interpolated fields. Its heights must be
-// set. Threads may call it at once.
-func (r *Refinement) Carry(x, y int, carried [][]float32) {
-	first := r.Cell(x, y)
-	for n, row := range carried {
-		for i, value := range row {
-			if r.Bedrock[first+i] != Held {
-				r.carried[n][first+i] = value
-			}
-		}
+// Carry gives a cell of the map its value of a layer, unless it is held. Its height must be set.
+func (q *Quantiser) Carry(layer kernel.Array[float32], x, y int, value float32) {
+	if cell := q.grid.Cell(x, y); q.bedrock.At[cell] != Held {
+		layer.At[cell] = value
 	}
 }
 
@@ -138,7 +129,7 @@ func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	old := r.coarser
 	r.holdRim()
 	if r.Edges == Open {
-		r.copyMargin(old, r.carried)
+		r.copyMargin(old)
 	}
 	ratio := old.CellSize / r.CellSize
 	ratio *= ratio
@@ -170,5 +161,6 @@ func (r *Refinement) Complete(edited float64, setMasks func(*State)) *Terrain {
 	}
 	t.earlier.Resampled += t.volumeOver(&now.land, r.source) + t.Confine()
 	t.earlier.Edited += edited
+	t.confineCovers()
 	return t
 }

@@ -46,12 +46,15 @@ func WrapScratch(t *Terrain, arrays ...kernel.Array[int32]) {
 		return
 	}
 	for _, scratch := range arrays {
-		Run(t, wrapRimKernel, &rim{grid: &t.Grid, layer: scratch}, t.rimArea())
+		FoldScratch(t, scratch)
 	}
 }
 
-//gully:kernel
-func wrapRim(r *rim, i int) {
-	x, y := r.grid.rimCell(i)
-	r.layer.At[r.grid.Index(x, y)] = r.layer.At[r.grid.Index(r.grid.Fold(x, y))]
+// FoldScratch is CopyToRim for a scratch array, wherever it is.
+func FoldScratch(t *Terrain, scratch kernel.Array[int32]) {
+	if t.Device == nil {
+		CopyToRim(&t.Grid, scratch.At)
+	} else {
+		t.CopyBufferToRim(scratch.Span.Buffer, 0)
+	}
 }

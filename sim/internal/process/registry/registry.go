@@ -10,10 +10,12 @@ import (
 	"github.com/gully/gully/sim/internal/process/debris"
 	"github.com/gully/gully/sim/internal/process/droplets"
 	"github.com/gully/gully/sim/internal/process/filter"
+	"github.com/gully/gully/sim/internal/process/glacier"
 	"github.com/gully/gully/sim/internal/process/hillslope"
 	"github.com/gully/gully/sim/internal/process/rainfall"
 	"github.com/gully/gully/sim/internal/process/rivers"
 	"github.com/gully/gully/sim/internal/process/rock"
+	"github.com/gully/gully/sim/internal/process/snow"
 	"github.com/gully/gully/sim/internal/process/thermal"
 	"github.com/gully/gully/sim/internal/process/water"
 )
@@ -28,6 +30,8 @@ var All = []*process.Process{
 	&rivers.Process,
 	&rock.Process,
 	&debris.Process,
+	&snow.Process,
+	&glacier.Process,
 	&filter.Terrace,
 	&filter.Warp,
 	&filter.Curve,

@@ -36,103 +36,147 @@ DATA constants<>+256(SB)/8, $0x0000008000000080
 DATA constants<>+264(SB)/8, $0x0000008000000080
 DATA constants<>+272(SB)/8, $0x4e6e6b284e6e6b28
 DATA constants<>+280(SB)/8, $0x4e6e6b284e6e6b28
-DATA constants<>+288(SB)/8, $0x000000ff000000ff
-DATA constants<>+296(SB)/8, $0x000000ff000000ff
-DATA constants<>+304(SB)/8, $0x3b8080813b808081
-DATA constants<>+312(SB)/8, $0x3b8080813b808081
-DATA constants<>+320(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+328(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+336(SB)/8, $0x4000000040000000
-DATA constants<>+344(SB)/8, $0x4000000040000000
-DATA constants<>+352(SB)/8, $0x437f0000437f0000
-DATA constants<>+360(SB)/8, $0x437f0000437f0000
-DATA constants<>+368(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+376(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+384(SB)/8, $0x000007ff000007ff
-DATA constants<>+392(SB)/8, $0x000007ff000007ff
-DATA constants<>+400(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+408(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+416(SB)/8, $0x4e0000004e000000
-DATA constants<>+424(SB)/8, $0x4e0000004e000000
-DATA constants<>+432(SB)/8, $0x8000000080000000
-DATA constants<>+440(SB)/8, $0x8000000080000000
-DATA constants<>+576(SB)/8, $0xffffffffffffffff
-DATA constants<>+584(SB)/8, $0xffffffffffffffff
-DATA constants<>+592(SB)/8, $0xffffffffffffffff
-DATA constants<>+600(SB)/8, $0xffffffffffffffff
-DATA constants<>+608(SB)/8, $0xffffffffffffffff
-DATA constants<>+616(SB)/8, $0xffffffffffffffff
-DATA constants<>+624(SB)/8, $0xffffffffffffffff
-DATA constants<>+632(SB)/8, $0xffffffffffffffff
-DATA constants<>+640(SB)/8, $0xffffffffffffffff
-DATA constants<>+648(SB)/8, $0xffffffffffffffff
-DATA constants<>+656(SB)/8, $0xffffffffffffffff
-DATA constants<>+664(SB)/8, $0xffffffffffffffff
-DATA constants<>+672(SB)/8, $0xffffffffffffffff
-DATA constants<>+680(SB)/8, $0xffffffffffffffff
-DATA constants<>+688(SB)/8, $0xffffffffffffffff
-DATA constants<>+696(SB)/8, $0xffffffffffffffff
-DATA constants<>+704(SB)/8, $0x4cbebc204cbebc20
-DATA constants<>+712(SB)/8, $0x4cbebc204cbebc20
-DATA constants<>+720(SB)/8, $0x3f6666663f666666
-DATA constants<>+728(SB)/8, $0x3f6666663f666666
-DATA constants<>+736(SB)/8, $0xcd800000cd800000
-DATA constants<>+744(SB)/8, $0xcd800000cd800000
-DATA constants<>+752(SB)/8, $0x4d8000004d800000
-DATA constants<>+760(SB)/8, $0x4d8000004d800000
-DATA constants<>+768(SB)/8, $0x3e9604193e960419
-DATA constants<>+776(SB)/8, $0x3e9604193e960419
-DATA constants<>+784(SB)/8, $0x3eaf9db23eaf9db2
-DATA constants<>+792(SB)/8, $0x3eaf9db23eaf9db2
-DATA constants<>+800(SB)/8, $0x0000040000000400
-DATA constants<>+808(SB)/8, $0x0000040000000400
-DATA constants<>+816(SB)/8, $0x0000000300000003
-DATA constants<>+824(SB)/8, $0x0000000300000003
-DATA constants<>+832(SB)/8, $0x0000038000000380
-DATA constants<>+840(SB)/8, $0x0000038000000380
-DATA constants<>+848(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+856(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+864(SB)/8, $0x3800000038000000
-DATA constants<>+872(SB)/8, $0x3800000038000000
-DATA constants<>+880(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+888(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+896(SB)/8, $0x0000000100000000
-DATA constants<>+904(SB)/8, $0x0000000300000002
-DATA constants<>+912(SB)/8, $0x0000000500000004
-DATA constants<>+920(SB)/8, $0x0000000700000006
-DATA constants<>+928(SB)/8, $0x0000000900000008
-DATA constants<>+936(SB)/8, $0x0000000b0000000a
-DATA constants<>+944(SB)/8, $0x0000000d0000000c
-DATA constants<>+952(SB)/8, $0x0000000f0000000e
-DATA constants<>+960(SB)/8, $0x0000001100000010
-DATA constants<>+968(SB)/8, $0x0000001300000012
-DATA constants<>+976(SB)/8, $0x0000001500000014
-DATA constants<>+984(SB)/8, $0x0000001700000016
-DATA constants<>+992(SB)/8, $0x0000001900000018
-DATA constants<>+1000(SB)/8, $0x0000001b0000001a
-DATA constants<>+1008(SB)/8, $0x0000001d0000001c
-DATA constants<>+1016(SB)/8, $0x0000001f0000001e
-GLOBL constants<>(SB), RODATA|NOPTR, $1024
+DATA constants<>+288(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+296(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+304(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+312(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+320(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+328(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+336(SB)/8, $0x4040000040400000
+DATA constants<>+344(SB)/8, $0x4040000040400000
+DATA constants<>+352(SB)/8, $0x4000000040000000
+DATA constants<>+360(SB)/8, $0x4000000040000000
+DATA constants<>+368(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+376(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+384(SB)/8, $0x6092378a6092378a
+DATA constants<>+392(SB)/8, $0x6092378a6092378a
+DATA constants<>+400(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+408(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+416(SB)/8, $0x2423442824234428
+DATA constants<>+424(SB)/8, $0x2423442824234428
+DATA constants<>+432(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+440(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+448(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+456(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+464(SB)/8, $0x0000000700000007
+DATA constants<>+472(SB)/8, $0x0000000700000007
+DATA constants<>+480(SB)/8, $0x0404040404040404
+DATA constants<>+488(SB)/8, $0x0404040404040404
+DATA constants<>+496(SB)/8, $0x0302010003020100
+DATA constants<>+504(SB)/8, $0x0302010003020100
+DATA constants<>+512(SB)/8, $0x8000000080000000
+DATA constants<>+520(SB)/8, $0x8000000080000000
+DATA constants<>+528(SB)/8, $0x3fc000003fc00000
+DATA constants<>+536(SB)/8, $0x3fc000003fc00000
+DATA constants<>+544(SB)/8, $0x3f4000003f400000
+DATA constants<>+552(SB)/8, $0x3f4000003f400000
+DATA constants<>+560(SB)/8, $0x4181999a4181999a
+DATA constants<>+568(SB)/8, $0x4181999a4181999a
+DATA constants<>+576(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+584(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+592(SB)/8, $0x3ee666663ee66666
+DATA constants<>+600(SB)/8, $0x3ee666663ee66666
+DATA constants<>+608(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+616(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+624(SB)/8, $0x000000ff000000ff
+DATA constants<>+632(SB)/8, $0x000000ff000000ff
+DATA constants<>+640(SB)/8, $0x3b8080813b808081
+DATA constants<>+648(SB)/8, $0x3b8080813b808081
+DATA constants<>+656(SB)/8, $0x437f0000437f0000
+DATA constants<>+664(SB)/8, $0x437f0000437f0000
+DATA constants<>+672(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+680(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+688(SB)/8, $0x000007ff000007ff
+DATA constants<>+696(SB)/8, $0x000007ff000007ff
+DATA constants<>+704(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+712(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+720(SB)/8, $0x4e0000004e000000
+DATA constants<>+728(SB)/8, $0x4e0000004e000000
+DATA constants<>+736(SB)/8, $0x3e94a0313dc8bd36
+DATA constants<>+744(SB)/8, $0x3f2267993ef15aea
+DATA constants<>+752(SB)/8, $0x3f61c5983f45e403
+DATA constants<>+760(SB)/8, $0x3f7ec46d3f74fa0b
+DATA constants<>+768(SB)/8, $0x3f74fa0b3f7ec46d
+DATA constants<>+776(SB)/8, $0x3f45e4033f61c598
+DATA constants<>+784(SB)/8, $0x3ef15aea3f226799
+DATA constants<>+792(SB)/8, $0x3dc8bd363e94a031
+DATA constants<>+928(SB)/8, $0xffffffffffffffff
+DATA constants<>+936(SB)/8, $0xffffffffffffffff
+DATA constants<>+944(SB)/8, $0xffffffffffffffff
+DATA constants<>+952(SB)/8, $0xffffffffffffffff
+DATA constants<>+960(SB)/8, $0xffffffffffffffff
+DATA constants<>+968(SB)/8, $0xffffffffffffffff
+DATA constants<>+976(SB)/8, $0xffffffffffffffff
+DATA constants<>+984(SB)/8, $0xffffffffffffffff
+DATA constants<>+992(SB)/8, $0xffffffffffffffff
+DATA constants<>+1000(SB)/8, $0xffffffffffffffff
+DATA constants<>+1008(SB)/8, $0xffffffffffffffff
+DATA constants<>+1016(SB)/8, $0xffffffffffffffff
+DATA constants<>+1024(SB)/8, $0xffffffffffffffff
+DATA constants<>+1032(SB)/8, $0xffffffffffffffff
+DATA constants<>+1040(SB)/8, $0xffffffffffffffff
+DATA constants<>+1048(SB)/8, $0xffffffffffffffff
+DATA constants<>+1056(SB)/8, $0x4cbebc204cbebc20
+DATA constants<>+1064(SB)/8, $0x4cbebc204cbebc20
+DATA constants<>+1072(SB)/8, $0x3f6666663f666666
+DATA constants<>+1080(SB)/8, $0x3f6666663f666666
+DATA constants<>+1088(SB)/8, $0xcd800000cd800000
+DATA constants<>+1096(SB)/8, $0xcd800000cd800000
+DATA constants<>+1104(SB)/8, $0x4d8000004d800000
+DATA constants<>+1112(SB)/8, $0x4d8000004d800000
+DATA constants<>+1120(SB)/8, $0x3e9604193e960419
+DATA constants<>+1128(SB)/8, $0x3e9604193e960419
+DATA constants<>+1136(SB)/8, $0x3eaf9db23eaf9db2
+DATA constants<>+1144(SB)/8, $0x3eaf9db23eaf9db2
+DATA constants<>+1152(SB)/8, $0x0000040000000400
+DATA constants<>+1160(SB)/8, $0x0000040000000400
+DATA constants<>+1168(SB)/8, $0x0000000300000003
+DATA constants<>+1176(SB)/8, $0x0000000300000003
+DATA constants<>+1184(SB)/8, $0x0000038000000380
+DATA constants<>+1192(SB)/8, $0x0000038000000380
+DATA constants<>+1200(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1208(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1216(SB)/8, $0x3800000038000000
+DATA constants<>+1224(SB)/8, $0x3800000038000000
+DATA constants<>+1232(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1240(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1248(SB)/8, $0x0000000100000000
+DATA constants<>+1256(SB)/8, $0x0000000300000002
+DATA constants<>+1264(SB)/8, $0x0000000500000004
+DATA constants<>+1272(SB)/8, $0x0000000700000006
+DATA constants<>+1280(SB)/8, $0x0000000900000008
+DATA constants<>+1288(SB)/8, $0x0000000b0000000a
+DATA constants<>+1296(SB)/8, $0x0000000d0000000c
+DATA constants<>+1304(SB)/8, $0x0000000f0000000e
+DATA constants<>+1312(SB)/8, $0x0000001100000010
+DATA constants<>+1320(SB)/8, $0x0000001300000012
+DATA constants<>+1328(SB)/8, $0x0000001500000014
+DATA constants<>+1336(SB)/8, $0x0000001700000016
+DATA constants<>+1344(SB)/8, $0x0000001900000018
+DATA constants<>+1352(SB)/8, $0x0000001b0000001a
+DATA constants<>+1360(SB)/8, $0x0000001d0000001c
+DATA constants<>+1368(SB)/8, $0x0000001f0000001e
+GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
-TEXT ·gatherCellAssembly(SB), 0, $672-41
+TEXT ·gatherCellAssembly(SB), 0, $1184-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 504(R5), R6
+	MOVWU 608(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4f225442 // shl v2.4s, v2.4s, #2
 	FMOVQ 48(R4), F3
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 40(R5), R6
+	MOVWU 144(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ 32(R4), F4
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
@@ -156,699 +200,1351 @@ TEXT ·gatherCellAssembly(SB), 0, $672-41
 	VDUP R6, V5.S4
 	FMOVQ F5, 112(R1)
 	MOVD args+0(FP), R5
-	MOVWU 136(R5), R6
+	MOVWU 32(R5), R6
 	VDUP R6, V5.S4
+	FMOVQ F5, 128(R1)
 	FMOVQ 16(R4), F7
-	WORD $0x4ea734a8 // cmgt v8.4s, v5.4s, v7.4s
-	FMOVQ F8, 128(R1)
-	WORD $0x6ea78ca9 // cmeq v9.4s, v5.4s, v7.4s
-	FMOVQ F9, 144(R1)
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	FMOVQ F9, 160(R1)
-	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
-	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 48(R5), R6
+	VDUP R6, V5.S4
 	FMOVQ F5, 176(R1)
 	MOVD args+0(FP), R5
+	MOVWU 52(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 240(R1)
+	MOVD args+0(FP), R5
+	MOVWU 68(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 76(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 272(R1)
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 288(R1)
+	MOVD args+0(FP), R5
+	MOVWU 84(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 304(R1)
+	MOVD args+0(FP), R5
+	MOVWU 44(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 320(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 336(R1)
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 352(R1)
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ F5, 368(R1)
+	MOVD args+0(FP), R5
+	MOVWU 92(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 384(R1)
+	MOVD args+0(FP), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 400(R1)
+	MOVD args+0(FP), R5
+	MOVWU 100(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 416(R1)
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 432(R1)
+	MOVD args+0(FP), R5
+	MOVWU 108(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 448(R1)
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 464(R1)
+	MOVD args+0(FP), R5
+	MOVWU 120(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 480(R1)
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 496(R1)
+	MOVD args+0(FP), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 512(R1)
+	MOVD args+0(FP), R5
 	MOVWU 88(R5), R6
-	VDUP R6, V11.S4
-	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
-	FMOVQ F11, 192(R1)
+	VDUP R6, V8.S4
+	FMOVQ F8, 528(R1)
+	MOVD args+0(FP), R5
+	MOVWU 116(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 544(R1)
+	MOVD args+0(FP), R5
+	MOVWU 124(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 560(R1)
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ F5, 576(R1)
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 592(R1)
+	MOVD args+0(FP), R5
+	MOVWU 36(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 608(R1)
+	MOVD args+0(FP), R5
+	MOVWU 240(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 16(R4), F8
+	WORD $0x4ea834a9 // cmgt v9.4s, v5.4s, v8.4s
+	FMOVQ F9, 624(R1)
+	WORD $0x6ea88caa // cmeq v10.4s, v5.4s, v8.4s
+	FMOVQ F10, 640(R1)
+	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
+	FMOVQ F10, 656(R1)
+	WORD $0x4e2a1d2b // and v11.16b, v9.16b, v10.16b
+	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 672(R1)
+	MOVD args+0(FP), R5
+	MOVWU 192(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
+	FMOVQ F12, 688(R1)
 	MOVD args+0(FP), R5
 	MOVWU 12(R5), R6
-	VDUP R6, V12.S4
-	FMOVQ F12, 208(R1)
-	MOVD args+0(FP), R5
-	MOVBU 432(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x6ea78d8c // cmeq v12.4s, v12.4s, v7.4s
-	FMOVQ F12, 224(R1)
-	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
-	FMOVQ F12, 240(R1)
-	MOVD args+0(FP), R5
-	MOVWU 428(R5), R6
 	VDUP R6, V13.S4
-	FMOVQ F13, 256(R1)
-	FMOVQ 16(R4), F14
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 272(R1)
+	FMOVQ F13, 704(R1)
+	MOVD args+0(FP), R5
+	MOVBU 536(R5), R6
+	VDUP R6, V13.S4
+	WORD $0x6ea88dad // cmeq v13.4s, v13.4s, v8.4s
+	FMOVQ F13, 720(R1)
 	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
-	FMOVQ F13, 288(R1)
-	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	FMOVQ F13, 736(R1)
+	MOVD args+0(FP), R5
+	MOVWU 532(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 752(R1)
+	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
+	FMOVQ F14, 768(R1)
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	FMOVQ F14, 784(R1)
+	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	MOVD args+0(FP), R5
+	MOVWU 432(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x4ea834c7 // cmgt v7.4s, v6.4s, v8.4s
+	FMOVQ F7, 800(R1)
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	MOVD args+0(FP), R5
-	MOVWU 328(R5), R6
-	VDUP R6, V6.S4
-	WORD $0x4ea734cd // cmgt v13.4s, v6.4s, v7.4s
-	FMOVQ F13, 304(R1)
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	MOVWU 520(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 816(R1)
 	MOVD args+0(FP), R5
-	MOVWU 416(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 320(R1)
+	MOVWU 384(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 832(R1)
 	MOVD args+0(FP), R5
-	MOVWU 280(R5), R6
-	VDUP R6, V13.S4
-	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
-	FMOVQ F13, 336(R1)
-	MOVD args+0(FP), R5
-	MOVWU 420(R5), R6
+	MOVWU 524(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 352(R1)
+	FMOVQ F14, 848(R1)
 	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
+	MOVWU 528(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 368(R1)
+	FMOVQ F14, 864(R1)
 	FMOVQ 64(R4), F14
 	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 384(R1)
+	FMOVQ F6, 880(R1)
 	MOVD args+0(FP), R5
-	MOVWU 376(R5), R6
+	MOVWU 480(R5), R6
 	VDUP R6, V14.S4
-	WORD $0x4ea735cf // cmgt v15.4s, v14.4s, v7.4s
-	FMOVQ F15, 400(R1)
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
+	WORD $0x4ea835cf // cmgt v15.4s, v14.4s, v8.4s
+	FMOVQ F15, 896(R1)
+	WORD $0x4e2f1daf // and v15.16b, v13.16b, v15.16b
 	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
-	FMOVQ F14, 416(R1)
+	FMOVQ F14, 912(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 432(R1)
+	FMOVQ F16, 928(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 448(R1)
+	FMOVQ F16, 944(R1)
 	MOVD args+0(FP), R5
-	MOVWU 184(R5), R6
+	MOVWU 288(R5), R6
 	VDUP R6, V16.S4
-	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-	FMOVQ F7, 464(R1)
+	WORD $0x4ea83608 // cmgt v8.4s, v16.4s, v8.4s
+	FMOVQ F8, 960(R1)
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 480(R1)
+	FMOVQ F16, 976(R1)
 	MOVD args+0(FP), R5
-	MOVWU 232(R5), R6
+	MOVWU 336(R5), R6
 	VDUP R6, V17.S4
 	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 496(R1)
+	FMOVQ F17, 992(R1)
 	MOVD args+0(FP), R5
-	MOVWU 436(R5), R6
+	MOVWU 540(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 512(R1)
+	FMOVQ F18, 1008(R1)
 	MOVD args+0(FP), R5
-	MOVWU 480(R5), R6
+	MOVWU 584(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 528(R1)
-	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	FMOVQ F18, 1024(R1)
+	WORD $0x4eaa1d6b // orr v11.16b, v11.16b, v10.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V4.S4
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea11c09 // orr v9.16b, v0.16b, v1.16b
+	WORD $0x4ea11c0a // orr v10.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
 	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
-	WORD $0x4ea21d29 // orr v9.16b, v9.16b, v2.16b
+	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
 	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
-	WORD $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
+	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
 	FMOVQ 256(R4), F1
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21d29 // orr v9.16b, v9.16b, v2.16b
-	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
+	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
+	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
-	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
-	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271da7 // and v7.16b, v13.16b, v7.16b
+	WORD $0x4ea71d4a // orr v10.16b, v10.16b, v7.16b
 	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
-	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
 	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	WORD $0x4eaf1d29 // orr v9.16b, v9.16b, v15.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
 	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
-	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
-	WORD $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
+	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
 	WORD $0x4eb11e31 // orr v17.16b, v17.16b, v17.16b
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
 	WORD $0x4eb21e52 // orr v18.16b, v18.16b, v18.16b
-	WORD $0x4eb21d29 // orr v9.16b, v9.16b, v18.16b
-	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
-	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	FMOVQ F2, 544(R1)
-	MOVW 544(R1), R5
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
+	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	FMOVQ F2, 1040(R1)
+	MOVW 1040(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 128(R5), R5
+	MOVD 232(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD $528(R5), R5
+	MOVD $632(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD $80(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 320(R5), R5
+	MOVD 424(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 496(R5), R5
+	MOVD 600(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
+	MOVD 136(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 80(R5), R5
+	MOVD 184(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 272(R5), R5
+	MOVD 376(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 368(R5), R5
+	MOVD 472(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
-	MOVD 176(R5), R5
+	MOVD 280(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 328(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
-	MOVD 472(R5), R5
+	MOVD 576(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
 	FMOVQ 128(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 336(R4), F2
-	FMOVQ 112(R1), F3
-	FMOVQ 96(R4), F4
-	FMOVQ 272(R4), F5
-	FMOVQ 288(R4), F6
-	FMOVQ 368(R4), F7
-	FMOVQ 16(R4), F8
-	FMOVQ 176(R1), F9
-	FMOVQ 128(R1), F10
-	FMOVQ 144(R1), F11
-	FMOVQ 320(R4), F12
-	FMOVQ 320(R1), F13
-	FMOVQ 384(R4), F14
-	FMOVQ 384(R1), F15
+	FMOVQ 352(R4), F1
+	FMOVQ 16(R4), F2
+	FMOVQ 80(R4), F3
+	FMOVQ 512(R4), F4
+	FMOVQ 368(R4), F5
+	FMOVQ 304(R4), F6
+	FMOVQ 320(R4), F7
+	FMOVQ 432(R4), F8
+	FMOVQ 448(R4), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R12), F16
-	WORD $0x4f225611 // shl v17.4s, v16.4s, #2
-	FMOVQ 16(R1), F18
-	WORD $0x6eb26e31 // umin v17.4s, v17.4s, v18.4s
-	VMOV V17.S[0], R6
+	FMOVQ 0(R12), F10
+	WORD $0x4f22554b // shl v11.4s, v10.4s, #2
+	FMOVQ 16(R1), F12
+	WORD $0x6eac6d6b // umin v11.4s, v11.4s, v12.4s
+	VMOV V11.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F18
-	VMOV V17.S[1], R6
+	FMOVQ (R6), F12
+	VMOV V11.S[1], R6
 	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F19
-	VMOV V17.S[2], R6
+	FMOVQ (R6), F13
+	VMOV V11.S[2], R6
 	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F20
-	VMOV V17.S[3], R6
+	FMOVQ (R6), F14
+	VMOV V11.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F21
-	WORD $0x4e933a5e // zip1 v30.4s, v18.4s, v19.4s
-	WORD $0x4e937a5f // zip2 v31.4s, v18.4s, v19.4s
-	WORD $0x4e953a92 // zip1 v18.4s, v20.4s, v21.4s
-	WORD $0x4e957a93 // zip2 v19.4s, v20.4s, v21.4s
-	WORD $0x4ed37bf5 // zip2 v21.2d, v31.2d, v19.2d
-	WORD $0x4ed33bf4 // zip1 v20.2d, v31.2d, v19.2d
-	WORD $0x4ed27bd3 // zip2 v19.2d, v30.2d, v18.2d
-	WORD $0x4ed23bd2 // zip1 v18.2d, v30.2d, v18.2d
-	FMOVQ 32(R1), F17
-	WORD $0x6eb16e11 // umin v17.4s, v16.4s, v17.4s
-	VMOV V17.S[0], R6
-	FMOVS (R14)(R6.SXTW<<2), F21
-	VMOV V17.S[1], R6
+	FMOVQ (R6), F15
+	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
+	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
+	WORD $0x4e8f39cc // zip1 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8f79cd // zip2 v13.4s, v14.4s, v15.4s
+	WORD $0x4ecd7bef // zip2 v15.2d, v31.2d, v13.2d
+	WORD $0x4ecd3bee // zip1 v14.2d, v31.2d, v13.2d
+	WORD $0x4ecc7bcd // zip2 v13.2d, v30.2d, v12.2d
+	WORD $0x4ecc3bcc // zip1 v12.2d, v30.2d, v12.2d
+	FMOVQ 32(R1), F11
+	WORD $0x6eab6d4b // umin v11.4s, v10.4s, v11.4s
+	VMOV V11.S[0], R6
+	FMOVS (R14)(R6.SXTW<<2), F15
+	VMOV V11.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V17.S[2], R6
+	VLD1 (R6), V15.S[1]
+	VMOV V11.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V17.S[3], R6
+	VLD1 (R6), V15.S[2]
+	VMOV V11.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V21.S[3]
-	WORD $0x6ea1fa51 // fsqrt v17.4s, v18.4s
+	VLD1 (R6), V15.S[3]
+	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip1
-	WORD $0x6ea1e656 // fcmgt v22.4s, v18.4s, v1.4s
-	WORD $0x6ea4e657 // fcmgt v23.4s, v18.4s, v4.4s
-	WORD $0x6e641e57 // bsl v23.16b, v18.16b, v4.16b
-	FMOVQ 112(R4), F24
-	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ 128(R4), F25
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	FMOVQ 176(R4), F25
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	FMOVQ 160(R4), F26
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	FMOVQ 144(R4), F26
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	FMOVQ 192(R4), F26
-	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x4eb8d41a // fsub v26.4s, v0.4s, v24.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 48(R1), F24
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4e219b17 // frintm v23.4s, v24.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	FMOVQ 240(R4), F25
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	FMOVQ 224(R4), F26
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	FMOVQ 208(R4), F26
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e20d71a // fadd v26.4s, v24.4s, v0.4s
-	WORD $0x4eb8d41b // fsub v27.4s, v0.4s, v24.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x4eb7875a // add v26.4s, v26.4s, v23.4s
-	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-join2:
-	FMOVQ 64(R1), F23
-	WORD $0x6e761e37 // bsl v23.16b, v17.16b, v22.16b
-	WORD $0x6eb7e471 // fcmgt v17.4s, v3.4s, v23.4s
-	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
-	FMOVQ 96(R1), F22
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6eb6e4b1 // fcmgt v17.4s, v5.4s, v22.4s
-	WORD $0x6e651ed1 // bsl v17.16b, v22.16b, v5.16b
-	MOVWU 128(R1), R6
-	CBZ R6, skip3
-	MOVWU 160(R1), R6
-	CBZ R6, skip4
-	WORD $0x6ea96e16 // umin v22.4s, v16.4s, v9.4s
-	VMOV V22.S[0], R6
-	FMOVS (R8)(R6.SXTW<<2), F24
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V24.S[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V24.S[2]
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V24.S[3]
-	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-join5:
-	WORD $0x6eab1cd8 // bit v24.16b, v6.16b, v11.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 304(R4), F22
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
-join6:
-	WORD $0x6eaa1f11 // bit v17.16b, v24.16b, v10.16b
-	FMOVQ 192(R1), F22
-	WORD $0x6eb66e16 // umin v22.4s, v16.4s, v22.4s
-	VMOV V22.S[0], R6
-	FMOVS (R15)(R6.SXTW<<2), F24
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V24.S[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V24.S[2]
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V24.S[3]
-	FMOVQ 208(R1), F22
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x6eb886b9 // sub v25.4s, v21.4s, v24.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	MOVWU 240(R1), R6
-	CBZ R6, skip7
-	FMOVQ 512(R10), F26
-	WORD $0x6ea1e75b // fcmgt v27.4s, v26.4s, v1.4s
-	FMOVQ 0(R10), F28
-	WORD $0x6e3cff5d // fdiv v29.4s, v26.4s, v28.4s
-	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-	MOVWU 288(R1), R6
-	CBZ R6, skip8
-	MOVWU 160(R1), R6
-	CBZ R6, skip9
-	WORD $0x6ea96e1d // umin v29.4s, v16.4s, v9.4s
-	VMOV V29.S[0], R6
-	FMOVS (R8)(R6.SXTW<<2), F28
-	VMOV V29.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[1]
-	VMOV V29.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[2]
-	VMOV V29.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V28.S[3]
-	WORD $0x6f30079c // ushr v28.4s, v28.4s, #16
-	WORD $0x4e261f9c // and v28.16b, v28.16b, v6.16b
-join10:
-	WORD $0x6eab1d1c // bit v28.16b, v8.16b, v11.16b
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	FMOVQ 256(R1), F29
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	WORD $0x6ebd859c // sub v28.4s, v12.4s, v29.4s
-	WORD $0x6e3cdfba // fmul v26.4s, v29.4s, v28.4s
-	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	WORD $0x6e3cdfba // fmul v26.4s, v29.4s, v28.4s
-	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-join11:
-	FMOVQ 272(R1), F26
-	WORD $0x6e7c1c1a // bsl v26.16b, v0.16b, v28.16b
-	MOVWU 304(R1), R6
-	CBZ R6, skip12
-	MOVWU 128(R1), R6
-	CBZ R6, skip13
-	WORD $0x6ea96e1c // umin v28.4s, v16.4s, v9.4s
-	VMOV V28.S[0], R6
-	FMOVS (R8)(R6.SXTW<<2), F29
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R8, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
-	WORD $0x4e261fbd // and v29.16b, v29.16b, v6.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-join14:
-	FMOVQ 352(R4), F28
-	WORD $0x6eaa1fbc // bit v28.16b, v29.16b, v10.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	FMOVQ 336(R1), F29
-	WORD $0x6ebd6e1d // umin v29.4s, v16.4s, v29.4s
-	VMOV V29.S[0], R6
-	FMOVS (R16)(R6.SXTW<<2), F16
-	VMOV V29.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V16.S[1]
-	VMOV V29.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V16.S[2]
-	VMOV V29.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V16.S[3]
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	FMOVQ 352(R1), F16
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6ea7e710 // fcmgt v16.4s, v24.4s, v7.4s
-	WORD $0x6e671f10 // bsl v16.16b, v24.16b, v7.16b
-	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
-	WORD $0x6e651e18 // bsl v24.16b, v16.16b, v5.16b
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	WORD $0x6ea0e770 // fcmgt v16.4s, v27.4s, v0.4s
-	WORD $0x6e601f70 // bsl v16.16b, v27.16b, v0.16b
-	WORD $0x4eb0d71b // fsub v27.4s, v24.4s, v16.4s
-	WORD $0x6ea7e77c // fcmgt v28.4s, v27.4s, v7.4s
-	WORD $0x6e671f7c // bsl v28.16b, v27.16b, v7.16b
-	WORD $0x4e219b1b // frintm v27.4s, v24.4s
-	WORD $0x4ea1bb7d // fcvtzs v29.4s, v27.4s
-	WORD $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
-	WORD $0x6eaf6fbd // umin v29.4s, v29.4s, v15.4s
-	FMOVQ F21, 624(R1)
-	FMOVQ F19, 640(R1)
-	VMOV V29.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F30
-	VMOV V29.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V29.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F31
-	VMOV V29.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e219b93 // frintm v19.4s, v28.4s
-	WORD $0x4ea1ba78 // fcvtzs v24.4s, v19.4s
-	WORD $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
-	WORD $0x6eb86df8 // umin v24.4s, v15.4s, v24.4s
-	VMOV V24.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6eb08593 // sub v19.4s, v12.4s, v16.4s
-	WORD $0x6e33de18 // fmul v24.4s, v16.4s, v19.4s
-	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e33de18 // fmul v24.4s, v16.4s, v19.4s
-	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	FMOVQ 368(R1), F16
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ 400(R4), F19
-	WORD $0x6eb3e615 // fcmgt v21.4s, v16.4s, v19.4s
-	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
-	WORD $0x6eb5e410 // fcmgt v16.4s, v0.4s, v21.4s
-	WORD $0x6e601eb0 // bsl v16.16b, v21.16b, v0.16b
-	MOVWU 400(R1), R6
-	CBZ R6, skip15
-	FMOVQ 0(R12), F19
-	FMOVQ 416(R1), F21
-	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
-	VMOV V21.S[0], R6
-	FMOVS (R17)(R6.SXTW<<2), F24
-	VMOV V21.S[1], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V24.S[1]
-	VMOV V21.S[2], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V24.S[2]
-	VMOV V21.S[3], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V24.S[3]
-	WORD $0x4eb0d415 // fsub v21.4s, v0.4s, v16.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
-join16:
-	FMOVQ 400(R1), F21
-	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
-join17:
-	FMOVQ 304(R1), F16
-	WORD $0x6e7a1eb0 // bsl v16.16b, v21.16b, v26.16b
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-join18:
-	FMOVQ 224(R1), F21
-	WORD $0x6e701e35 // bsl v21.16b, v17.16b, v16.16b
-	WORD $0x6ea1e730 // fcmgt v16.4s, v25.4s, v1.4s
-	FMOVQ 512(R10), F17
-	WORD $0x6ea1e638 // fcmgt v24.4s, v17.4s, v1.4s
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	FMOVQ 0(R10), F24
-	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e36de3a // fmul v26.4s, v17.4s, v22.4s
-	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	WORD $0x6e601f3a // bsl v26.16b, v25.16b, v0.16b
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad6ba // fadd v26.4s, v21.4s, v26.4s
-	WORD $0x6e751f50 // bsl v16.16b, v26.16b, v21.16b
-	FMOVQ 432(R1), F21
-	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
-	WORD $0x6eb1e436 // fcmgt v22.4s, v1.4s, v17.4s
-	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
-	WORD $0x6eb1e6b6 // fcmgt v22.4s, v21.4s, v17.4s
-	WORD $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
-	WORD $0x6ea3e6f1 // fcmgt v17.4s, v23.4s, v3.4s
-	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
-	WORD $0x6e31fc71 // fdiv v17.4s, v3.4s, v17.4s
-	FMOVQ 448(R1), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6ea4e655 // fcmgt v21.4s, v18.4s, v4.4s
-	WORD $0x6e641e55 // bsl v21.16b, v18.16b, v4.16b
-	WORD $0x6e35fe31 // fdiv v17.4s, v17.4s, v21.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x4e20d715 // fadd v21.4s, v24.4s, v0.4s
-	WORD $0x6e31de97 // fmul v23.4s, v20.4s, v17.4s
+	WORD $0x6ea2e590 // fcmgt v16.4s, v12.4s, v2.4s
+	FMOVQ 96(R4), F17
+	WORD $0x6eb1e592 // fcmgt v18.4s, v12.4s, v17.4s
+	WORD $0x6e711d92 // bsl v18.16b, v12.16b, v17.16b
+	FMOVQ 112(R4), F19
+	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
+	FMOVQ 128(R4), F20
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	FMOVQ 176(R4), F20
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	FMOVQ 160(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	FMOVQ 144(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	FMOVQ 192(R4), F21
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4eb3d415 // fsub v21.4s, v0.4s, v19.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 48(R1), F19
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4e219a72 // frintm v18.4s, v19.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	FMOVQ 240(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	FMOVQ 224(R4), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	FMOVQ 208(R4), F23
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e35fc15 // fdiv v21.4s, v0.4s, v21.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 640(R1), F22
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	MOVWU 464(R1), R6
-	CBZ R6, skip19
-	FMOVQ 480(R1), F17
-	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
-	VMOV V17.S[0], R6
-	FMOVS (R19)(R6.SXTW<<2), F21
-	VMOV V17.S[1], R6
-	ADD R6.SXTW<<2, R19, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V17.S[2], R6
-	ADD R6.SXTW<<2, R19, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V17.S[3], R6
-	ADD R6.SXTW<<2, R19, R6
-	VLD1 (R6), V21.S[3]
-	FMOVQ 496(R1), F17
-	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
-	VMOV V17.S[0], R6
-	FMOVS (R20)(R6.SXTW<<2), F23
-	VMOV V17.S[1], R6
-	ADD R6.SXTW<<2, R20, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V17.S[2], R6
-	ADD R6.SXTW<<2, R20, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V17.S[3], R6
-	ADD R6.SXTW<<2, R20, R6
-	VLD1 (R6), V23.S[3]
-	FMOVQ 512(R1), F17
+	WORD $0x4e20d678 // fadd v24.4s, v19.4s, v0.4s
+	WORD $0x4eb3d419 // fsub v25.4s, v0.4s, v19.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4eb28718 // add v24.4s, v24.4s, v18.4s
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+join2:
+	FMOVQ 64(R1), F18
+	WORD $0x6e701d72 // bsl v18.16b, v11.16b, v16.16b
+	FMOVQ 112(R1), F11
+	WORD $0x6eb2e570 // fcmgt v16.4s, v11.4s, v18.4s
+	WORD $0x6e6b1e50 // bsl v16.16b, v18.16b, v11.16b
+	FMOVQ 96(R1), F19
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	FMOVQ 272(R4), F16
+	WORD $0x6eb3e615 // fcmgt v21.4s, v16.4s, v19.4s
+	WORD $0x6e701e75 // bsl v21.16b, v19.16b, v16.16b
+	MOVWU 144(R1), R6
+	CBZ R6, skip3
+	FMOVQ 160(R1), F19
+	WORD $0x0f20a55e // sxtl v30.2d, v10.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a67f // sxtl v31.2d, v19.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd8 // fcvtzs v24.2d, v30.2d
+	WORD $0x4f20a55e // sxtl2 v30.2d, v10.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a67f // sxtl2 v31.2d, v19.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1b18 // uzp1 v24.4s, v24.4s, v30.4s
+	WORD $0x4eb89e73 // mul v19.4s, v19.4s, v24.4s
+	WORD $0x6eb38553 // sub v19.4s, v10.4s, v19.4s
+	FMOVQ 32(R4), F25
+	WORD $0x6eb98673 // sub v19.4s, v19.4s, v25.4s
+	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 176(R1), F25
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	FMOVQ 192(R1), F26
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	FMOVQ 208(R1), F27
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 224(R1), F26
+	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
+	FMOVQ 240(R1), F27
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	FMOVQ 256(R1), F28
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4e219b5c // frintm v28.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ad73d // fadd v29.4s, v25.4s, v26.4s
+	WORD $0x6e20e7bd // fcmge v29.4s, v29.4s, v0.4s
+	WORD $0x6e23df51 // fmul v17.4s, v26.4s, v3.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	MOVWU 288(R1), R6
+	CBZ R6, skip4
+	WORD $0x4e23d791 // fadd v17.4s, v28.4s, v3.4s
+	FMOVQ 304(R1), F11
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	FMOVQ 272(R1), F16
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4eb1d791 // fsub v17.4s, v28.4s, v17.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
+	FMOVQ 320(R1), F10
+	WORD $0x4eaa8631 // add v17.4s, v17.4s, v10.4s
+	WORD $0x4e20d797 // fadd v23.4s, v28.4s, v0.4s
+	WORD $0x4e23d6f6 // fadd v22.4s, v23.4s, v3.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea79ef7 // mul v23.4s, v23.4s, v7.4s
+	WORD $0x4eb78557 // add v23.4s, v10.4s, v23.4s
+	FMOVQ 336(R4), F11
+	WORD $0x4e2bd770 // fadd v16.4s, v27.4s, v11.4s
+	WORD $0x6efd1f70 // bif v16.16b, v27.16b, v29.16b
+	WORD $0x4ebd1fb6 // orr v22.16b, v29.16b, v29.16b
+	WORD $0x6e711ef6 // bsl v22.16b, v23.16b, v17.16b
+	WORD $0x4e21d774 // fadd v20.4s, v27.4s, v1.4s
+	WORD $0x4e23d68b // fadd v11.4s, v20.4s, v3.4s
+	FMOVQ F13, 1120(R1)
+	FMOVQ 352(R1), F13
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	FMOVQ F14, 1136(R1)
+	FMOVQ 336(R1), F14
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
+	WORD $0x4eb48631 // add v17.4s, v17.4s, v20.4s
+	WORD $0x4e20d76b // fadd v11.4s, v27.4s, v0.4s
+	WORD $0x4e23d574 // fadd v20.4s, v11.4s, v3.4s
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
+	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
+	WORD $0x4e23d60b // fadd v11.4s, v16.4s, v3.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
+	WORD $0x4eb086d6 // add v22.4s, v22.4s, v16.4s
+join5:
+	MOVWU 368(R1), R6
+	CBZ R6, skip6
+	FMOVQ 384(R4), F11
+	WORD $0x4e2b1fad // and v13.16b, v29.16b, v11.16b
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ea59f7b // mul v27.4s, v27.4s, v5.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea79f9c // mul v28.4s, v28.4s, v7.4s
+	WORD $0x4ebc854a // add v10.4s, v10.4s, v28.4s
+	WORD $0x4eaa877b // add v27.4s, v27.4s, v10.4s
+	FMOVQ 400(R4), F10
+	WORD $0x4eaa876e // add v14.4s, v27.4s, v10.4s
+	FMOVQ 416(R4), F16
+	WORD $0x4eb08774 // add v20.4s, v27.4s, v16.4s
+	WORD $0x4ebb85ad // add v13.4s, v13.4s, v27.4s
+join7:
+	FMOVQ 288(R1), F27
+	WORD $0x6ebb1e2e // bit v14.16b, v17.16b, v27.16b
+	WORD $0x6ebb1ef4 // bit v20.16b, v23.16b, v27.16b
+	WORD $0x6e6d1edb // bsl v27.16b, v22.16b, v13.16b
+	WORD $0x6f3005cd // ushr v13.4s, v14.4s, #16
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x4ea89dce // mul v14.4s, v14.4s, v8.4s
+	WORD $0x6f3105cd // ushr v13.4s, v14.4s, #15
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
+	WORD $0x4f2155cd // shl v13.4s, v14.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
+	WORD $0x6f2505b1 // ushr v17.4s, v13.4s, #27
+	FMOVQ 464(R4), F22
+	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	FMOVQ 480(R4), F23
+	WORD $0x4eb79e31 // mul v17.4s, v17.4s, v23.4s
+	FMOVQ 496(R4), F28
+	WORD $0x4ebc8631 // add v17.4s, v17.4s, v28.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1123d0 // tbl v16.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
+	WORD $0x6f30068d // ushr v13.4s, v20.4s, #16
+	WORD $0x6e2d1e94 // eor v20.16b, v20.16b, v13.16b
+	WORD $0x4ea89e94 // mul v20.4s, v20.4s, v8.4s
+	WORD $0x6f31068d // ushr v13.4s, v20.4s, #15
+	WORD $0x6e2d1e94 // eor v20.16b, v20.16b, v13.16b
+	WORD $0x4ea99e94 // mul v20.4s, v20.4s, v9.4s
+	WORD $0x4f21568d // shl v13.4s, v20.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2d1e8d // eor v13.16b, v20.16b, v13.16b
+	WORD $0x6f2505ae // ushr v14.4s, v13.4s, #27
+	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
+	WORD $0x4eb79dce // mul v14.4s, v14.4s, v23.4s
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	FMOVQ F18, 1152(R1)
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e0e23d2 // tbl v18.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x6f30076d // ushr v13.4s, v27.4s, #16
+	WORD $0x6e2d1f7b // eor v27.16b, v27.16b, v13.16b
+	WORD $0x4ea89f7b // mul v27.4s, v27.4s, v8.4s
+	WORD $0x6f31076d // ushr v13.4s, v27.4s, #15
+	WORD $0x6e2d1f7b // eor v27.16b, v27.16b, v13.16b
+	WORD $0x4ea99f7b // mul v27.4s, v27.4s, v9.4s
+	WORD $0x4f21576d // shl v13.4s, v27.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x6e2d1f6d // eor v13.16b, v27.16b, v13.16b
+	WORD $0x6f2505b4 // ushr v20.4s, v13.4s, #27
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
+	WORD $0x4ebc8694 // add v20.4s, v20.4s, v28.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1423dc // tbl v28.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
+	WORD $0x6e3b1f9c // eor v28.16b, v28.16b, v27.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x6e2d1e94 // eor v20.16b, v20.16b, v13.16b
+	FMOVQ 528(R4), F13
+	WORD $0x4e2d1fbb // and v27.16b, v29.16b, v13.16b
+	WORD $0x4e261fbd // and v29.16b, v29.16b, v6.16b
+	WORD $0x4ea0d72d // fsub v13.4s, v25.4s, v0.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	FMOVQ 544(R4), F22
+	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
+	WORD $0x6ea2e6ea // fcmgt v10.4s, v23.4s, v2.4s
+	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4ea3d72a // fsub v10.4s, v25.4s, v3.4s
+	WORD $0x4ea6d74d // fsub v13.4s, v26.4s, v6.4s
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	WORD $0x6ea2e611 // fcmgt v17.4s, v16.4s, v2.4s
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e39df2a // fmul v10.4s, v25.4s, v25.4s
+	WORD $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4eaad6ca // fsub v10.4s, v22.4s, v10.4s
+	WORD $0x6ea2e54d // fcmgt v13.4s, v10.4s, v2.4s
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	FMOVQ 560(R4), F10
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	FMOVQ 288(R4), F13
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 384(R1), F13
+	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
+	FMOVQ 400(R1), F14
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	FMOVQ 416(R1), F16
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 432(R1), F14
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	FMOVQ 448(R1), F14
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	FMOVQ 464(R1), F14
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e2199ae // frintm v14.4s, v13.4s
+	WORD $0x4e219a70 // frintm v16.4s, v19.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4e33d5b1 // fadd v17.4s, v13.4s, v19.4s
+	WORD $0x6e20e631 // fcmge v17.4s, v17.4s, v0.4s
+	WORD $0x6e23de72 // fmul v18.4s, v19.4s, v3.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	MOVWU 496(R1), R6
+	CBZ R6, skip8
+	WORD $0x4e23d612 // fadd v18.4s, v16.4s, v3.4s
+	FMOVQ 512(R1), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	FMOVQ 480(R1), F24
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea79e52 // mul v18.4s, v18.4s, v7.4s
+	FMOVQ 528(R1), F25
+	WORD $0x4eb98652 // add v18.4s, v18.4s, v25.4s
+	WORD $0x4e20d61a // fadd v26.4s, v16.4s, v0.4s
+	WORD $0x4e23d75b // fadd v27.4s, v26.4s, v3.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea79f5a // mul v26.4s, v26.4s, v7.4s
+	WORD $0x4eba873a // add v26.4s, v25.4s, v26.4s
+	FMOVQ 336(R4), F20
+	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
+	WORD $0x6ef11dd4 // bif v20.16b, v14.16b, v17.16b
+	WORD $0x4eb11e38 // orr v24.16b, v17.16b, v17.16b
+	WORD $0x6e721f58 // bsl v24.16b, v26.16b, v18.16b
+	WORD $0x4e21d5db // fadd v27.4s, v14.4s, v1.4s
+	WORD $0x4e23d77c // fadd v28.4s, v27.4s, v3.4s
+	FMOVQ 560(R1), F29
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	FMOVQ 544(R1), F10
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ea59f7b // mul v27.4s, v27.4s, v5.4s
+	WORD $0x4ebb8652 // add v18.4s, v18.4s, v27.4s
+	WORD $0x4e20d5db // fadd v27.4s, v14.4s, v0.4s
+	WORD $0x4e23d77c // fadd v28.4s, v27.4s, v3.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ea59f7b // mul v27.4s, v27.4s, v5.4s
+	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
+	WORD $0x4e23d69b // fadd v27.4s, v20.4s, v3.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
+	WORD $0x4eb48718 // add v24.4s, v24.4s, v20.4s
+join9:
+	MOVWU 576(R1), R6
+	CBZ R6, skip10
+	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea59dce // mul v14.4s, v14.4s, v5.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
+	WORD $0x4eb08739 // add v25.4s, v25.4s, v16.4s
+	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
+	FMOVQ 400(R4), F10
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	FMOVQ 416(R4), F16
+	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
+join11:
+	FMOVQ 496(R1), F14
+	WORD $0x6eae1e4a // bit v10.16b, v18.16b, v14.16b
+	WORD $0x6eae1f50 // bit v16.16b, v26.16b, v14.16b
+	WORD $0x6e6b1f0e // bsl v14.16b, v24.16b, v11.16b
+	WORD $0x6f30054b // ushr v11.4s, v10.4s, #16
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x4ea89d4a // mul v10.4s, v10.4s, v8.4s
+	WORD $0x6f31054b // ushr v11.4s, v10.4s, #15
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x4ea99d4a // mul v10.4s, v10.4s, v9.4s
+	WORD $0x4f21554b // shl v11.4s, v10.4s, #1
+	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
+	WORD $0x6e2b1d4b // eor v11.16b, v10.16b, v11.16b
+	WORD $0x6f250572 // ushr v18.4s, v11.4s, #27
+	FMOVQ 464(R4), F20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	FMOVQ 480(R4), F24
+	WORD $0x4eb89e52 // mul v18.4s, v18.4s, v24.4s
+	FMOVQ 496(R4), F25
+	WORD $0x4eb98652 // add v18.4s, v18.4s, v25.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1223da // tbl v26.16b, {v30.16b, v31.16b}, v18.16b
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x6e2a1f5a // eor v26.16b, v26.16b, v10.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
+	WORD $0x6f30060a // ushr v10.4s, v16.4s, #16
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
+	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
+	WORD $0x6f31060a // ushr v10.4s, v16.4s, #15
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
+	WORD $0x4ea99e10 // mul v16.4s, v16.4s, v9.4s
+	WORD $0x4f21560a // shl v10.4s, v16.4s, #1
+	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
+	WORD $0x6e2a1e0a // eor v10.16b, v16.16b, v10.16b
+	WORD $0x6f25054b // ushr v11.4s, v10.4s, #27
+	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	WORD $0x4eb89d6b // mul v11.4s, v11.4s, v24.4s
+	WORD $0x4eb9856b // add v11.4s, v11.4s, v25.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e0b23db // tbl v27.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
+	WORD $0x6e301f7b // eor v27.16b, v27.16b, v16.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	WORD $0x6f3005ca // ushr v10.4s, v14.4s, #16
+	WORD $0x6e2a1dce // eor v14.16b, v14.16b, v10.16b
+	WORD $0x4ea89dce // mul v14.4s, v14.4s, v8.4s
+	WORD $0x6f3105ca // ushr v10.4s, v14.4s, #15
+	WORD $0x6e2a1dce // eor v14.16b, v14.16b, v10.16b
+	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
+	WORD $0x4f2155ca // shl v10.4s, v14.4s, #1
+	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x6f250550 // ushr v16.4s, v10.4s, #27
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1023d4 // tbl v20.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x6e2e1e94 // eor v20.16b, v20.16b, v14.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
+	FMOVQ 528(R4), F10
+	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
+	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
+	WORD $0x4ea0d5ae // fsub v14.4s, v13.4s, v0.4s
+	WORD $0x6e2eddd8 // fmul v24.4s, v14.4s, v14.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4ea3d5ae // fsub v14.4s, v13.4s, v3.4s
+	WORD $0x4ea6d672 // fsub v18.4s, v19.4s, v6.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4eb9d6d9 // fsub v25.4s, v22.4s, v25.4s
+	WORD $0x6ea2e73a // fcmgt v26.4s, v25.4s, v2.4s
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
+	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x6ea2e6ca // fcmgt v10.4s, v22.4s, v2.4s
+	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 560(R4), F10
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	FMOVQ 576(R4), F10
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ 512(R10), F10
+	FMOVQ 592(R1), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 592(R4), F13
+	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	WORD $0x6eaee42b // fcmgt v11.4s, v1.4s, v14.4s
+	WORD $0x6e611dcb // bsl v11.16b, v14.16b, v1.16b
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 608(R1), F13
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x4e219aed // frintm v13.4s, v23.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	FMOVQ 240(R4), F14
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	FMOVQ 224(R4), F16
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	FMOVQ 208(R4), F16
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e20d6f0 // fadd v16.4s, v23.4s, v0.4s
+	WORD $0x4eb7d411 // fsub v17.4s, v0.4s, v23.4s
 	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	FMOVQ 416(R4), F17
-	WORD $0x6eb7e639 // fcmgt v25.4s, v17.4s, v23.4s
-	WORD $0x6e711ef9 // bsl v25.16b, v23.16b, v17.16b
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
-	FMOVQ 624(R1), F23
-	WORD $0x6eb186f1 // sub v17.4s, v23.4s, v17.4s
-	WORD $0x4ea86631 // smax v17.4s, v17.4s, v8.4s
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x4ea866b5 // smax v21.4s, v21.4s, v8.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	FMOVQ 432(R4), F25
-	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6eb5e619 // fcmgt v25.4s, v16.4s, v21.4s
-	WORD $0x6e751e19 // bsl v25.16b, v16.16b, v21.16b
-	WORD $0x6eb9e635 // fcmgt v21.4s, v17.4s, v25.4s
-	WORD $0x6e711f35 // bsl v21.16b, v25.16b, v17.16b
-	WORD $0x4e35e611 // fcmeq v17.4s, v16.4s, v21.4s
-	WORD $0x6eb11e15 // bit v21.16b, v16.16b, v17.16b
-	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4ead8610 // add v16.4s, v16.4s, v13.4s
+	FMOVQ 128(R1), F13
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 608(R4), F14
+	WORD $0x6eab85d0 // sub v16.4s, v14.4s, v11.4s
+	WORD $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd56d // fadd v13.4s, v11.4s, v13.4s
+	WORD $0x6ead85d0 // sub v16.4s, v14.4s, v13.4s
+	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+join12:
+	FMOVQ 144(R1), F13
+	WORD $0x6e751d6d // bsl v13.16b, v11.16b, v21.16b
+	MOVWU 624(R1), R6
+	CBZ R6, skip13
+	MOVWU 656(R1), R6
+	CBZ R6, skip14
+	FMOVQ 0(R12), F11
+	FMOVQ 672(R1), F16
+	WORD $0x6eb06d71 // umin v17.4s, v11.4s, v16.4s
+	VMOV V17.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F18
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V18.S[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V18.S[2]
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V18.S[3]
+	FMOVQ 624(R4), F17
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+join15:
+	FMOVQ 640(R1), F19
+	WORD $0x6eb31e32 // bit v18.16b, v17.16b, v19.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 640(R4), F20
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+join16:
+	FMOVQ 624(R1), F20
+	WORD $0x6eb41e4d // bit v13.16b, v18.16b, v20.16b
+	FMOVQ 688(R1), F18
+	WORD $0x6eb26d72 // umin v18.4s, v11.4s, v18.4s
+	VMOV V18.S[0], R6
+	FMOVS (R15)(R6.SXTW<<2), F21
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V21.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V21.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V21.S[3]
+	FMOVQ 704(R1), F18
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x6eb585f6 // sub v22.4s, v15.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	MOVWU 736(R1), R6
+	CBZ R6, skip17
+	WORD $0x6ea2e557 // fcmgt v23.4s, v10.4s, v2.4s
+	FMOVQ 0(R10), F24
+	WORD $0x6e38fd59 // fdiv v25.4s, v10.4s, v24.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	MOVWU 784(R1), R6
+	CBZ R6, skip18
+	MOVWU 656(R1), R6
+	CBZ R6, skip19
+	WORD $0x6eb06d79 // umin v25.4s, v11.4s, v16.4s
+	VMOV V25.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F26
+	VMOV V25.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V26.S[1]
+	VMOV V25.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V26.S[2]
+	VMOV V25.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V26.S[3]
+	WORD $0x6f30075a // ushr v26.4s, v26.4s, #16
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
 join20:
-	FMOVQ 464(R1), F25
-	WORD $0x6eb91eb0 // bit v16.16b, v21.16b, v25.16b
-	WORD $0x6e781e39 // bsl v25.16b, v17.16b, v24.16b
-	FMOVQ 528(R1), F17
-	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
+	FMOVQ 16(R4), F25
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 752(R1), F26
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6eba85d3 // sub v19.4s, v14.4s, v26.4s
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+join21:
+	FMOVQ 768(R1), F26
+	WORD $0x6e731c1a // bsl v26.16b, v0.16b, v19.16b
+	MOVWU 800(R1), R6
+	CBZ R6, skip22
+	MOVWU 624(R1), R6
+	CBZ R6, skip23
+	WORD $0x6eb06d70 // umin v16.4s, v11.4s, v16.4s
+	VMOV V16.S[0], R6
+	FMOVS (R8)(R6.SXTW<<2), F19
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V19.S[3]
+	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+join24:
+	FMOVQ 656(R4), F16
+	WORD $0x6e701e74 // bsl v20.16b, v19.16b, v16.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 816(R1), F16
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	FMOVQ 832(R1), F17
+	WORD $0x6eb16d71 // umin v17.4s, v11.4s, v17.4s
+	VMOV V17.S[0], R6
+	FMOVS (R16)(R6.SXTW<<2), F19
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V19.S[3]
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	FMOVQ 848(R1), F17
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 672(R4), F17
+	WORD $0x6eb1e6b3 // fcmgt v19.4s, v21.4s, v17.4s
+	WORD $0x6e711eb3 // bsl v19.16b, v21.16b, v17.16b
+	FMOVQ 272(R4), F20
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x6ea0e6f0 // fcmgt v16.4s, v23.4s, v0.4s
+	WORD $0x6e601ef0 // bsl v16.16b, v23.16b, v0.16b
+	WORD $0x4eb0d6b3 // fsub v19.4s, v21.4s, v16.4s
+	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
+	WORD $0x6e711e74 // bsl v20.16b, v19.16b, v17.16b
+	WORD $0x4e219ab1 // frintm v17.4s, v21.4s
+	WORD $0x4ea1ba33 // fcvtzs v19.4s, v17.4s
+	FMOVQ 688(R4), F23
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	FMOVQ 880(R1), F27
+	WORD $0x6ebb6e73 // umin v19.4s, v19.4s, v27.4s
 	VMOV V19.S[0], R6
-	FMOVS (R21)(R6.SXTW<<2), F17
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
 	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R21, R6
-	VLD1 (R6), V17.S[1]
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
 	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R21, R6
-	VLD1 (R6), V17.S[2]
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
 	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R21, R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e219a91 // frintm v17.4s, v20.4s
+	WORD $0x4ea1ba33 // fcvtzs v19.4s, v17.4s
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x6eb36f7b // umin v27.4s, v27.4s, v19.4s
+	VMOV V27.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V27.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V27.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V27.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
+	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
+	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	FMOVQ 864(R1), F14
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 704(R4), F16
+	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x6eb1e40e // fcmgt v14.4s, v0.4s, v17.4s
+	WORD $0x6e601e2e // bsl v14.16b, v17.16b, v0.16b
+	MOVWU 896(R1), R6
+	CBZ R6, skip25
+	FMOVQ 912(R1), F16
+	WORD $0x6eb06d70 // umin v16.4s, v11.4s, v16.4s
+	VMOV V16.S[0], R6
+	FMOVS (R17)(R6.SXTW<<2), F17
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V17.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V17.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V17.S[3]
-	WORD $0x4eb73631 // cmgt v17.4s, v17.4s, v23.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x6ea1e6d0 // fcmgt v16.4s, v22.4s, v1.4s
-	WORD $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x6eb11c36 // bit v22.16b, v1.16b, v17.16b
-	WORD $0x6e791c31 // bsl v17.16b, v1.16b, v25.16b
-	CBNZ R3, overlap21
-	FMOVQ F18, 0(R9)
-stored22:
-	CBNZ R3, overlap23
-	FMOVQ F22, 512(R9)
-stored24:
-	CBNZ R3, overlap25
-	FMOVQ F17, 1024(R9)
-stored26:
+	WORD $0x4eaed410 // fsub v16.4s, v0.4s, v14.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
+join26:
+	FMOVQ 896(R1), F16
+	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+join27:
+	FMOVQ 800(R1), F14
+	WORD $0x6e7a1e0e // bsl v14.16b, v16.16b, v26.16b
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+join28:
+	FMOVQ 720(R1), F16
+	WORD $0x6e6e1db0 // bsl v16.16b, v13.16b, v14.16b
+	WORD $0x6ea2e6cd // fcmgt v13.4s, v22.4s, v2.4s
+	WORD $0x6ea2e54e // fcmgt v14.4s, v10.4s, v2.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e32df0e // fmul v14.4s, v24.4s, v18.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e32dd4e // fmul v14.4s, v10.4s, v18.4s
+	WORD $0x6e2efed6 // fdiv v22.4s, v22.4s, v14.4s
+	WORD $0x6eb6e40e // fcmgt v14.4s, v0.4s, v22.4s
+	WORD $0x6e601ece // bsl v14.16b, v22.16b, v0.16b
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x6e701dcd // bsl v13.16b, v14.16b, v16.16b
+	FMOVQ 928(R1), F14
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x6eaae450 // fcmgt v16.4s, v2.4s, v10.4s
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x6eaae5d0 // fcmgt v16.4s, v14.4s, v10.4s
+	WORD $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	FMOVQ 1152(R1), F10
+	FMOVQ 112(R1), F14
+	WORD $0x6eaee551 // fcmgt v17.4s, v10.4s, v14.4s
+	WORD $0x6e6e1d51 // bsl v17.16b, v10.16b, v14.16b
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	FMOVQ 944(R1), F10
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	FMOVQ 96(R4), F10
+	WORD $0x6eaae591 // fcmgt v17.4s, v12.4s, v10.4s
+	WORD $0x6e6a1d91 // bsl v17.16b, v12.16b, v10.16b
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x4e20d70a // fadd v10.4s, v24.4s, v0.4s
+	FMOVQ 1136(R1), F17
+	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 1120(R1), F16
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	MOVWU 960(R1), R6
+	CBZ R6, skip29
+	FMOVQ 976(R1), F10
+	WORD $0x6eaa6d6a // umin v10.4s, v11.4s, v10.4s
+	VMOV V10.S[0], R6
+	FMOVS (R19)(R6.SXTW<<2), F14
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<2, R19, R6
+	VLD1 (R6), V14.S[1]
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R19, R6
+	VLD1 (R6), V14.S[2]
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R19, R6
+	VLD1 (R6), V14.S[3]
+	FMOVQ 992(R1), F10
+	WORD $0x6eaa6d6a // umin v10.4s, v11.4s, v10.4s
+	VMOV V10.S[0], R6
+	FMOVS (R20)(R6.SXTW<<2), F18
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V18.S[1]
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V18.S[2]
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V18.S[3]
+	FMOVQ 1008(R1), F10
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	FMOVQ 720(R4), F10
+	WORD $0x6eb2e553 // fcmgt v19.4s, v10.4s, v18.4s
+	WORD $0x6e6a1e53 // bsl v19.16b, v18.16b, v10.16b
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6eb385ca // sub v10.4s, v14.4s, v19.4s
+	WORD $0x4eb385ce // add v14.4s, v14.4s, v19.4s
+	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	WORD $0x4eb9654a // smax v10.4s, v10.4s, v25.4s
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb965ce // smax v14.4s, v14.4s, v25.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6eaee5b2 // fcmgt v18.4s, v13.4s, v14.4s
+	WORD $0x6e6e1db2 // bsl v18.16b, v13.16b, v14.16b
+	WORD $0x6eb2e54e // fcmgt v14.4s, v10.4s, v18.4s
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x4e2ee5aa // fcmeq v10.4s, v13.4s, v14.4s
+	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
+	WORD $0x4e2a1f0a // and v10.16b, v24.16b, v10.16b
+join30:
+	FMOVQ 960(R1), F18
+	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
+	WORD $0x6e781d52 // bsl v18.16b, v10.16b, v24.16b
+	FMOVQ 1024(R1), F10
+	WORD $0x6eaa6d6b // umin v11.4s, v11.4s, v10.4s
+	VMOV V11.S[0], R6
+	FMOVS (R21)(R6.SXTW<<2), F10
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R21, R6
+	VLD1 (R6), V10.S[1]
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R21, R6
+	VLD1 (R6), V10.S[2]
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R21, R6
+	VLD1 (R6), V10.S[3]
+	WORD $0x4eaf354a // cmgt v10.4s, v10.4s, v15.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6ea2e60b // fcmgt v11.4s, v16.4s, v2.4s
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6eaa1c50 // bit v16.16b, v2.16b, v10.16b
+	WORD $0x6e721c4a // bsl v10.16b, v2.16b, v18.16b
+	CBNZ R3, overlap31
+	FMOVQ F12, 0(R9)
+stored32:
+	CBNZ R3, overlap33
+	FMOVQ F16, 512(R9)
+stored34:
+	CBNZ R3, overlap35
+	FMOVQ F10, 1024(R9)
+stored36:
 	ADD $16, R12
 	ADD $16, R10
 	ADD $16, R9
@@ -857,7 +1553,7 @@ stored26:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $576(R4), R3
+	MOVD $928(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R10
@@ -872,82 +1568,123 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V22.B16
+	VMOVI $0, V16.B16
+	FMOVQ 96(R4), F17
+	FMOVQ 240(R4), F20
+	FMOVQ 224(R4), F22
+	FMOVQ 208(R4), F23
 	B join2
 skip4:
-	VMOVI $0, V24.B16
-	B join5
-skip3:
-	VMOVI $0, V24.B16
-	B join6
-skip9:
-	VMOVI $0, V28.B16
-	B join10
-skip8:
-	VMOVI $0, V28.B16
-	B join11
-skip13:
-	VMOVI $0, V29.B16
-	B join14
-skip15:
-	FMOVQ 0(R12), F19
-	VMOVI $0, V24.B16
-	B join16
-skip12:
-	FMOVQ F19, 640(R1)
-	FMOVQ F21, 624(R1)
-	FMOVQ 0(R12), F19
-	VMOVI $0, V21.B16
-	B join17
-skip7:
-	FMOVQ F19, 640(R1)
-	FMOVQ F21, 624(R1)
-	VMOVI $0, V16.B16
-	FMOVQ 0(R12), F19
-	B join18
-skip19:
+	FMOVQ F13, 1120(R1)
+	FMOVQ F14, 1136(R1)
+	FMOVQ 320(R1), F10
 	VMOVI $0, V17.B16
-	VMOVI $0, V21.B16
-	FMOVQ 624(R1), F23
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	B join5
+skip6:
+	FMOVQ 400(R4), F10
+	FMOVQ 384(R4), F11
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	FMOVQ 416(R4), F16
+	VMOVI $0, V20.B16
+	B join7
+skip8:
+	VMOVI $0, V18.B16
+	VMOVI $0, V24.B16
+	FMOVQ 528(R1), F25
+	VMOVI $0, V26.B16
+	B join9
+skip10:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V16.B16
+	B join11
+skip3:
+	FMOVQ F13, 1120(R1)
+	FMOVQ F14, 1136(R1)
+	FMOVQ F18, 1152(R1)
+	FMOVQ 512(R10), F10
+	VMOVI $0, V11.B16
+	FMOVQ 608(R4), F14
+	B join12
+skip14:
+	FMOVQ 0(R12), F11
+	FMOVQ 672(R1), F16
+	FMOVQ 624(R4), F17
+	VMOVI $0, V18.B16
+	B join15
+skip13:
+	FMOVQ 0(R12), F11
+	FMOVQ 672(R1), F16
+	FMOVQ 624(R4), F17
+	VMOVI $0, V18.B16
+	FMOVQ 640(R1), F19
+	B join16
+skip19:
+	VMOVI $0, V26.B16
 	B join20
-overlap21:
+skip18:
+	VMOVI $0, V19.B16
+	FMOVQ 16(R4), F25
+	B join21
+skip23:
+	VMOVI $0, V19.B16
+	B join24
+skip25:
+	VMOVI $0, V17.B16
+	B join26
+skip22:
+	VMOVI $0, V16.B16
+	B join27
+skip17:
+	VMOVI $0, V14.B16
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R4), F25
+	B join28
+skip29:
+	VMOVI $0, V10.B16
+	VMOVI $0, V14.B16
+	B join30
+overlap31:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored22
-overlap23:
+	B stored32
+overlap33:
 	FMOVQ 512(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 512(R9)
-	B stored24
-overlap25:
+	B stored34
+overlap35:
 	FMOVQ 1024(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 1024(R9)
-	B stored26
+	B stored36
 
-TEXT ·lowerCellAssembly(SB), 0, $704-41
+TEXT ·lowerCellAssembly(SB), 0, $1264-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 504(R5), R6
+	MOVWU 608(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4f225442 // shl v2.4s, v2.4s, #2
 	FMOVQ 48(R4), F3
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 40(R5), R6
+	MOVWU 144(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ 32(R4), F4
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
@@ -977,119 +1714,233 @@ TEXT ·lowerCellAssembly(SB), 0, $704-41
 	VDUP R6, V8.S4
 	FMOVQ F8, 128(R1)
 	MOVD args+0(FP), R5
-	MOVWU 136(R5), R6
+	MOVWU 32(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 144(R1)
+	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 560(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 48(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 52(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 240(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 68(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 76(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 288(R1)
+	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 304(R1)
+	MOVD args+0(FP), R5
+	MOVWU 84(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 320(R1)
+	MOVD args+0(FP), R5
+	MOVWU 44(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 336(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 352(R1)
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 368(R1)
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	FMOVQ F8, 384(R1)
+	MOVD args+0(FP), R5
+	MOVWU 92(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 400(R1)
+	MOVD args+0(FP), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 416(R1)
+	MOVD args+0(FP), R5
+	MOVWU 100(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 432(R1)
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 448(R1)
+	MOVD args+0(FP), R5
+	MOVWU 108(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 464(R1)
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 480(R1)
+	MOVD args+0(FP), R5
+	MOVWU 120(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 496(R1)
+	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 512(R1)
+	MOVD args+0(FP), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 528(R1)
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 544(R1)
+	MOVD args+0(FP), R5
+	MOVWU 116(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 560(R1)
+	MOVD args+0(FP), R5
+	MOVWU 124(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 576(R1)
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	FMOVQ F8, 592(R1)
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 608(R1)
+	MOVD args+0(FP), R5
+	MOVWU 36(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 624(R1)
+	MOVD args+0(FP), R5
+	MOVWU 240(R5), R6
 	VDUP R6, V8.S4
 	FMOVQ 16(R4), F9
 	WORD $0x4ea9350a // cmgt v10.4s, v8.4s, v9.4s
-	FMOVQ F10, 144(R1)
+	FMOVQ F10, 640(R1)
 	WORD $0x6ea98d0b // cmeq v11.4s, v8.4s, v9.4s
-	FMOVQ F11, 160(R1)
+	FMOVQ F11, 656(R1)
 	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
-	FMOVQ F11, 176(R1)
+	FMOVQ F11, 672(R1)
 	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
 	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 192(R1)
+	FMOVQ F8, 688(R1)
 	MOVD args+0(FP), R5
-	MOVWU 88(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V13.S4
 	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
-	FMOVQ F13, 208(R1)
+	FMOVQ F13, 704(R1)
 	MOVD args+0(FP), R5
 	MOVWU 12(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 224(R1)
+	FMOVQ F14, 720(R1)
 	MOVD args+0(FP), R5
-	MOVBU 432(R5), R6
+	MOVBU 536(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x6ea98dce // cmeq v14.4s, v14.4s, v9.4s
-	FMOVQ F14, 240(R1)
+	FMOVQ F14, 736(R1)
 	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	FMOVQ F14, 256(R1)
+	FMOVQ F14, 752(R1)
 	MOVD args+0(FP), R5
-	MOVWU 428(R5), R6
+	MOVWU 532(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ F15, 272(R1)
+	FMOVQ F15, 768(R1)
 	WORD $0x4e27e5ef // fcmeq v15.4s, v15.4s, v7.4s
-	FMOVQ F15, 288(R1)
+	FMOVQ F15, 784(R1)
 	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
-	FMOVQ F15, 304(R1)
+	FMOVQ F15, 800(R1)
 	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	MOVD args+0(FP), R5
-	MOVWU 328(R5), R6
+	MOVWU 432(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea934cf // cmgt v15.4s, v6.4s, v9.4s
-	FMOVQ F15, 320(R1)
+	FMOVQ F15, 816(R1)
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	MOVD args+0(FP), R5
-	MOVWU 416(R5), R6
+	MOVWU 520(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ F15, 336(R1)
+	FMOVQ F15, 832(R1)
 	MOVD args+0(FP), R5
-	MOVWU 280(R5), R6
+	MOVWU 384(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x6ea485ef // sub v15.4s, v15.4s, v4.4s
-	FMOVQ F15, 352(R1)
+	FMOVQ F15, 848(R1)
 	MOVD args+0(FP), R5
-	MOVWU 420(R5), R6
+	MOVWU 524(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 368(R1)
+	FMOVQ F16, 864(R1)
 	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
+	MOVWU 528(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 384(R1)
+	FMOVQ F16, 880(R1)
 	FMOVQ 64(R4), F16
 	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
-	FMOVQ F6, 400(R1)
+	FMOVQ F6, 896(R1)
 	MOVD args+0(FP), R5
-	MOVWU 376(R5), R6
+	MOVWU 480(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea93611 // cmgt v17.4s, v16.4s, v9.4s
-	FMOVQ F17, 416(R1)
+	FMOVQ F17, 912(R1)
 	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 432(R1)
+	FMOVQ F16, 928(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 448(R1)
+	FMOVQ F18, 944(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 464(R1)
+	FMOVQ F18, 960(R1)
 	MOVD args+0(FP), R5
 	MOVWU 28(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 480(R1)
+	FMOVQ F18, 976(R1)
 	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
-	FMOVQ F18, 496(R1)
+	FMOVQ F18, 992(R1)
 	MOVD args+0(FP), R5
-	MOVWU 480(R5), R6
+	MOVWU 584(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 512(R1)
+	FMOVQ F7, 1008(R1)
 	MOVD args+0(FP), R5
-	MOVWU 464(R5), R6
+	MOVWU 568(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea48652 // add v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 528(R1)
+	FMOVQ F18, 1024(R1)
 	MOVD args+0(FP), R5
-	MOVWU 184(R5), R6
+	MOVWU 288(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea93649 // cmgt v9.4s, v18.4s, v9.4s
-	FMOVQ F9, 544(R1)
+	FMOVQ F9, 1040(R1)
 	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 560(R1)
+	FMOVQ F18, 1056(R1)
 	MOVD args+0(FP), R5
-	MOVWU 232(R5), R6
+	MOVWU 336(R5), R6
 	VDUP R6, V19.S4
 	WORD $0x6ea48673 // sub v19.4s, v19.4s, v4.4s
-	FMOVQ F19, 576(R1)
+	FMOVQ F19, 1072(R1)
 	MOVD args+0(FP), R5
-	MOVWU 436(R5), R6
+	MOVWU 540(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ F4, 592(R1)
+	FMOVQ F4, 1088(R1)
 	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	MOVD count+24(FP), R6
@@ -1137,626 +1988,1177 @@ TEXT ·lowerCellAssembly(SB), 0, $704-41
 	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
 	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
 	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	FMOVQ F2, 608(R1)
-	MOVW 608(R1), R5
+	FMOVQ F2, 1104(R1)
+	MOVW 1104(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD $80(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD $2064(R5), R5
+	MOVD $2168(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 128(R5), R5
+	MOVD 232(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 320(R5), R5
+	MOVD 424(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 496(R5), R5
+	MOVD 600(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
+	MOVD 136(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 80(R5), R5
+	MOVD 184(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 272(R5), R5
+	MOVD 376(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 368(R5), R5
+	MOVD 472(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
-	MOVD 472(R5), R5
+	MOVD 576(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
-	MOVD 176(R5), R5
+	MOVD 280(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 328(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
 	MOVD args+0(FP), R5
-	MOVD $2576(R5), R5
+	MOVD $2680(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R22
 	FMOVQ 128(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 96(R4), F2
-	FMOVQ 336(R4), F3
-	FMOVQ 128(R1), F4
-	FMOVQ 272(R4), F5
-	FMOVQ 288(R4), F6
+	FMOVQ 352(R4), F2
+	FMOVQ 80(R4), F3
+	FMOVQ 512(R4), F4
+	FMOVQ 368(R4), F5
+	FMOVQ 96(R4), F6
+	FMOVQ 304(R4), F7
+	FMOVQ 320(R4), F8
+	FMOVQ 432(R4), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R12), F7
-	WORD $0x4f2254e8 // shl v8.4s, v7.4s, #2
-	FMOVQ 16(R1), F9
-	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F9
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F10
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVQ (R6), F11
-	VMOV V8.S[3], R6
+	FMOVQ 0(R12), F10
+	WORD $0x4f22554b // shl v11.4s, v10.4s, #2
+	FMOVQ 16(R1), F12
+	WORD $0x6eac6d6b // umin v11.4s, v11.4s, v12.4s
+	VMOV V11.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F12
-	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
-	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
-	WORD $0x4e8c3969 // zip1 v9.4s, v11.4s, v12.4s
-	WORD $0x4e8c796a // zip2 v10.4s, v11.4s, v12.4s
-	WORD $0x4eca7bec // zip2 v12.2d, v31.2d, v10.2d
-	WORD $0x4eca3beb // zip1 v11.2d, v31.2d, v10.2d
-	WORD $0x4ec97bca // zip2 v10.2d, v30.2d, v9.2d
-	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
-	FMOVQ 32(R1), F8
-	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
-	VMOV V8.S[0], R6
-	FMOVS (R14)(R6.SXTW<<2), F12
-	VMOV V8.S[1], R6
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVQ (R6), F13
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVQ (R6), F14
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVQ (R6), F15
+	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
+	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
+	WORD $0x4e8f39cc // zip1 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8f79cd // zip2 v13.4s, v14.4s, v15.4s
+	WORD $0x4ecd7bef // zip2 v15.2d, v31.2d, v13.2d
+	WORD $0x4ecd3bee // zip1 v14.2d, v31.2d, v13.2d
+	WORD $0x4ecc7bcd // zip2 v13.2d, v30.2d, v12.2d
+	WORD $0x4ecc3bcc // zip1 v12.2d, v30.2d, v12.2d
+	FMOVQ 32(R1), F11
+	WORD $0x6eab6d4b // umin v11.4s, v10.4s, v11.4s
+	VMOV V11.S[0], R6
+	FMOVS (R14)(R6.SXTW<<2), F15
+	VMOV V11.S[1], R6
 	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V8.S[2], R6
+	VLD1 (R6), V15.S[1]
+	VMOV V11.S[2], R6
 	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V8.S[3], R6
+	VLD1 (R6), V15.S[2]
+	VMOV V11.S[3], R6
 	ADD R6.SXTW<<2, R14, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x6ea1f928 // fsqrt v8.4s, v9.4s
+	VLD1 (R6), V15.S[3]
+	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip1
-	WORD $0x6ea1e52d // fcmgt v13.4s, v9.4s, v1.4s
-	WORD $0x6ea2e52e // fcmgt v14.4s, v9.4s, v2.4s
-	WORD $0x6e621d2e // bsl v14.16b, v9.16b, v2.16b
-	FMOVQ 112(R4), F15
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	FMOVQ 128(R4), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	FMOVQ 176(R4), F18
-	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
-	FMOVQ 160(R4), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	FMOVQ 144(R4), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	FMOVQ 192(R4), F22
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x4eb0d417 // fsub v23.4s, v0.4s, v16.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 48(R1), F16
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4e2199d3 // frintm v19.4s, v14.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	FMOVQ 240(R4), F23
-	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	FMOVQ 224(R4), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	FMOVQ 208(R4), F26
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e20d5db // fadd v27.4s, v14.4s, v0.4s
-	WORD $0x4eaed41c // fsub v28.4s, v0.4s, v14.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x4eb3877b // add v27.4s, v27.4s, v19.4s
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	WORD $0x6ea1e590 // fcmgt v16.4s, v12.4s, v1.4s
+	WORD $0x6ea6e591 // fcmgt v17.4s, v12.4s, v6.4s
+	WORD $0x6e661d91 // bsl v17.16b, v12.16b, v6.16b
+	FMOVQ 112(R4), F18
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	FMOVQ 128(R4), F20
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	FMOVQ 176(R4), F21
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	FMOVQ 160(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	FMOVQ 144(R4), F24
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	FMOVQ 192(R4), F25
+	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x4eb3d41a // fsub v26.4s, v0.4s, v19.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 48(R1), F19
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e219a36 // frintm v22.4s, v17.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 240(R4), F26
+	WORD $0x6e3ade3b // fmul v27.4s, v17.4s, v26.4s
+	FMOVQ 224(R4), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	FMOVQ 208(R4), F29
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ F13, 1184(R1)
+	WORD $0x4e20d62d // fadd v13.4s, v17.4s, v0.4s
+	FMOVQ F14, 1200(R1)
+	WORD $0x4eb1d40e // fsub v14.4s, v0.4s, v17.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4eb685ad // add v13.4s, v13.4s, v22.4s
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
 join2:
-	FMOVQ 64(R1), F14
-	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
+	FMOVQ 64(R1), F13
+	WORD $0x6ead1d70 // bit v16.16b, v11.16b, v13.16b
 	MOVWU 96(R1), R6
 	CBZ R6, skip3
-	FMOVQ 0(R9), F8
-	WORD $0x6ea1f913 // fsqrt v19.4s, v8.4s
+	FMOVQ 0(R9), F11
+	WORD $0x6eabe58e // fcmgt v14.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d8e // bsl v14.16b, v12.16b, v11.16b
+	WORD $0x6ea1f971 // fsqrt v17.4s, v11.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip4
-	WORD $0x6ea1e518 // fcmgt v24.4s, v8.4s, v1.4s
-	WORD $0x6ea2e51b // fcmgt v27.4s, v8.4s, v2.4s
-	WORD $0x6e621d1b // bsl v27.16b, v8.16b, v2.16b
-	WORD $0x4e2f1f6f // and v15.16b, v27.16b, v15.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6ea1e576 // fcmgt v22.4s, v11.4s, v1.4s
+	WORD $0x6ea6e57b // fcmgt v27.4s, v11.4s, v6.4s
+	WORD $0x6e661d7b // bsl v27.16b, v11.16b, v6.16b
+	WORD $0x4e321f72 // and v18.16b, v27.16b, v18.16b
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	WORD $0x4eafd408 // fsub v8.4s, v0.4s, v15.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	WORD $0x4e219a08 // frintm v8.4s, v16.4s
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e20d60f // fadd v15.4s, v16.4s, v0.4s
-	WORD $0x4eb0d411 // fsub v17.4s, v0.4s, v16.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea885ef // add v15.4s, v15.4s, v8.4s
-	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
+	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
+	WORD $0x4eb2d40b // fsub v11.4s, v0.4s, v18.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x4e219a6b // frintm v11.4s, v19.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x6e3ade72 // fmul v18.4s, v19.4s, v26.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e20d674 // fadd v20.4s, v19.4s, v0.4s
+	WORD $0x4eb3d415 // fsub v21.4s, v0.4s, v19.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
+	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
 join5:
-	WORD $0x6e781e6e // bsl v14.16b, v19.16b, v24.16b
-	WORD $0x6eaee5a8 // fcmgt v8.4s, v13.4s, v14.4s
-	WORD $0x6e6e1da8 // bsl v8.16b, v13.16b, v14.16b
+	WORD $0x6e761e2d // bsl v13.16b, v17.16b, v22.16b
+	WORD $0x6eade60b // fcmgt v11.4s, v16.4s, v13.4s
+	WORD $0x6e6d1e0b // bsl v11.16b, v16.16b, v13.16b
 join6:
-	FMOVQ 96(R1), F14
-	WORD $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
-	WORD $0x6eaee488 // fcmgt v8.4s, v4.4s, v14.4s
-	WORD $0x6e641dc8 // bsl v8.16b, v14.16b, v4.16b
-	FMOVQ 112(R1), F14
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6eaee4a8 // fcmgt v8.4s, v5.4s, v14.4s
-	WORD $0x6e651dc8 // bsl v8.16b, v14.16b, v5.16b
-	MOVWU 144(R1), R6
+	FMOVQ 96(R1), F13
+	WORD $0x6eed1d8e // bif v14.16b, v12.16b, v13.16b
+	WORD $0x6e701d6d // bsl v13.16b, v11.16b, v16.16b
+	FMOVQ 128(R1), F11
+	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
+	WORD $0x6e6b1db1 // bsl v17.16b, v13.16b, v11.16b
+	FMOVQ 112(R1), F13
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	FMOVQ 272(R4), F17
+	WORD $0x6eade632 // fcmgt v18.4s, v17.4s, v13.4s
+	WORD $0x6e711db2 // bsl v18.16b, v13.16b, v17.16b
+	MOVWU 160(R1), R6
 	CBZ R6, skip7
-	MOVWU 176(R1), R6
-	CBZ R6, skip8
-	FMOVQ 192(R1), F14
-	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
-	VMOV V15.S[0], R6
-	FMOVS (R10)(R6.SXTW<<2), F16
-	VMOV V15.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V16.S[1]
-	VMOV V15.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V16.S[2]
-	VMOV V15.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V16.S[3]
-	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
-join9:
-	FMOVQ 160(R1), F15
-	WORD $0x6eaf1cd0 // bit v16.16b, v6.16b, v15.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 304(R4), F17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-join10:
-	FMOVQ 144(R1), F17
-	WORD $0x6eb11e08 // bit v8.16b, v16.16b, v17.16b
-	FMOVQ 208(R1), F16
-	WORD $0x6eb06cf0 // umin v16.4s, v7.4s, v16.4s
-	VMOV V16.S[0], R6
-	FMOVS (R15)(R6.SXTW<<2), F18
-	VMOV V16.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V18.S[1]
-	VMOV V16.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V18.S[2]
-	VMOV V16.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V18.S[3]
-	FMOVQ 224(R1), F16
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x6eb28593 // sub v19.4s, v12.4s, v18.4s
+	FMOVQ 176(R1), F13
+	WORD $0x0f20a55e // sxtl v30.2d, v10.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a5bf // sxtl v31.2d, v13.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd3 // fcvtzs v19.2d, v30.2d
+	WORD $0x4f20a55e // sxtl2 v30.2d, v10.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a5bf // sxtl2 v31.2d, v13.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
+	WORD $0x4eb39dad // mul v13.4s, v13.4s, v19.4s
+	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
+	FMOVQ 32(R4), F20
+	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
+	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	MOVWU 256(R1), R6
-	CBZ R6, skip11
-	FMOVQ 512(R8), F20
-	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
-	FMOVQ 0(R8), F22
-	WORD $0x6e36fe97 // fdiv v23.4s, v20.4s, v22.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	MOVWU 304(R1), R6
-	CBZ R6, skip12
-	MOVWU 176(R1), R6
-	CBZ R6, skip13
-	WORD $0x6eae6cf7 // umin v23.4s, v7.4s, v14.4s
-	VMOV V23.S[0], R6
-	FMOVS (R10)(R6.SXTW<<2), F24
-	VMOV V23.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V24.S[1]
-	VMOV V23.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V24.S[2]
-	VMOV V23.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V24.S[3]
-	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
-	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
-join14:
-	FMOVQ 16(R4), F23
-	WORD $0x6e781eef // bsl v15.16b, v23.16b, v24.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 192(R1), F21
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	FMOVQ 208(R1), F22
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	FMOVQ 224(R1), F23
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 240(R1), F22
+	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
+	FMOVQ 256(R1), F23
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	FMOVQ 272(R1), F24
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	FMOVQ 320(R4), F15
-	WORD $0x6eb885f9 // sub v25.4s, v15.4s, v24.4s
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
-	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
-	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4eb8d478 // fsub v24.4s, v3.4s, v24.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e219ab7 // frintm v23.4s, v21.4s
+	WORD $0x4e219ad8 // frintm v24.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d6b9 // fadd v25.4s, v21.4s, v22.4s
+	WORD $0x6e20e739 // fcmge v25.4s, v25.4s, v0.4s
+	WORD $0x6e23dedb // fmul v27.4s, v22.4s, v3.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	MOVWU 304(R1), R6
+	CBZ R6, skip8
+	WORD $0x4e23d71b // fadd v27.4s, v24.4s, v3.4s
+	FMOVQ 320(R1), F20
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	FMOVQ 288(R1), F11
+	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ea89f7b // mul v27.4s, v27.4s, v8.4s
+	FMOVQ 336(R1), F17
+	WORD $0x4eb1877b // add v27.4s, v27.4s, v17.4s
+	WORD $0x4e20d70a // fadd v10.4s, v24.4s, v0.4s
+	WORD $0x4e23d55d // fadd v29.4s, v10.4s, v3.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea89d4a // mul v10.4s, v10.4s, v8.4s
+	WORD $0x4eaa862a // add v10.4s, v17.4s, v10.4s
+	FMOVQ 336(R4), F11
+	WORD $0x4e2bd6f4 // fadd v20.4s, v23.4s, v11.4s
+	WORD $0x6ef91ef4 // bif v20.16b, v23.16b, v25.16b
+	WORD $0x4eb91f3d // orr v29.16b, v25.16b, v25.16b
+	WORD $0x6e7b1d5d // bsl v29.16b, v10.16b, v27.16b
+	WORD $0x4e22d6fc // fadd v28.4s, v23.4s, v2.4s
+	WORD $0x4e23d79a // fadd v26.4s, v28.4s, v3.4s
+	FMOVQ 368(R1), F11
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	FMOVQ F12, 1216(R1)
+	FMOVQ 352(R1), F12
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea59f9c // mul v28.4s, v28.4s, v5.4s
+	WORD $0x4ebc877b // add v27.4s, v27.4s, v28.4s
+	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
+	WORD $0x4e23d75c // fadd v28.4s, v26.4s, v3.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea59f5a // mul v26.4s, v26.4s, v5.4s
+	WORD $0x4eba854a // add v10.4s, v10.4s, v26.4s
+	WORD $0x4e23d69a // fadd v26.4s, v20.4s, v3.4s
+	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
+	WORD $0x4eb487bd // add v29.4s, v29.4s, v20.4s
+join9:
+	MOVWU 384(R1), R6
+	CBZ R6, skip10
+	FMOVQ 384(R4), F11
+	WORD $0x4e2b1f2c // and v12.16b, v25.16b, v11.16b
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea59ef7 // mul v23.4s, v23.4s, v5.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea89f18 // mul v24.4s, v24.4s, v8.4s
+	WORD $0x4eb88631 // add v17.4s, v17.4s, v24.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	FMOVQ 400(R4), F17
+	WORD $0x4eb186f4 // add v20.4s, v23.4s, v17.4s
+	FMOVQ 416(R4), F24
+	WORD $0x4eb886fa // add v26.4s, v23.4s, v24.4s
+	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
+join11:
+	FMOVQ 304(R1), F23
+	WORD $0x6eb71f74 // bit v20.16b, v27.16b, v23.16b
+	WORD $0x6eb71d5a // bit v26.16b, v10.16b, v23.16b
+	WORD $0x6e6c1fb7 // bsl v23.16b, v29.16b, v12.16b
+	WORD $0x6f30068a // ushr v10.4s, v20.4s, #16
+	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
+	WORD $0x4ea99e94 // mul v20.4s, v20.4s, v9.4s
+	WORD $0x6f31068a // ushr v10.4s, v20.4s, #15
+	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
+	FMOVQ 448(R4), F10
+	WORD $0x4eaa9e94 // mul v20.4s, v20.4s, v10.4s
+	WORD $0x4f21568c // shl v12.4s, v20.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x6e2c1e8c // eor v12.16b, v20.16b, v12.16b
+	WORD $0x6f25059b // ushr v27.4s, v12.4s, #27
+	FMOVQ 464(R4), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	FMOVQ 480(R4), F29
+	WORD $0x4ebd9f7b // mul v27.4s, v27.4s, v29.4s
+	FMOVQ 496(R4), F24
+	WORD $0x4eb8877b // add v27.4s, v27.4s, v24.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v27.16b
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1b23db // tbl v27.16b, {v30.16b, v31.16b}, v27.16b
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x6e2c1f7b // eor v27.16b, v27.16b, v12.16b
+	WORD $0x6f30074c // ushr v12.4s, v26.4s, #16
+	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
+	WORD $0x4ea99f5a // mul v26.4s, v26.4s, v9.4s
+	WORD $0x6f31074c // ushr v12.4s, v26.4s, #15
+	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
+	WORD $0x4eaa9f5a // mul v26.4s, v26.4s, v10.4s
+	WORD $0x4f21574c // shl v12.4s, v26.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x6e2c1f4c // eor v12.16b, v26.16b, v12.16b
+	WORD $0x6f250594 // ushr v20.4s, v12.4s, #27
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x4ebd9e94 // mul v20.4s, v20.4s, v29.4s
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	FMOVQ F16, 1232(R1)
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1423d0 // tbl v16.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
+	WORD $0x6e3a1e10 // eor v16.16b, v16.16b, v26.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	WORD $0x6f3006ec // ushr v12.4s, v23.4s, #16
+	WORD $0x6e2c1ef7 // eor v23.16b, v23.16b, v12.16b
+	WORD $0x4ea99ef7 // mul v23.4s, v23.4s, v9.4s
+	WORD $0x6f3106ec // ushr v12.4s, v23.4s, #15
+	WORD $0x6e2c1ef7 // eor v23.16b, v23.16b, v12.16b
+	WORD $0x4eaa9ef7 // mul v23.4s, v23.4s, v10.4s
+	WORD $0x4f2156ec // shl v12.4s, v23.4s, #1
+	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
+	WORD $0x6e2c1eec // eor v12.16b, v23.16b, v12.16b
+	WORD $0x6f25059a // ushr v26.4s, v12.4s, #27
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x4ebd9f5a // mul v26.4s, v26.4s, v29.4s
+	WORD $0x4eb8875a // add v26.4s, v26.4s, v24.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1a23d8 // tbl v24.16b, {v30.16b, v31.16b}, v26.16b
+	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
+	WORD $0x6e371f18 // eor v24.16b, v24.16b, v23.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1a23da // tbl v26.16b, {v30.16b, v31.16b}, v26.16b
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
+	FMOVQ 528(R4), F12
+	WORD $0x4e2c1f37 // and v23.16b, v25.16b, v12.16b
+	WORD $0x4e271f39 // and v25.16b, v25.16b, v7.16b
+	WORD $0x4ea0d6ac // fsub v12.4s, v21.4s, v0.4s
+	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	FMOVQ 544(R4), F28
+	WORD $0x4ebdd79d // fsub v29.4s, v28.4s, v29.4s
+	WORD $0x6ea1e7aa // fcmgt v10.4s, v29.4s, v1.4s
+	WORD $0x4e2a1fbd // and v29.16b, v29.16b, v10.16b
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x4ea3d6aa // fsub v10.4s, v21.4s, v3.4s
+	WORD $0x4ea7d6cc // fsub v12.4s, v22.4s, v7.4s
+	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4eb1d791 // fsub v17.4s, v28.4s, v17.4s
+	WORD $0x6ea1e63b // fcmgt v27.4s, v17.4s, v1.4s
+	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e35deaa // fmul v10.4s, v21.4s, v21.4s
+	WORD $0x6e36decc // fmul v12.4s, v22.4s, v22.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	WORD $0x6ea1e54c // fcmgt v12.4s, v10.4s, v1.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	FMOVQ 560(R4), F10
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	FMOVQ 288(R4), F12
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	FMOVQ 400(R1), F12
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	FMOVQ 416(R1), F16
+	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+	FMOVQ 432(R1), F17
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ 448(R1), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 464(R1), F16
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	FMOVQ 480(R1), F16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e219990 // frintm v16.4s, v12.4s
+	WORD $0x4e2199b1 // frintm v17.4s, v13.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x4e2dd593 // fadd v19.4s, v12.4s, v13.4s
+	WORD $0x6e20e673 // fcmge v19.4s, v19.4s, v0.4s
+	WORD $0x6e23ddb4 // fmul v20.4s, v13.4s, v3.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	MOVWU 512(R1), R6
+	CBZ R6, skip12
+	WORD $0x4e23d634 // fadd v20.4s, v17.4s, v3.4s
+	FMOVQ 528(R1), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	FMOVQ 496(R1), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea89e94 // mul v20.4s, v20.4s, v8.4s
+	FMOVQ 544(R1), F23
+	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	WORD $0x4e20d638 // fadd v24.4s, v17.4s, v0.4s
+	WORD $0x4e23d719 // fadd v25.4s, v24.4s, v3.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea89f18 // mul v24.4s, v24.4s, v8.4s
+	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
+	FMOVQ 336(R4), F21
+	WORD $0x4e35d615 // fadd v21.4s, v16.4s, v21.4s
+	WORD $0x6ef31e15 // bif v21.16b, v16.16b, v19.16b
+	WORD $0x4eb31e76 // orr v22.16b, v19.16b, v19.16b
+	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
+	WORD $0x4e22d619 // fadd v25.4s, v16.4s, v2.4s
+	WORD $0x4e23d73a // fadd v26.4s, v25.4s, v3.4s
+	FMOVQ 576(R1), F27
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	FMOVQ 560(R1), F10
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea59f39 // mul v25.4s, v25.4s, v5.4s
+	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
+	WORD $0x4e20d619 // fadd v25.4s, v16.4s, v0.4s
+	WORD $0x4e23d73a // fadd v26.4s, v25.4s, v3.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea59f39 // mul v25.4s, v25.4s, v5.4s
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	WORD $0x4e23d6b9 // fadd v25.4s, v21.4s, v3.4s
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea59eb5 // mul v21.4s, v21.4s, v5.4s
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+join13:
+	MOVWU 592(R1), R6
+	CBZ R6, skip14
+	WORD $0x4e2b1e6b // and v11.16b, v19.16b, v11.16b
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea89e31 // mul v17.4s, v17.4s, v8.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4eb78610 // add v16.4s, v16.4s, v23.4s
+	FMOVQ 400(R4), F10
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	FMOVQ 416(R4), F17
+	WORD $0x4eb18611 // add v17.4s, v16.4s, v17.4s
+	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 join15:
-	FMOVQ 288(R1), F24
-	WORD $0x6e791c18 // bsl v24.16b, v0.16b, v25.16b
-	MOVWU 320(R1), R6
-	CBZ R6, skip16
-	MOVWU 144(R1), R6
+	FMOVQ 512(R1), F16
+	WORD $0x6eb01e8a // bit v10.16b, v20.16b, v16.16b
+	WORD $0x6eb01f11 // bit v17.16b, v24.16b, v16.16b
+	WORD $0x6e6b1ed0 // bsl v16.16b, v22.16b, v11.16b
+	WORD $0x6f30054b // ushr v11.4s, v10.4s, #16
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x4ea99d4a // mul v10.4s, v10.4s, v9.4s
+	WORD $0x6f31054b // ushr v11.4s, v10.4s, #15
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	FMOVQ 448(R4), F11
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4f215554 // shl v20.4s, v10.4s, #1
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x6e341d54 // eor v20.16b, v10.16b, v20.16b
+	WORD $0x6f250695 // ushr v21.4s, v20.4s, #27
+	FMOVQ 464(R4), F22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	FMOVQ 480(R4), F23
+	WORD $0x4eb79eb5 // mul v21.4s, v21.4s, v23.4s
+	FMOVQ 496(R4), F24
+	WORD $0x4eb886b5 // add v21.4s, v21.4s, v24.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1523d9 // tbl v25.16b, {v30.16b, v31.16b}, v21.16b
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x6e2a1f39 // eor v25.16b, v25.16b, v10.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
+	WORD $0x6f30062a // ushr v10.4s, v17.4s, #16
+	WORD $0x6e2a1e31 // eor v17.16b, v17.16b, v10.16b
+	WORD $0x4ea99e31 // mul v17.4s, v17.4s, v9.4s
+	WORD $0x6f31062a // ushr v10.4s, v17.4s, #15
+	WORD $0x6e2a1e31 // eor v17.16b, v17.16b, v10.16b
+	WORD $0x4eab9e31 // mul v17.4s, v17.4s, v11.4s
+	WORD $0x4f21562a // shl v10.4s, v17.4s, #1
+	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
+	WORD $0x6e2a1e2a // eor v10.16b, v17.16b, v10.16b
+	WORD $0x6f250554 // ushr v20.4s, v10.4s, #27
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e1423da // tbl v26.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x6e311f5a // eor v26.16b, v26.16b, v17.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
+	WORD $0x6f30060a // ushr v10.4s, v16.4s, #16
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
+	WORD $0x4ea99e10 // mul v16.4s, v16.4s, v9.4s
+	WORD $0x6f31060a // ushr v10.4s, v16.4s, #15
+	WORD $0x6e2a1e10 // eor v16.16b, v16.16b, v10.16b
+	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
+	WORD $0x4f21560a // shl v10.4s, v16.4s, #1
+	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
+	WORD $0x6e2a1e0a // eor v10.16b, v16.16b, v10.16b
+	WORD $0x6f25054b // ushr v11.4s, v10.4s, #27
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x4eb79d6b // mul v11.4s, v11.4s, v23.4s
+	WORD $0x4eb8856b // add v11.4s, v11.4s, v24.4s
+	FMOVQ 736(R4), F30
+	FMOVQ 752(R4), F31
+	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+	FMOVQ 528(R4), F10
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x4ea0d590 // fsub v16.4s, v12.4s, v0.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
+	WORD $0x6ea1e6d7 // fcmgt v23.4s, v22.4s, v1.4s
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4ea3d590 // fsub v16.4s, v12.4s, v3.4s
+	WORD $0x4ea7d5b5 // fsub v21.4s, v13.4s, v7.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
+	WORD $0x6ea1e6f8 // fcmgt v24.4s, v23.4s, v1.4s
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	WORD $0x6ea1e78a // fcmgt v10.4s, v28.4s, v1.4s
+	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 560(R4), F10
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	FMOVQ 576(R4), F10
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	FMOVQ 512(R8), F10
+	FMOVQ 608(R1), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 592(R4), F12
+	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD $0x6eade44b // fcmgt v11.4s, v2.4s, v13.4s
+	WORD $0x6e621dab // bsl v11.16b, v13.16b, v2.16b
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 624(R1), F12
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x4e219bac // frintm v12.4s, v29.4s
+	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
+	FMOVQ 240(R4), F13
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	FMOVQ 224(R4), F16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	FMOVQ 208(R4), F16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e20d7b0 // fadd v16.4s, v29.4s, v0.4s
+	WORD $0x4ebdd411 // fsub v17.4s, v0.4s, v29.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x4eac8610 // add v16.4s, v16.4s, v12.4s
+	FMOVQ 144(R1), F12
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 608(R4), F13
+	WORD $0x6eab85b0 // sub v16.4s, v13.4s, v11.4s
+	WORD $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x6eac85ab // sub v11.4s, v13.4s, v12.4s
+	WORD $0x6e2bdd90 // fmul v16.4s, v12.4s, v11.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e2bdd90 // fmul v16.4s, v12.4s, v11.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+join16:
+	FMOVQ 160(R1), F11
+	WORD $0x6e721dcb // bsl v11.16b, v14.16b, v18.16b
+	MOVWU 640(R1), R6
 	CBZ R6, skip17
-	WORD $0x6eae6cee // umin v14.4s, v7.4s, v14.4s
-	VMOV V14.S[0], R6
+	MOVWU 672(R1), R6
+	CBZ R6, skip18
+	FMOVQ 0(R12), F12
+	FMOVQ 688(R1), F14
+	WORD $0x6eae6d90 // umin v16.4s, v12.4s, v14.4s
+	VMOV V16.S[0], R6
+	FMOVS (R10)(R6.SXTW<<2), F17
+	VMOV V16.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V17.S[1]
+	VMOV V16.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V17.S[2]
+	VMOV V16.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V17.S[3]
+	FMOVQ 624(R4), F16
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+join19:
+	FMOVQ 656(R1), F18
+	WORD $0x6eb21e11 // bit v17.16b, v16.16b, v18.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 640(R4), F19
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+join20:
+	FMOVQ 640(R1), F19
+	WORD $0x6eb31e2b // bit v11.16b, v17.16b, v19.16b
+	FMOVQ 704(R1), F17
+	WORD $0x6eb16d91 // umin v17.4s, v12.4s, v17.4s
+	VMOV V17.S[0], R6
+	FMOVS (R15)(R6.SXTW<<2), F20
+	VMOV V17.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V17.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V17.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V20.S[3]
+	FMOVQ 720(R1), F17
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x6eb485f5 // sub v21.4s, v15.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	MOVWU 752(R1), R6
+	CBZ R6, skip21
+	WORD $0x6ea1e556 // fcmgt v22.4s, v10.4s, v1.4s
+	FMOVQ 0(R8), F23
+	WORD $0x6e37fd58 // fdiv v24.4s, v10.4s, v23.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	MOVWU 800(R1), R6
+	CBZ R6, skip22
+	MOVWU 672(R1), R6
+	CBZ R6, skip23
+	WORD $0x6eae6d98 // umin v24.4s, v12.4s, v14.4s
+	VMOV V24.S[0], R6
 	FMOVS (R10)(R6.SXTW<<2), F25
-	VMOV V14.S[1], R6
+	VMOV V24.S[1], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[1]
-	VMOV V14.S[2], R6
+	VMOV V24.S[2], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[2]
-	VMOV V14.S[3], R6
+	VMOV V24.S[3], R6
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[3]
-	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
-	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-join18:
-	FMOVQ 352(R4), F14
-	WORD $0x6e6e1f31 // bsl v17.16b, v25.16b, v14.16b
+	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
+	WORD $0x4e301f39 // and v25.16b, v25.16b, v16.16b
+join24:
+	FMOVQ 16(R4), F24
+	WORD $0x6e791f12 // bsl v18.16b, v24.16b, v25.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ 336(R1), F14
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVQ 352(R1), F25
-	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
-	VMOV V25.S[0], R6
-	FMOVS (R16)(R6.SXTW<<2), F26
-	VMOV V25.S[1], R6
+	FMOVQ 768(R1), F25
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6eb985b2 // sub v18.4s, v13.4s, v25.4s
+	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+join25:
+	FMOVQ 784(R1), F25
+	WORD $0x6e721c19 // bsl v25.16b, v0.16b, v18.16b
+	MOVWU 816(R1), R6
+	CBZ R6, skip26
+	MOVWU 640(R1), R6
+	CBZ R6, skip27
+	WORD $0x6eae6d8e // umin v14.4s, v12.4s, v14.4s
+	VMOV V14.S[0], R6
+	FMOVS (R10)(R6.SXTW<<2), F18
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V18.S[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V18.S[2]
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V18.S[3]
+	WORD $0x6f280652 // ushr v18.4s, v18.4s, #24
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+join28:
+	FMOVQ 656(R4), F14
+	WORD $0x6e6e1e53 // bsl v19.16b, v18.16b, v14.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 832(R1), F14
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	FMOVQ 848(R1), F16
+	WORD $0x6eb06d90 // umin v16.4s, v12.4s, v16.4s
+	VMOV V16.S[0], R6
+	FMOVS (R16)(R6.SXTW<<2), F18
+	VMOV V16.S[1], R6
 	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V25.S[2], R6
+	VLD1 (R6), V18.S[1]
+	VMOV V16.S[2], R6
 	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V25.S[3], R6
+	VLD1 (R6), V18.S[2]
+	VMOV V16.S[3], R6
 	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V26.S[3]
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	FMOVQ 368(R1), F25
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	FMOVQ 368(R4), F17
-	WORD $0x6eb1e659 // fcmgt v25.4s, v18.4s, v17.4s
-	WORD $0x6e711e59 // bsl v25.16b, v18.16b, v17.16b
-	WORD $0x6eb9e4b2 // fcmgt v18.4s, v5.4s, v25.4s
-	WORD $0x6e651f32 // bsl v18.16b, v25.16b, v5.16b
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6ea0e6ae // fcmgt v14.4s, v21.4s, v0.4s
-	WORD $0x6e601eae // bsl v14.16b, v21.16b, v0.16b
-	WORD $0x4eaed655 // fsub v21.4s, v18.4s, v14.4s
-	WORD $0x6eb1e6b9 // fcmgt v25.4s, v21.4s, v17.4s
-	WORD $0x6e711eb9 // bsl v25.16b, v21.16b, v17.16b
-	WORD $0x4e219a51 // frintm v17.4s, v18.4s
-	WORD $0x4ea1ba35 // fcvtzs v21.4s, v17.4s
-	FMOVQ 384(R4), F26
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	FMOVQ 400(R1), F27
-	WORD $0x6ebb6eb5 // umin v21.4s, v21.4s, v27.4s
-	VMOV V21.S[0], R6
+	VLD1 (R6), V18.S[3]
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	FMOVQ 864(R1), F16
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	FMOVQ 672(R4), F16
+	WORD $0x6eb0e692 // fcmgt v18.4s, v20.4s, v16.4s
+	WORD $0x6e701e92 // bsl v18.16b, v20.16b, v16.16b
+	FMOVQ 272(R4), F19
+	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
+	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6ea0e6ce // fcmgt v14.4s, v22.4s, v0.4s
+	WORD $0x6e601ece // bsl v14.16b, v22.16b, v0.16b
+	WORD $0x4eaed692 // fsub v18.4s, v20.4s, v14.4s
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	WORD $0x6e701e53 // bsl v19.16b, v18.16b, v16.16b
+	WORD $0x4e219a90 // frintm v16.4s, v20.4s
+	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
+	FMOVQ 688(R4), F22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	FMOVQ 896(R1), F26
+	WORD $0x6eba6e52 // umin v18.4s, v18.4s, v26.4s
+	VMOV V18.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
-	VMOV V21.S[1], R6
+	VMOV V18.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V21.S[2], R6
+	VMOV V18.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
-	VMOV V21.S[3], R6
+	VMOV V18.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e219b31 // frintm v17.4s, v25.4s
-	WORD $0x4ea1ba32 // fcvtzs v18.4s, v17.4s
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x6eb26f7b // umin v27.4s, v27.4s, v18.4s
-	VMOV V27.S[0], R6
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e219a70 // frintm v16.4s, v19.4s
+	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x6eb26f5a // umin v26.4s, v26.4s, v18.4s
+	VMOV V26.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
-	VMOV V27.S[1], R6
+	VMOV V26.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V27.S[2], R6
+	VMOV V26.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
-	VMOV V27.S[3], R6
+	VMOV V26.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
-	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
-	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
-	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	FMOVQ 384(R1), F14
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	FMOVQ 400(R4), F15
-	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
-	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
-	WORD $0x6eb1e40e // fcmgt v14.4s, v0.4s, v17.4s
-	WORD $0x6e601e2e // bsl v14.16b, v17.16b, v0.16b
-	MOVWU 416(R1), R6
-	CBZ R6, skip19
-	FMOVQ 432(R1), F15
-	WORD $0x6eaf6cef // umin v15.4s, v7.4s, v15.4s
-	VMOV V15.S[0], R6
-	FMOVS (R17)(R6.SXTW<<2), F17
-	VMOV V15.S[1], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V17.S[1]
-	VMOV V15.S[2], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V17.S[2]
-	VMOV V15.S[3], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V17.S[3]
-	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
-join20:
-	FMOVQ 416(R1), F15
-	WORD $0x6e6e1e2f // bsl v15.16b, v17.16b, v14.16b
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-join21:
-	FMOVQ 320(R1), F14
-	WORD $0x6e781dee // bsl v14.16b, v15.16b, v24.16b
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-join22:
-	FMOVQ 240(R1), F15
-	WORD $0x6e6e1d0f // bsl v15.16b, v8.16b, v14.16b
-	WORD $0x6ea1e668 // fcmgt v8.4s, v19.4s, v1.4s
-	WORD $0x6ea1e68e // fcmgt v14.4s, v20.4s, v1.4s
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	WORD $0x6e30dece // fmul v14.4s, v22.4s, v16.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e30de8e // fmul v14.4s, v20.4s, v16.4s
-	WORD $0x6e2efe73 // fdiv v19.4s, v19.4s, v14.4s
-	WORD $0x6eb3e40e // fcmgt v14.4s, v0.4s, v19.4s
-	WORD $0x6e601e6e // bsl v14.16b, v19.16b, v0.16b
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x6e6f1dc8 // bsl v8.16b, v14.16b, v15.16b
-	FMOVQ 448(R1), F14
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	WORD $0x6eb4e42f // fcmgt v15.4s, v1.4s, v20.4s
-	WORD $0x4e2f1e90 // and v16.16b, v20.16b, v15.16b
-	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
-	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
-	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
-	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
-	WORD $0x6e2efc8e // fdiv v14.4s, v4.4s, v14.4s
-	FMOVQ 464(R1), F13
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6ea2e52d // fcmgt v13.4s, v9.4s, v2.4s
-	WORD $0x6e621d2d // bsl v13.16b, v9.16b, v2.16b
-	WORD $0x6e2dfdce // fdiv v14.4s, v14.4s, v13.4s
-	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4e21e6ca // fcmeq v10.4s, v22.4s, v1.4s
-	MOVWU 496(R1), R6
-	CBZ R6, skip23
-	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ 880(R1), F13
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	FMOVQ 704(R4), F14
-	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
-	WORD $0x6e2efd6b // fdiv v11.4s, v11.4s, v14.4s
-	FMOVQ 480(R1), F14
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 720(R4), F8
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x6ea1e688 // fcmgt v8.4s, v20.4s, v1.4s
-	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-	WORD $0x6ea1e568 // fcmgt v8.4s, v11.4s, v1.4s
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x6eabe688 // fcmgt v8.4s, v20.4s, v11.4s
-	WORD $0x6e741d68 // bsl v8.16b, v11.16b, v20.16b
-	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
-join24:
-	FMOVQ 496(R1), F11
-	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
-	FMOVQ 32(R4), F8
-	WORD $0x6eaa1ee8 // bit v8.16b, v23.16b, v10.16b
-	WORD $0x6e6b1c2a // bsl v10.16b, v1.16b, v11.16b
-	FMOVQ 512(R1), F11
-	WORD $0x6eab6ceb // umin v11.4s, v7.4s, v11.4s
-	VMOV V11.S[0], R6
-	FMOVS (R19)(R6.SXTW<<2), F13
-	VMOV V11.S[1], R6
+	WORD $0x6eaee5b0 // fcmgt v16.4s, v13.4s, v14.4s
+	WORD $0x6e6e1db0 // bsl v16.16b, v13.16b, v14.16b
+	WORD $0x6eb0e40d // fcmgt v13.4s, v0.4s, v16.4s
+	WORD $0x6e601e0d // bsl v13.16b, v16.16b, v0.16b
+	MOVWU 912(R1), R6
+	CBZ R6, skip29
+	FMOVQ 928(R1), F14
+	WORD $0x6eae6d8e // umin v14.4s, v12.4s, v14.4s
+	VMOV V14.S[0], R6
+	FMOVS (R17)(R6.SXTW<<2), F16
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V16.S[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V16.S[2]
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R17, R6
+	VLD1 (R6), V16.S[3]
+	WORD $0x4eadd40e // fsub v14.4s, v0.4s, v13.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
+join30:
+	FMOVQ 912(R1), F14
+	WORD $0x6e6d1e0e // bsl v14.16b, v16.16b, v13.16b
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+join31:
+	FMOVQ 816(R1), F13
+	WORD $0x6e791dcd // bsl v13.16b, v14.16b, v25.16b
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+join32:
+	FMOVQ 736(R1), F14
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	WORD $0x6ea1e6ab // fcmgt v11.4s, v21.4s, v1.4s
+	WORD $0x6ea1e54d // fcmgt v13.4s, v10.4s, v1.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6e31deed // fmul v13.4s, v23.4s, v17.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e31dd4d // fmul v13.4s, v10.4s, v17.4s
+	WORD $0x6e2dfeb5 // fdiv v21.4s, v21.4s, v13.4s
+	WORD $0x6eb5e40d // fcmgt v13.4s, v0.4s, v21.4s
+	WORD $0x6e601ead // bsl v13.16b, v21.16b, v0.16b
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	WORD $0x6e6e1dab // bsl v11.16b, v13.16b, v14.16b
+	FMOVQ 944(R1), F13
+	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
+	WORD $0x6eaae42e // fcmgt v14.4s, v1.4s, v10.4s
+	WORD $0x4e2e1d50 // and v16.16b, v10.16b, v14.16b
+	WORD $0x6eb0e5b1 // fcmgt v17.4s, v13.4s, v16.4s
+	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
+	FMOVQ 1232(R1), F13
+	FMOVQ 128(R1), F16
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	FMOVQ 960(R1), F13
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 1216(R1), F13
+	WORD $0x6ea6e5b2 // fcmgt v18.4s, v13.4s, v6.4s
+	WORD $0x6e661db2 // bsl v18.16b, v13.16b, v6.16b
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x6e2bdef2 // fmul v18.4s, v23.4s, v11.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ 1200(R1), F19
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e32fc12 // fdiv v18.4s, v0.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	FMOVQ 1184(R1), F19
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4e21e6f0 // fcmeq v16.4s, v23.4s, v1.4s
+	MOVWU 992(R1), R6
+	CBZ R6, skip33
+	WORD $0x6e37fd4a // fdiv v10.4s, v10.4s, v23.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	FMOVQ 1056(R4), F19
+	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
+	WORD $0x6e33fe31 // fdiv v17.4s, v17.4s, v19.4s
+	FMOVQ 976(R1), F19
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	FMOVQ 1072(R4), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6ea1e62b // fcmgt v11.4s, v17.4s, v1.4s
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6eb1e54b // fcmgt v11.4s, v10.4s, v17.4s
+	WORD $0x6e6a1e2b // bsl v11.16b, v17.16b, v10.16b
+	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
+join34:
+	FMOVQ 992(R1), F10
+	WORD $0x6e721d6a // bsl v10.16b, v11.16b, v18.16b
+	FMOVQ 32(R4), F11
+	WORD $0x6eb01f0b // bit v11.16b, v24.16b, v16.16b
+	WORD $0x6e6a1c30 // bsl v16.16b, v1.16b, v10.16b
+	FMOVQ 1008(R1), F10
+	WORD $0x6eaa6d8a // umin v10.4s, v12.4s, v10.4s
+	VMOV V10.S[0], R6
+	FMOVS (R19)(R6.SXTW<<2), F17
+	VMOV V10.S[1], R6
 	ADD R6.SXTW<<2, R19, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V11.S[2], R6
+	VLD1 (R6), V17.S[1]
+	VMOV V10.S[2], R6
 	ADD R6.SXTW<<2, R19, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V11.S[3], R6
+	VLD1 (R6), V17.S[2]
+	VMOV V10.S[3], R6
 	ADD R6.SXTW<<2, R19, R6
-	VLD1 (R6), V13.S[3]
-	WORD $0x4eac35ad // cmgt v13.4s, v13.4s, v12.4s
-	FMOVQ 64(R4), F11
-	WORD $0x6e681d6d // bsl v13.16b, v11.16b, v8.16b
-	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
-	FMOVQ 736(R4), F8
-	WORD $0x6ea8e54b // fcmgt v11.4s, v10.4s, v8.4s
-	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVQ 752(R4), F8
-	WORD $0x6eabe50a // fcmgt v10.4s, v8.4s, v11.4s
-	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x6eaa858c // sub v12.4s, v12.4s, v10.4s
-	FMOVQ 528(R1), F8
-	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
-	MOVWU 544(R1), R6
-	CBZ R6, skip25
-	FMOVQ 560(R1), F8
-	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
-	VMOV V8.S[0], R6
-	FMOVS (R20)(R6.SXTW<<2), F10
-	VMOV V8.S[1], R6
+	VLD1 (R6), V17.S[3]
+	WORD $0x4eaf3631 // cmgt v17.4s, v17.4s, v15.4s
+	FMOVQ 64(R4), F10
+	WORD $0x6e6b1d51 // bsl v17.16b, v10.16b, v11.16b
+	WORD $0x6e6b1e2e // bsl v14.16b, v17.16b, v11.16b
+	FMOVQ 1088(R4), F10
+	WORD $0x6eaae60b // fcmgt v11.4s, v16.4s, v10.4s
+	WORD $0x6e6a1e0b // bsl v11.16b, v16.16b, v10.16b
+	FMOVQ 1104(R4), F10
+	WORD $0x6eabe550 // fcmgt v16.4s, v10.4s, v11.4s
+	WORD $0x6e6a1d70 // bsl v16.16b, v11.16b, v10.16b
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	FMOVQ 1024(R1), F10
+	WORD $0x4eaa65ef // smax v15.4s, v15.4s, v10.4s
+	MOVWU 1040(R1), R6
+	CBZ R6, skip35
+	FMOVQ 1056(R1), F10
+	WORD $0x6eaa6d8a // umin v10.4s, v12.4s, v10.4s
+	VMOV V10.S[0], R6
+	FMOVS (R20)(R6.SXTW<<2), F11
+	VMOV V10.S[1], R6
 	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V11.S[1]
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V11.S[2]
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R20, R6
+	VLD1 (R6), V11.S[3]
+	FMOVQ 1072(R1), F10
+	WORD $0x6eaa6d8c // umin v12.4s, v12.4s, v10.4s
+	VMOV V12.S[0], R6
+	FMOVS (R21)(R6.SXTW<<2), F10
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V10.S[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R20, R6
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V10.S[2]
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R20, R6
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V10.S[3]
-	FMOVQ 576(R1), F8
-	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	VMOV V7.S[0], R6
-	FMOVS (R21)(R6.SXTW<<2), F8
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R21, R6
-	VLD1 (R6), V8.S[1]
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R21, R6
-	VLD1 (R6), V8.S[2]
-	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R21, R6
-	VLD1 (R6), V8.S[3]
-	FMOVQ 592(R1), F7
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 416(R4), F7
-	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
-	WORD $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6eab8547 // sub v7.4s, v10.4s, v11.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4ea76587 // smax v7.4s, v12.4s, v7.4s
-	WORD $0x4ea76d4a // smin v10.4s, v10.4s, v7.4s
-join26:
-	FMOVQ 544(R1), F7
-	WORD $0x6e6c1d47 // bsl v7.16b, v10.16b, v12.16b
-	FMOVQ 1024(R8), F8
-	FMOVQ 768(R4), F10
-	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
-	WORD $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	FMOVQ 784(R4), F8
-	WORD $0x6eabe50a // fcmgt v10.4s, v8.4s, v11.4s
-	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
-	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	CBNZ R3, overlap27
-	WORD $0x0e6129fe // xtn v30.4h, v15.4s
+	FMOVQ 1088(R1), F12
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 720(R4), F12
+	WORD $0x6eaae590 // fcmgt v16.4s, v12.4s, v10.4s
+	WORD $0x6e6c1d50 // bsl v16.16b, v10.16b, v12.16b
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x6eb0856a // sub v10.4s, v11.4s, v16.4s
+	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
+	WORD $0x4eaa65ea // smax v10.4s, v15.4s, v10.4s
+	WORD $0x4eaa6d6b // smin v11.4s, v11.4s, v10.4s
+join36:
+	FMOVQ 1040(R1), F10
+	WORD $0x6e6f1d6a // bsl v10.16b, v11.16b, v15.16b
+	FMOVQ 1024(R8), F11
+	FMOVQ 1120(R4), F12
+	WORD $0x6eace56f // fcmgt v15.4s, v11.4s, v12.4s
+	WORD $0x6e6c1d6f // bsl v15.16b, v11.16b, v12.16b
+	FMOVQ 1136(R4), F11
+	WORD $0x6eafe56c // fcmgt v12.4s, v11.4s, v15.4s
+	WORD $0x6e6b1dec // bsl v12.16b, v15.16b, v11.16b
+	WORD $0x6e2bfd8c // fdiv v12.4s, v12.4s, v11.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	CBNZ R3, overlap37
+	WORD $0x0e6129de // xtn v30.4h, v14.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R22)
-stored28:
-	CBNZ R3, overlap29
-	FMOVQ F7, 640(R9)
-stored30:
-	CBNZ R3, overlap31
-	FMOVQ F9, 1152(R9)
-stored32:
+stored38:
+	CBNZ R3, overlap39
+	FMOVQ F10, 640(R9)
+stored40:
+	CBNZ R3, overlap41
+	FMOVQ F13, 1152(R9)
+stored42:
 	ADD $16, R12
 	ADD $16, R8
 	ADD $16, R9
@@ -1766,7 +3168,7 @@ stored32:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $576(R4), R3
+	MOVD $928(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R8
@@ -1782,84 +3184,122 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V13.B16
-	FMOVQ 112(R4), F15
-	FMOVQ 48(R1), F16
-	FMOVQ 128(R4), F17
-	FMOVQ 176(R4), F18
-	FMOVQ 160(R4), F20
-	FMOVQ 144(R4), F21
-	FMOVQ 192(R4), F22
-	FMOVQ 240(R4), F23
-	FMOVQ 224(R4), F25
-	FMOVQ 208(R4), F26
+	FMOVQ F13, 1184(R1)
+	FMOVQ F14, 1200(R1)
+	VMOVI $0, V16.B16
+	FMOVQ 112(R4), F18
+	FMOVQ 48(R1), F19
+	FMOVQ 128(R4), F20
+	FMOVQ 176(R4), F21
+	FMOVQ 160(R4), F23
+	FMOVQ 144(R4), F24
+	FMOVQ 192(R4), F25
+	FMOVQ 240(R4), F26
+	FMOVQ 224(R4), F28
+	FMOVQ 208(R4), F29
 	B join2
 skip4:
-	VMOVI $0, V24.B16
+	VMOVI $0, V22.B16
 	B join5
 skip3:
-	VMOVI $0, V8.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
 	B join6
 skip8:
-	FMOVQ 192(R1), F14
-	VMOVI $0, V16.B16
-	B join9
-skip7:
-	FMOVQ 192(R1), F14
-	FMOVQ 160(R1), F15
-	VMOVI $0, V16.B16
-	B join10
-skip13:
-	VMOVI $0, V24.B16
-	B join14
-skip12:
-	FMOVQ 320(R4), F15
-	FMOVQ 16(R4), F23
-	VMOVI $0, V25.B16
-	B join15
-skip17:
-	VMOVI $0, V25.B16
-	B join18
-skip19:
-	VMOVI $0, V17.B16
-	B join20
-skip16:
-	VMOVI $0, V15.B16
-	B join21
-skip11:
-	VMOVI $0, V14.B16
-	FMOVQ 512(R8), F20
-	FMOVQ 0(R8), F22
-	FMOVQ 16(R4), F23
-	B join22
-skip23:
-	VMOVI $0, V8.B16
-	B join24
-skip25:
+	FMOVQ F12, 1216(R1)
 	VMOVI $0, V10.B16
-	B join26
-overlap27:
+	FMOVQ 336(R1), F17
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	B join9
+skip10:
+	FMOVQ 384(R4), F11
+	VMOVI $0, V12.B16
+	FMOVQ 400(R4), F17
+	VMOVI $0, V20.B16
+	FMOVQ 416(R4), F24
+	VMOVI $0, V26.B16
+	B join11
+skip12:
+	VMOVI $0, V20.B16
+	VMOVI $0, V22.B16
+	FMOVQ 544(R1), F23
+	VMOVI $0, V24.B16
+	B join13
+skip14:
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V17.B16
+	B join15
+skip7:
+	FMOVQ F12, 1216(R1)
+	FMOVQ F16, 1232(R1)
+	FMOVQ 512(R8), F10
+	FMOVQ 608(R4), F13
+	VMOVI $0, V14.B16
+	B join16
+skip18:
+	FMOVQ 0(R12), F12
+	FMOVQ 688(R1), F14
+	FMOVQ 624(R4), F16
+	VMOVI $0, V17.B16
+	B join19
+skip17:
+	FMOVQ 0(R12), F12
+	FMOVQ 688(R1), F14
+	FMOVQ 624(R4), F16
+	VMOVI $0, V17.B16
+	FMOVQ 656(R1), F18
+	B join20
+skip23:
+	VMOVI $0, V25.B16
+	B join24
+skip22:
+	VMOVI $0, V18.B16
+	FMOVQ 16(R4), F24
+	B join25
+skip27:
+	VMOVI $0, V18.B16
+	B join28
+skip29:
+	VMOVI $0, V16.B16
+	B join30
+skip26:
+	VMOVI $0, V14.B16
+	B join31
+skip21:
+	VMOVI $0, V13.B16
+	FMOVQ 0(R8), F23
+	FMOVQ 16(R4), F24
+	B join32
+skip33:
+	VMOVI $0, V11.B16
+	B join34
+skip35:
+	VMOVI $0, V11.B16
+	B join36
+overlap37:
 	FMOVS 0(R22), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R22)
-	B stored28
-overlap29:
+	B stored38
+overlap39:
 	FMOVQ 640(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 640(R9)
-	B stored30
-overlap31:
+	B stored40
+overlap41:
 	FMOVQ 1152(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 1152(R9)
-	B stored32
+	B stored42
 
 TEXT ·lendAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
@@ -1868,16 +3308,16 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	VDUP R6, V0.S4
 	FMOVQ F0, 0(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1808(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1784(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ F2, 32(R1)
@@ -1887,7 +3327,7 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	WORD $0x4ea38485 // add v5.4s, v4.4s, v3.4s
 	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 80(R1)
@@ -1899,17 +3339,17 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 128(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1800(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1696(R5), R6
 	VDUP R6, V3.S4
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ F2, 144(R1)
 	MOVD args+0(FP), R5
-	MOVWU 504(R5), R6
+	MOVWU 608(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4f225484 // shl v4.4s, v4.4s, #2
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
@@ -1917,7 +3357,7 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	MOVD args+0(FP), R5
 	MOVWU 16(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ 880(R4), F6
+	FMOVQ 1232(R4), F6
 	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
 	FMOVQ 80(R4), F7
 	WORD $0x6e26fce6 // fdiv v6.4s, v7.4s, v6.4s
@@ -1925,15 +3365,15 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	WORD $0x6e25fce7 // fdiv v7.4s, v7.4s, v5.4s
 	FMOVQ F7, 192(R1)
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1720(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1744(R5), R6
 	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVWU 1768(R5), R6
 	VDUP R6, V7.S4
 	MOVD count+24(FP), R6
@@ -1942,9 +3382,9 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	WORD $0x4ea11c09 // orr v9.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
-	FMOVQ 832(R4), F1
+	FMOVQ 1184(R4), F1
 	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
-	FMOVQ 800(R4), F10
+	FMOVQ 1152(R4), F10
 	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
 	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
@@ -1983,55 +3423,55 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD $5912(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 496(R5), R5
+	MOVD 600(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 1688(R5), R5
 	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 1712(R5), R5
 	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 1736(R5), R5
 	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
+	MOVD 624(R5), R5
 	MOVD 1760(R5), R5
 	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD $2064(R5), R5
+	MOVD $2168(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	FMOVQ 80(R1), F0
-	FMOVQ 816(R4), F1
-	FMOVQ 848(R4), F2
-	FMOVQ 864(R4), F3
+	FMOVQ 1168(R4), F1
+	FMOVQ 1200(R4), F2
+	FMOVQ 1216(R4), F3
 	FMOVQ 160(R1), F4
 	FMOVQ 176(R1), F5
 	FMOVQ 192(R1), F6
@@ -2052,7 +3492,7 @@ TEXT ·lendAssembly(SB), 0, $304-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V18.S4
-	FMOVQ 896(R4), F31
+	FMOVQ 1248(R4), F31
 	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
 	WORD $0x4eb284f2 // add v18.4s, v7.4s, v18.4s
 	WORD $0x4eb23533 // cmgt v19.4s, v9.4s, v18.4s
@@ -2280,7 +3720,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $576(R4), R3
+	MOVD $928(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R10
 	SUB R5<<2, R8

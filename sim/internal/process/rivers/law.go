@@ -4,6 +4,7 @@ import (
 	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/flow"
+	"github.com/gully/gully/sim/internal/process/rivers/heads"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -21,6 +22,7 @@ type law struct {
 	maxGrowth            float32 // that of max_area
 	leastSlope           float32 // the slope of min_angle, in units a cell
 	bedSlope             float32 // bed_slope, likewise
+	heads                heads.Threshold
 }
 
 // sweep is one thread's view of a step, with its results for a batch.
@@ -56,9 +58,12 @@ func (l *law) growth(area float32) float32 {
 
 // cutting is a cell's power over the step, on the rock between it and its receivers.
 // The rock is bare for the part of the step that is left when the sediment has gone.
-func (s *sweep) cutting(cell int, height int32, growth, nearness, slope float32) float32 {
+func (s *sweep) cutting(cell int, height int32, area, growth, nearness, slope float32) float32 {
 	g := &s.ground
 	power := portable.Least(s.power*portable.Least(growth, s.maxGrowth), maxPower)
+	if s.heads.Exists() {
+		power = float32(power * s.heads.Share(cell%g.Stride-1, cell/g.Stride-1, area, slope))
+	}
 	if len(g.Levels.At) > 0 {
 		power = float32(power * g.Freedom(cell))
 	}
@@ -97,7 +102,7 @@ func gatherCell(s *sweep, i int) {
 	cell := int(b.Lanes[i])
 	n, height := s.nodes[cell], g.Heights.At[cell]
 	growth := s.growth(n[area])
-	power := s.cutting(cell, height, growth, b.Nearness[i], b.Slope[i])
+	power := s.cutting(cell, height, n[area], growth, b.Nearness[i], b.Slope[i])
 	lowering, following := s.lowering(&n, growth, power, b.Nearness[i], b.Slope[i])
 	if g.HasLock() { // a cell that is held does not follow its receivers
 		below, above := g.Room(cell, height)
@@ -123,11 +128,12 @@ func lowerCell(s *sweep, i int) {
 	n, height := s.nodes[cell], g.Heights.At[cell]
 	nearness, slope := b.Nearness[i], b.Slope[i]
 	growth := s.growth(n[area])
-	widened := growth
+	drained, widened := n[area], growth
 	if s.widening > 0 {
+		drained = portable.Greatest(drained, s.lent[i])
 		widened = portable.Greatest(growth, s.growth(s.lent[i]))
 	}
-	power := s.cutting(cell, height, widened, nearness, slope)
+	power := s.cutting(cell, height, drained, widened, nearness, slope)
 	lowering, _ := s.lowering(&n, growth, power, nearness, slope)
 	kind := dry
 	if nearness == 0 {

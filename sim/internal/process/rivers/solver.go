@@ -7,6 +7,7 @@ import (
 	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/rivers/local"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -75,13 +76,13 @@ func (s *solver) recycle() {
 	}
 }
 
-// solve erodes for that many years, unless it is told to give up before it has changed the terrain.
-func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (done bool) {
+// solve takes a step, unless it is told to give up before it has changed the terrain.
+func (s *solver) solve(values param.Values, given local.Law, giveUp func() bool) (done bool) {
 	g, network := s.terrain, s.network
 	if !network.Flood(giveUp) || !network.Route(values["routing"] == multiple, giveUp) {
 		return false
 	}
-	s.setLaw(values, years)
+	s.setLaw(values, given)
 	s.rain()
 	if !network.Downstream(giveUp, s.gather) || !network.Upstream(giveUp, s.lower) {
 		return false
@@ -97,9 +98,8 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 	return true
 }
 
-func (s *solver) setLaw(values param.Values, years float64) {
+func (s *solver) setLaw(values param.Values, given local.Law) {
 	g := s.terrain
-	given := lawOf(values, &g.Grid, years)
 	l := law{
 		power:      float32(given.Power),
 		exponent:   float32(given.Exponent),
@@ -109,6 +109,7 @@ func (s *solver) setLaw(values param.Values, years float64) {
 		bedSlope:   float32(given.BedSlope),
 		widening:   float32(values["widening"]),
 		maxGrowth:  math.MaxFloat32,
+		heads:      given.Heads,
 	}
 	if given.MaxArea < math.MaxFloat32 {
 		l.maxGrowth = l.growth(float32(given.MaxArea))

@@ -6,8 +6,8 @@ import (
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/rivers/heads"
 	"github.com/gully/gully/sim/internal/process/rivers/local"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 type progress struct {
@@ -66,7 +66,7 @@ func (t *turn) stepGlobally(years float64, recordsFlow bool) (done bool) {
 	}
 	untouched := t.GiveUp != nil && t.values["uplift"] == 0 && t.Terrain.HasRoom(t.owed)
 	t.Terrain.ApplyUplift(&t.owed)
-	done = t.solver.solve(t.values, years, func() bool { return untouched && t.GiveUp() })
+	done = t.solver.solve(t.values, t.law(years), func() bool { return untouched && t.GiveUp() })
 	if done && recordsFlow {
 		t.solver.recordFlow()
 	}
@@ -74,15 +74,17 @@ func (t *turn) stepGlobally(years float64, recordsFlow bool) (done bool) {
 }
 
 func (t *turn) stepLocally(years float64, recordsFlow bool) {
-	g, values := t.Terrain, t.values
+	g := t.Terrain
 	t.solver = nil
 	if t.owed >= g.Quantum {
 		g.OnHost(func() { g.ApplyUplift(&t.owed) })
 	}
-	local.Erode(g, lawOf(values, &g.Grid, years), recordsFlow)
+	local.Erode(g, t.law(years), recordsFlow)
 }
 
-func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
+// law is that of a step of some years.
+func (t *turn) law(years float64) local.Law {
+	g, values := &t.Terrain.Grid, t.values
 	law := local.Law{
 		Power: values["erodibility"] * years *
 			portable.Pow(g.CellSize*g.CellSize, values["area_exponent"]) / g.CellSize,
@@ -92,6 +94,7 @@ func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
 		Softness:   values["softness"],
 		LeastSlope: process.Slope(values, "min_angle") * g.CellSize / g.Quantum,
 		BedSlope:   values["bed_slope"] * process.Steepness(values) * g.CellSize / g.Quantum,
+		Heads:      heads.New(g, values["min_area"], values["patchiness"], process.Steepness(values), t.Seed, int(values[levelKey])),
 	}
 	if most, ok := values["max_area"]; ok {
 		law.MaxArea = most

@@ -25,12 +25,12 @@ const mostBulge = 0.25
 type Flow struct {
 	terrain.Ground
 	Load kernel.Array[int32]
-	// waiting is what has been taken at once, and is let go a share at a time. In one surge it would overrun its heap.
-	waiting kernel.Array[int32]
+	// Waiting is what has been taken at once, and is let go a share at a time. In one surge it would overrun its heap.
+	Waiting kernel.Array[int32]
 	release float32
 	// gains is what a pass adds to the ground, and east and south what it moves. They are negative for the other way.
 	gains, east, south kernel.Array[int32]
-	debris             kernel.Array[float32]
+	Layer              kernel.Array[float32] // of what has settled, in metres
 	Rest               float32
 	quantum            float32
 }
@@ -105,9 +105,9 @@ func (f *Flow) Yield(cell int, wanted, fall float32) int32 {
 // Take is for a source that plans no pass. It sets aside what a cell is about to lose.
 func (f *Flow) Take(cell int, wanted float32) {
 	units := f.Yield(cell, wanted, wanted)
-	units = max(min(units, 4*mostLoad-f.waiting.At[cell]), 0)
+	units = max(min(units, 4*mostLoad-f.Waiting.At[cell]), 0)
 	f.gains.At[cell] = -units
-	f.waiting.At[cell] += units
+	f.Waiting.At[cell] += units
 }
 
 // Spare is scratch for such a source. Its rim must stay 0, unless the edges wrap.
@@ -118,12 +118,12 @@ func planCell(f *Flow, x, y int) {
 	cell := f.Index(x, y)
 	f.Idle(cell)
 	if f.release > 0 {
-		waiting := f.waiting.At[cell]
+		waiting := f.Waiting.At[cell]
 		released := min(int32(float32(waiting)*f.release), waiting)
 		if f.release == 1 {
 			released = waiting
 		}
-		f.waiting.At[cell] -= released
+		f.Waiting.At[cell] -= released
 		f.Load.At[cell] += released
 	}
 	if kernel.Clustered(f.Load.At[cell] > 0) {
@@ -154,7 +154,7 @@ func moveLoad(f *Flow, x, y int) kernel.Sum {
 // raise adds to the ground and its debris. A fall takes the debris first.
 func (f *Flow) raise(cell int, units int32) {
 	f.Heights.At[cell] += units
-	f.debris.At[cell] = portable.Greatest(f.debris.At[cell]+float32(float32(units)*f.quantum), 0)
+	f.Layer.At[cell] = portable.Greatest(f.Layer.At[cell]+float32(float32(units)*f.quantum), 0)
 }
 
 // addGain follows Take.
@@ -168,13 +168,13 @@ func addGain(f *Flow, x, y int) {
 //gully:kernel
 func exportLoad(f *Flow, x, y int) kernel.Sum {
 	cell := f.Index(x, y)
-	load := f.Load.At[cell] + f.waiting.At[cell]
-	f.Load.At[cell], f.waiting.At[cell] = 0, 0
+	load := f.Load.At[cell] + f.Waiting.At[cell]
+	f.Load.At[cell], f.Waiting.At[cell] = 0, 0
 	return kernel.Sum(load)
 }
 
 //gully:kernel
 func sumLoad(f *Flow, x, y int) kernel.Sum {
 	cell := f.Index(x, y)
-	return kernel.Sum(f.Load.At[cell] + f.waiting.At[cell])
+	return kernel.Sum(f.Load.At[cell] + f.Waiting.At[cell])
 }

@@ -23,6 +23,9 @@ func prepare(w *window, x, y int) {
 	// Only the sediment from within reach arrives, so it is spread over that area. Settling slows as cutting does.
 	settling := w.deposition * portable.Recip(portable.Greatest(here.near[x], tiny)) *
 		portable.Exp2(float32((capped-whole)*w.exponent))
+	if w.heads.Exists() {
+		power = float32(power * w.heads.Share(w.liveColumn(x), w.liveRow(y), area, here.slope[x]))
+	}
 	if w.isRestrained() {
 		power = float32(power * here.freedom[x])
 	}

@@ -32,213 +32,411 @@ DATA constants<>+224(SB)/8, $0x7ef311c77ef311c7
 DATA constants<>+232(SB)/8, $0x7ef311c77ef311c7
 DATA constants<>+240(SB)/8, $0x4000000040000000
 DATA constants<>+248(SB)/8, $0x4000000040000000
-DATA constants<>+256(SB)/8, $0x4cbebc204cbebc20
-DATA constants<>+264(SB)/8, $0x4cbebc204cbebc20
-DATA constants<>+272(SB)/8, $0x3f6666663f666666
-DATA constants<>+280(SB)/8, $0x3f6666663f666666
-DATA constants<>+288(SB)/8, $0x00003a8000003a80
-DATA constants<>+296(SB)/8, $0x00003a8000003a80
-DATA constants<>+448(SB)/8, $0xffffffffffffffff
-DATA constants<>+456(SB)/8, $0xffffffffffffffff
-DATA constants<>+464(SB)/8, $0xffffffffffffffff
-DATA constants<>+472(SB)/8, $0xffffffffffffffff
-DATA constants<>+480(SB)/8, $0xffffffffffffffff
-DATA constants<>+488(SB)/8, $0xffffffffffffffff
-DATA constants<>+496(SB)/8, $0xffffffffffffffff
-DATA constants<>+504(SB)/8, $0xffffffffffffffff
-DATA constants<>+512(SB)/8, $0xffffffffffffffff
-DATA constants<>+520(SB)/8, $0xffffffffffffffff
-DATA constants<>+528(SB)/8, $0xffffffffffffffff
-DATA constants<>+536(SB)/8, $0xffffffffffffffff
-DATA constants<>+544(SB)/8, $0xffffffffffffffff
-DATA constants<>+552(SB)/8, $0xffffffffffffffff
-DATA constants<>+560(SB)/8, $0xffffffffffffffff
-DATA constants<>+568(SB)/8, $0xffffffffffffffff
-DATA constants<>+576(SB)/8, $0x0000027000000270
-DATA constants<>+584(SB)/8, $0x0000027000000270
-DATA constants<>+592(SB)/8, $0x8000000080000000
-DATA constants<>+600(SB)/8, $0x8000000080000000
-DATA constants<>+608(SB)/8, $0x0000270000002700
-DATA constants<>+616(SB)/8, $0x0000270000002700
-DATA constants<>+624(SB)/8, $0x00003cf000003cf0
-DATA constants<>+632(SB)/8, $0x00003cf000003cf0
-DATA constants<>+640(SB)/8, $0x0000138000001380
-DATA constants<>+648(SB)/8, $0x0000138000001380
-DATA constants<>+656(SB)/8, $0x000004e0000004e0
-DATA constants<>+664(SB)/8, $0x000004e0000004e0
-DATA constants<>+672(SB)/8, $0x0000000100000001
-DATA constants<>+680(SB)/8, $0x0000000100000001
-DATA constants<>+688(SB)/8, $0x3f0000003f000000
-DATA constants<>+696(SB)/8, $0x3f0000003f000000
-DATA constants<>+704(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+712(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+720(SB)/8, $0x000015ef000015ef
-DATA constants<>+728(SB)/8, $0x000015ef000015ef
-DATA constants<>+736(SB)/8, $0x0000249100002491
-DATA constants<>+744(SB)/8, $0x0000249100002491
-DATA constants<>+752(SB)/8, $0x00003f5f00003f5f
-DATA constants<>+760(SB)/8, $0x00003f5f00003f5f
-DATA constants<>+768(SB)/8, $0x000004e2000004e2
-DATA constants<>+776(SB)/8, $0x000004e2000004e2
-DATA constants<>+784(SB)/8, $0x0000186000001860
-DATA constants<>+792(SB)/8, $0x0000186000001860
-DATA constants<>+800(SB)/8, $0x000004e1000004e1
-DATA constants<>+808(SB)/8, $0x000004e1000004e1
-DATA constants<>+816(SB)/8, $0x0000000400000004
-DATA constants<>+824(SB)/8, $0x0000000400000004
-DATA constants<>+832(SB)/8, $0x0000000200000002
-DATA constants<>+840(SB)/8, $0x0000000200000002
-DATA constants<>+848(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+856(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+864(SB)/8, $0x0000800000008000
-DATA constants<>+872(SB)/8, $0x0000800000008000
-DATA constants<>+880(SB)/8, $0x3780000037800000
-DATA constants<>+888(SB)/8, $0x3780000037800000
-DATA constants<>+896(SB)/8, $0x00001fb000001fb0
-DATA constants<>+904(SB)/8, $0x00001fb000001fb0
-DATA constants<>+912(SB)/8, $0x000000ff000000ff
-DATA constants<>+920(SB)/8, $0x000000ff000000ff
-DATA constants<>+928(SB)/8, $0x3b8080813b808081
-DATA constants<>+936(SB)/8, $0x3b8080813b808081
-DATA constants<>+944(SB)/8, $0x4e0000004e000000
-DATA constants<>+952(SB)/8, $0x4e0000004e000000
-DATA constants<>+960(SB)/8, $0x0000000100000000
-DATA constants<>+968(SB)/8, $0x0000000300000002
-DATA constants<>+976(SB)/8, $0x0000000500000004
-DATA constants<>+984(SB)/8, $0x0000000700000006
-DATA constants<>+992(SB)/8, $0x0000000900000008
-DATA constants<>+1000(SB)/8, $0x0000000b0000000a
-DATA constants<>+1008(SB)/8, $0x0000000d0000000c
-DATA constants<>+1016(SB)/8, $0x0000000f0000000e
-DATA constants<>+1024(SB)/8, $0x0000001100000010
-DATA constants<>+1032(SB)/8, $0x0000001300000012
-DATA constants<>+1040(SB)/8, $0x0000001500000014
-DATA constants<>+1048(SB)/8, $0x0000001700000016
-DATA constants<>+1056(SB)/8, $0x0000001900000018
-DATA constants<>+1064(SB)/8, $0x0000001b0000001a
-DATA constants<>+1072(SB)/8, $0x0000001d0000001c
-DATA constants<>+1080(SB)/8, $0x0000001f0000001e
-DATA constants<>+1088(SB)/8, $0x0000000500000005
-DATA constants<>+1096(SB)/8, $0x0000000500000005
-DATA constants<>+1104(SB)/8, $0x0404040404040404
-DATA constants<>+1112(SB)/8, $0x0404040404040404
-DATA constants<>+1120(SB)/8, $0x0302010003020100
-DATA constants<>+1128(SB)/8, $0x0302010003020100
-DATA constants<>+1136(SB)/8, $0x00002be000002be0
-DATA constants<>+1144(SB)/8, $0x00002be000002be0
-DATA constants<>+1152(SB)/8, $0x437f0000437f0000
-DATA constants<>+1160(SB)/8, $0x437f0000437f0000
-DATA constants<>+1168(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1176(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1184(SB)/8, $0x000007ff000007ff
-DATA constants<>+1192(SB)/8, $0x000007ff000007ff
-DATA constants<>+1200(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1208(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1216(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1224(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1232(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1240(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1248(SB)/8, $0x00001faf00001faf
-DATA constants<>+1256(SB)/8, $0x00001faf00001faf
-DATA constants<>+1264(SB)/8, $0xc0000000c0000000
-DATA constants<>+1272(SB)/8, $0xc0000000c0000000
-DATA constants<>+1280(SB)/8, $0x0000074f0000074f
-DATA constants<>+1288(SB)/8, $0x0000074f0000074f
-DATA constants<>+1296(SB)/8, $0x4d8000004d800000
-DATA constants<>+1304(SB)/8, $0x4d8000004d800000
-DATA constants<>+1312(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1320(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1328(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1336(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1344(SB)/8, $0x000030c1000030c1
-DATA constants<>+1352(SB)/8, $0x000030c1000030c1
-DATA constants<>+1360(SB)/8, $0x0000075200000752
-DATA constants<>+1368(SB)/8, $0x0000075200000752
-DATA constants<>+1376(SB)/8, $0x000009c0000009c0
-DATA constants<>+1384(SB)/8, $0x000009c0000009c0
-DATA constants<>+1392(SB)/8, $0x00001d4000001d40
-DATA constants<>+1400(SB)/8, $0x00001d4000001d40
-DATA constants<>+1408(SB)/8, $0x00001ad000001ad0
-DATA constants<>+1416(SB)/8, $0x00001ad000001ad0
-GLOBL constants<>(SB), RODATA|NOPTR, $1424
+DATA constants<>+256(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+264(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+272(SB)/8, $0x3f0000003f000000
+DATA constants<>+280(SB)/8, $0x3f0000003f000000
+DATA constants<>+288(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+296(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+304(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+312(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+320(SB)/8, $0x4040000040400000
+DATA constants<>+328(SB)/8, $0x4040000040400000
+DATA constants<>+336(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+344(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+352(SB)/8, $0x6092378a6092378a
+DATA constants<>+360(SB)/8, $0x6092378a6092378a
+DATA constants<>+368(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+376(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+384(SB)/8, $0x2423442824234428
+DATA constants<>+392(SB)/8, $0x2423442824234428
+DATA constants<>+400(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+408(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+416(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+424(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+432(SB)/8, $0x0000000700000007
+DATA constants<>+440(SB)/8, $0x0000000700000007
+DATA constants<>+448(SB)/8, $0x0404040404040404
+DATA constants<>+456(SB)/8, $0x0404040404040404
+DATA constants<>+464(SB)/8, $0x0302010003020100
+DATA constants<>+472(SB)/8, $0x0302010003020100
+DATA constants<>+480(SB)/8, $0x8000000080000000
+DATA constants<>+488(SB)/8, $0x8000000080000000
+DATA constants<>+496(SB)/8, $0x3fc000003fc00000
+DATA constants<>+504(SB)/8, $0x3fc000003fc00000
+DATA constants<>+512(SB)/8, $0x3f4000003f400000
+DATA constants<>+520(SB)/8, $0x3f4000003f400000
+DATA constants<>+528(SB)/8, $0x4181999a4181999a
+DATA constants<>+536(SB)/8, $0x4181999a4181999a
+DATA constants<>+544(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+552(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+560(SB)/8, $0x3ee666663ee66666
+DATA constants<>+568(SB)/8, $0x3ee666663ee66666
+DATA constants<>+576(SB)/8, $0x4cbebc204cbebc20
+DATA constants<>+584(SB)/8, $0x4cbebc204cbebc20
+DATA constants<>+592(SB)/8, $0x3f6666663f666666
+DATA constants<>+600(SB)/8, $0x3f6666663f666666
+DATA constants<>+608(SB)/8, $0x00003a8000003a80
+DATA constants<>+616(SB)/8, $0x00003a8000003a80
+DATA constants<>+640(SB)/8, $0x0000000100000000
+DATA constants<>+648(SB)/8, $0x0000000300000002
+DATA constants<>+656(SB)/8, $0x0000000500000004
+DATA constants<>+664(SB)/8, $0x0000000700000006
+DATA constants<>+672(SB)/8, $0x0000000900000008
+DATA constants<>+680(SB)/8, $0x0000000b0000000a
+DATA constants<>+688(SB)/8, $0x0000000d0000000c
+DATA constants<>+696(SB)/8, $0x0000000f0000000e
+DATA constants<>+704(SB)/8, $0x0000001100000010
+DATA constants<>+712(SB)/8, $0x0000001300000012
+DATA constants<>+720(SB)/8, $0x0000001500000014
+DATA constants<>+728(SB)/8, $0x0000001700000016
+DATA constants<>+736(SB)/8, $0x0000001900000018
+DATA constants<>+744(SB)/8, $0x0000001b0000001a
+DATA constants<>+752(SB)/8, $0x0000001d0000001c
+DATA constants<>+760(SB)/8, $0x0000001f0000001e
+DATA constants<>+768(SB)/8, $0x3e94a0313dc8bd36
+DATA constants<>+776(SB)/8, $0x3f2267993ef15aea
+DATA constants<>+784(SB)/8, $0x3f61c5983f45e403
+DATA constants<>+792(SB)/8, $0x3f7ec46d3f74fa0b
+DATA constants<>+800(SB)/8, $0x3f74fa0b3f7ec46d
+DATA constants<>+808(SB)/8, $0x3f45e4033f61c598
+DATA constants<>+816(SB)/8, $0x3ef15aea3f226799
+DATA constants<>+824(SB)/8, $0x3dc8bd363e94a031
+DATA constants<>+960(SB)/8, $0xffffffffffffffff
+DATA constants<>+968(SB)/8, $0xffffffffffffffff
+DATA constants<>+976(SB)/8, $0xffffffffffffffff
+DATA constants<>+984(SB)/8, $0xffffffffffffffff
+DATA constants<>+992(SB)/8, $0xffffffffffffffff
+DATA constants<>+1000(SB)/8, $0xffffffffffffffff
+DATA constants<>+1008(SB)/8, $0xffffffffffffffff
+DATA constants<>+1016(SB)/8, $0xffffffffffffffff
+DATA constants<>+1024(SB)/8, $0xffffffffffffffff
+DATA constants<>+1032(SB)/8, $0xffffffffffffffff
+DATA constants<>+1040(SB)/8, $0xffffffffffffffff
+DATA constants<>+1048(SB)/8, $0xffffffffffffffff
+DATA constants<>+1056(SB)/8, $0xffffffffffffffff
+DATA constants<>+1064(SB)/8, $0xffffffffffffffff
+DATA constants<>+1072(SB)/8, $0xffffffffffffffff
+DATA constants<>+1080(SB)/8, $0xffffffffffffffff
+DATA constants<>+1088(SB)/8, $0x0000027000000270
+DATA constants<>+1096(SB)/8, $0x0000027000000270
+DATA constants<>+1104(SB)/8, $0x0000270000002700
+DATA constants<>+1112(SB)/8, $0x0000270000002700
+DATA constants<>+1120(SB)/8, $0x00003cf000003cf0
+DATA constants<>+1128(SB)/8, $0x00003cf000003cf0
+DATA constants<>+1136(SB)/8, $0x0000138000001380
+DATA constants<>+1144(SB)/8, $0x0000138000001380
+DATA constants<>+1152(SB)/8, $0x000004e0000004e0
+DATA constants<>+1160(SB)/8, $0x000004e0000004e0
+DATA constants<>+1168(SB)/8, $0x0000000100000001
+DATA constants<>+1176(SB)/8, $0x0000000100000001
+DATA constants<>+1184(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1192(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1200(SB)/8, $0x000015ef000015ef
+DATA constants<>+1208(SB)/8, $0x000015ef000015ef
+DATA constants<>+1216(SB)/8, $0x0000249100002491
+DATA constants<>+1224(SB)/8, $0x0000249100002491
+DATA constants<>+1232(SB)/8, $0x00003f5f00003f5f
+DATA constants<>+1240(SB)/8, $0x00003f5f00003f5f
+DATA constants<>+1248(SB)/8, $0x000004e2000004e2
+DATA constants<>+1256(SB)/8, $0x000004e2000004e2
+DATA constants<>+1264(SB)/8, $0x0000186000001860
+DATA constants<>+1272(SB)/8, $0x0000186000001860
+DATA constants<>+1280(SB)/8, $0x000004e1000004e1
+DATA constants<>+1288(SB)/8, $0x000004e1000004e1
+DATA constants<>+1296(SB)/8, $0x0000000400000004
+DATA constants<>+1304(SB)/8, $0x0000000400000004
+DATA constants<>+1312(SB)/8, $0x0000000200000002
+DATA constants<>+1320(SB)/8, $0x0000000200000002
+DATA constants<>+1328(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1336(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1344(SB)/8, $0x0000800000008000
+DATA constants<>+1352(SB)/8, $0x0000800000008000
+DATA constants<>+1360(SB)/8, $0x3780000037800000
+DATA constants<>+1368(SB)/8, $0x3780000037800000
+DATA constants<>+1376(SB)/8, $0x00001fb000001fb0
+DATA constants<>+1384(SB)/8, $0x00001fb000001fb0
+DATA constants<>+1392(SB)/8, $0x000000ff000000ff
+DATA constants<>+1400(SB)/8, $0x000000ff000000ff
+DATA constants<>+1408(SB)/8, $0x3b8080813b808081
+DATA constants<>+1416(SB)/8, $0x3b8080813b808081
+DATA constants<>+1424(SB)/8, $0x4e0000004e000000
+DATA constants<>+1432(SB)/8, $0x4e0000004e000000
+DATA constants<>+1440(SB)/8, $0x0000000500000005
+DATA constants<>+1448(SB)/8, $0x0000000500000005
+DATA constants<>+1456(SB)/8, $0x00002be000002be0
+DATA constants<>+1464(SB)/8, $0x00002be000002be0
+DATA constants<>+1472(SB)/8, $0x437f0000437f0000
+DATA constants<>+1480(SB)/8, $0x437f0000437f0000
+DATA constants<>+1488(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1496(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1504(SB)/8, $0x000007ff000007ff
+DATA constants<>+1512(SB)/8, $0x000007ff000007ff
+DATA constants<>+1520(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1528(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1536(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1544(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1552(SB)/8, $0x00001faf00001faf
+DATA constants<>+1560(SB)/8, $0x00001faf00001faf
+DATA constants<>+1568(SB)/8, $0xc0000000c0000000
+DATA constants<>+1576(SB)/8, $0xc0000000c0000000
+DATA constants<>+1584(SB)/8, $0x0000074f0000074f
+DATA constants<>+1592(SB)/8, $0x0000074f0000074f
+DATA constants<>+1600(SB)/8, $0x4d8000004d800000
+DATA constants<>+1608(SB)/8, $0x4d8000004d800000
+DATA constants<>+1616(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1624(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1632(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1640(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1648(SB)/8, $0x000030c1000030c1
+DATA constants<>+1656(SB)/8, $0x000030c1000030c1
+DATA constants<>+1664(SB)/8, $0x0000075200000752
+DATA constants<>+1672(SB)/8, $0x0000075200000752
+DATA constants<>+1680(SB)/8, $0x000009c0000009c0
+DATA constants<>+1688(SB)/8, $0x000009c0000009c0
+DATA constants<>+1696(SB)/8, $0x00001d4000001d40
+DATA constants<>+1704(SB)/8, $0x00001d4000001d40
+DATA constants<>+1712(SB)/8, $0x00001ad000001ad0
+DATA constants<>+1720(SB)/8, $0x00001ad000001ad0
+GLOBL constants<>(SB), RODATA|NOPTR, $1728
 
-TEXT ·prepareAssembly(SB), 0, $320-41
+TEXT ·prepareAssembly(SB), 0, $1376-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
+	MOVWU 192(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 32(R4), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 0(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 4(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 12(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 44(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 96(R1)
+	FMOVQ 16(R4), F5
+	WORD $0x6ea5e442 // fcmgt v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 208(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 632(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 144(R1)
+	MOVD args+0(FP), R5
+	MOVBU 920(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ 16(R4), F7
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 160(R1)
+	WORD $0x4f225442 // shl v2.4s, v2.4s, #2
+	FMOVQ F2, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 216(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 640(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4f225448 // shl v8.4s, v2.4s, #2
+	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
+	WORD $0x0f20a51e // sxtl v30.2d, v8.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a45f // sxtl v31.2d, v2.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbc9 // fcvtzs v9.2d, v30.2d
+	WORD $0x4f20a51e // sxtl2 v30.2d, v8.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a45f // sxtl2 v31.2d, v2.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1929 // uzp1 v9.4s, v9.4s, v30.4s
+	WORD $0x4ea99c49 // mul v9.4s, v2.4s, v9.4s
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R4), F9
+	WORD $0x4ea96421 // smax v1.4s, v1.4s, v9.4s
+	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
+	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 68(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 76(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 240(R1)
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 256(R1)
+	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 272(R1)
+	MOVD args+0(FP), R5
 	MOVWU 96(R5), R6
 	VDUP R6, V2.S4
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	FMOVQ F2, 288(R1)
 	MOVD args+0(FP), R5
 	MOVWU 56(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 32(R4), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R1)
+	FMOVQ F2, 304(R1)
 	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
+	MOVWU 84(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 320(R1)
+	MOVD args+0(FP), R5
+	MOVWU 92(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 336(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 352(R1)
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 16(R1)
+	FMOVQ F1, 368(R1)
 	MOVD args+0(FP), R5
-	MOVWU 0(R5), R6
+	MOVWU 108(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 4(R5), R6
+	MOVWU 112(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 384(R1)
+	MOVD args+0(FP), R5
+	MOVWU 116(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 48(R1)
+	FMOVQ F1, 400(R1)
 	MOVD args+0(FP), R5
-	MOVWU 12(R5), R6
+	MOVWU 120(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 280(R5), R6
+	MOVWU 124(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ F8, 416(R1)
+	MOVD args+0(FP), R5
+	MOVWU 132(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F4
-	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 432(R1)
+	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 448(R1)
 	MOVD args+0(FP), R5
-	MOVWU 752(R5), R6
+	MOVWU 140(R5), R6
 	VDUP R6, V5.S4
-	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 464(R1)
+	MOVD args+0(FP), R5
+	MOVWU 100(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 480(R1)
+	MOVD args+0(FP), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 496(R1)
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 512(R1)
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 528(R1)
+	MOVD args+0(FP), R5
+	MOVWU 52(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 544(R1)
+	MOVD args+0(FP), R5
+	MOVWU 48(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 560(R1)
+	MOVD args+0(FP), R5
+	MOVWU 376(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea73421 // cmgt v1.4s, v1.4s, v7.4s
+	MOVD args+0(FP), R5
+	MOVWU 848(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	FMOVQ F1, 80(R1)
+	FMOVQ F1, 576(R1)
 	MOVD args+0(FP), R5
 	MOVWU 16(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 96(R1)
+	FMOVQ F1, 592(R1)
 	MOVD args+0(FP), R5
-	MOVBU 528(R5), R6
+	MOVBU 624(R5), R6
 	VDUP R6, V1.S4
-	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 112(R1)
-	FMOVQ 0(R4), F4
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	FMOVQ F1, 128(R1)
+	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 608(R1)
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 624(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 144(R1)
+	FMOVQ F1, 640(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 288(R4), F4
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 160(R1)
-	MOVW 160(R1), R5
+	FMOVQ 608(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 656(R1)
+	MOVW 656(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 0(R1), R6
+	MOVD 144(R5), R5
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD count+24(FP), R2
@@ -246,192 +444,213 @@ TEXT ·prepareAssembly(SB), 0, $320-41
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 32448(R8), F0
-	FMOVQ 48(R4), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 32464(R8), F3
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	FMOVQ 32480(R8), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	FMOVQ 32496(R8), F7
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x6e611ca6 // bsl v6.16b, v5.16b, v1.16b
-	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	FMOVQ 64(R4), F9
-	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
-	WORD $0x4e291c8b // and v11.16b, v4.16b, v9.16b
-	WORD $0x4e291ccc // and v12.16b, v6.16b, v9.16b
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	FMOVQ 80(R4), F13
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	FMOVQ 80(R4), F13
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	FMOVQ 128(R4), F14
-	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
-	WORD $0x6e2edd70 // fmul v16.4s, v11.4s, v14.4s
-	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	FMOVQ 112(R4), F18
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	FMOVQ 96(R4), F18
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	VDUP R0, V0.S4
+	FMOVQ 640(R4), F31
+	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
+	VDUP R0, V1.S4
+	FMOVQ 656(R4), F31
+	WORD $0x4ebf8421 // add v1.4s, v1.4s, v31.4s
+	VDUP R0, V2.S4
+	FMOVQ 672(R4), F31
+	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
+	VDUP R0, V3.S4
+	FMOVQ 688(R4), F31
+	WORD $0x4ebf8463 // add v3.4s, v3.4s, v31.4s
+	FMOVQ 0(R1), F4
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	FMOVQ 32448(R8), F3
+	FMOVQ 48(R4), F5
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	FMOVQ 32464(R8), F7
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	FMOVQ 32480(R8), F9
+	WORD $0x6ea5e52a // fcmgt v10.4s, v9.4s, v5.4s
+	FMOVQ 32496(R8), F11
+	WORD $0x6ea5e56c // fcmgt v12.4s, v11.4s, v5.4s
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD $0x6e651ce8 // bsl v8.16b, v7.16b, v5.16b
+	WORD $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
+	WORD $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	FMOVQ 64(R4), F13
+	WORD $0x4e2d1cce // and v14.16b, v6.16b, v13.16b
+	WORD $0x4e2d1d0f // and v15.16b, v8.16b, v13.16b
+	WORD $0x4e2d1d50 // and v16.16b, v10.16b, v13.16b
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	FMOVQ 80(R4), F17
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	FMOVQ 80(R4), F17
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FMOVQ 128(R4), F18
+	WORD $0x6e32ddd3 // fmul v19.4s, v14.4s, v18.4s
+	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
+	WORD $0x6e32de15 // fmul v21.4s, v16.4s, v18.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	FMOVQ 112(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	FMOVQ 96(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	FMOVQ 144(R4), F18
-	WORD $0x6eb28442 // sub v2.4s, v2.4s, v18.4s
-	WORD $0x6eb28484 // sub v4.4s, v4.4s, v18.4s
-	WORD $0x6eb284c6 // sub v6.4s, v6.4s, v18.4s
-	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 144(R4), F22
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
+	WORD $0x6eb68508 // sub v8.4s, v8.4s, v22.4s
+	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
+	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x4eaad5b2 // fsub v18.4s, v13.4s, v10.4s
-	WORD $0x4eabd5b3 // fsub v19.4s, v13.4s, v11.4s
-	WORD $0x4eacd5b4 // fsub v20.4s, v13.4s, v12.4s
-	WORD $0x4ea9d5b5 // fsub v21.4s, v13.4s, v9.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ 16(R1), F9
-	WORD $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
-	WORD $0x6ea4e52b // fcmgt v11.4s, v9.4s, v4.4s
-	WORD $0x6ea6e52c // fcmgt v12.4s, v9.4s, v6.4s
-	WORD $0x6ea8e52e // fcmgt v14.4s, v9.4s, v8.4s
-	WORD $0x6e691c4a // bsl v10.16b, v2.16b, v9.16b
-	WORD $0x6e691c8b // bsl v11.16b, v4.16b, v9.16b
-	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
-	WORD $0x6e691d0e // bsl v14.16b, v8.16b, v9.16b
-	FMOVQ 48(R1), F9
-	WORD $0x6e29dd4f // fmul v15.4s, v10.4s, v9.4s
-	WORD $0x6e29dd70 // fmul v16.4s, v11.4s, v9.4s
-	WORD $0x6e29dd91 // fmul v17.4s, v12.4s, v9.4s
-	WORD $0x6e29ddd2 // fmul v18.4s, v14.4s, v9.4s
-	WORD $0x4e2199f3 // frintm v19.4s, v15.4s
-	WORD $0x4e219a14 // frintm v20.4s, v16.4s
-	WORD $0x4e219a35 // frintm v21.4s, v17.4s
-	WORD $0x4e219a56 // frintm v22.4s, v18.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	FMOVQ 192(R4), F23
-	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
-	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
-	WORD $0x6e37de3a // fmul v26.4s, v17.4s, v23.4s
-	WORD $0x6e37de5b // fmul v27.4s, v18.4s, v23.4s
-	FMOVQ 176(R4), F28
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	FMOVQ 160(R4), F29
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e2dd5e7 // fadd v7.4s, v15.4s, v13.4s
-	WORD $0x4e2dd605 // fadd v5.4s, v16.4s, v13.4s
-	WORD $0x4e2dd623 // fadd v3.4s, v17.4s, v13.4s
-	WORD $0x4e2dd640 // fadd v0.4s, v18.4s, v13.4s
-	WORD $0x4eafd5bd // fsub v29.4s, v13.4s, v15.4s
-	WORD $0x4eb0d5bc // fsub v28.4s, v13.4s, v16.4s
-	WORD $0x4eb1d5b7 // fsub v23.4s, v13.4s, v17.4s
-	WORD $0x4eb2d5a9 // fsub v9.4s, v13.4s, v18.4s
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x4eb384e7 // add v7.4s, v7.4s, v19.4s
-	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
-	WORD $0x4eb58463 // add v3.4s, v3.4s, v21.4s
-	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	FMOVQ 32(R1), F9
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ 208(R4), F0
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x6ea5e410 // fcmgt v16.4s, v0.4s, v5.4s
-	WORD $0x6ea3e411 // fcmgt v17.4s, v0.4s, v3.4s
-	WORD $0x6ea9e412 // fcmgt v18.4s, v0.4s, v9.4s
-	WORD $0x6e601cef // bsl v15.16b, v7.16b, v0.16b
-	WORD $0x6e601cb0 // bsl v16.16b, v5.16b, v0.16b
-	WORD $0x6e601c71 // bsl v17.16b, v3.16b, v0.16b
-	WORD $0x6e601d32 // bsl v18.16b, v9.16b, v0.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x4eaed636 // fsub v22.4s, v17.4s, v14.4s
+	WORD $0x4eafd637 // fsub v23.4s, v17.4s, v15.4s
+	WORD $0x4eb0d638 // fsub v24.4s, v17.4s, v16.4s
+	WORD $0x4eadd639 // fsub v25.4s, v17.4s, v13.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	FMOVQ 32(R1), F13
+	WORD $0x6ea6e5ae // fcmgt v14.4s, v13.4s, v6.4s
+	WORD $0x6ea8e5af // fcmgt v15.4s, v13.4s, v8.4s
+	WORD $0x6eaae5b0 // fcmgt v16.4s, v13.4s, v10.4s
+	WORD $0x6eace5b2 // fcmgt v18.4s, v13.4s, v12.4s
+	WORD $0x6e6d1cce // bsl v14.16b, v6.16b, v13.16b
+	WORD $0x6e6d1d0f // bsl v15.16b, v8.16b, v13.16b
+	WORD $0x6e6d1d50 // bsl v16.16b, v10.16b, v13.16b
+	WORD $0x6e6d1d92 // bsl v18.16b, v12.16b, v13.16b
+	FMOVQ 64(R1), F13
+	WORD $0x6e2dddd3 // fmul v19.4s, v14.4s, v13.4s
+	WORD $0x6e2dddf4 // fmul v20.4s, v15.4s, v13.4s
+	WORD $0x6e2dde15 // fmul v21.4s, v16.4s, v13.4s
+	WORD $0x6e2dde56 // fmul v22.4s, v18.4s, v13.4s
+	WORD $0x4e219a77 // frintm v23.4s, v19.4s
+	WORD $0x4e219a98 // frintm v24.4s, v20.4s
+	WORD $0x4e219ab9 // frintm v25.4s, v21.4s
+	WORD $0x4e219ada // frintm v26.4s, v22.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	FMOVQ 192(R4), F27
+	WORD $0x6e3bde7c // fmul v28.4s, v19.4s, v27.4s
+	WORD $0x6e3bde9d // fmul v29.4s, v20.4s, v27.4s
+	WORD $0x6e3bdeab // fmul v11.4s, v21.4s, v27.4s
+	WORD $0x6e3bdec9 // fmul v9.4s, v22.4s, v27.4s
+	FMOVQ 176(R4), F7
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	FMOVQ 160(R4), F3
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e31d663 // fadd v3.4s, v19.4s, v17.4s
+	WORD $0x4e31d687 // fadd v7.4s, v20.4s, v17.4s
+	WORD $0x4e31d6bb // fadd v27.4s, v21.4s, v17.4s
+	WORD $0x4e31d6cd // fadd v13.4s, v22.4s, v17.4s
+	FMOVQ F4, 736(R1)
+	WORD $0x4eb3d624 // fsub v4.4s, v17.4s, v19.4s
+	FMOVQ F2, 752(R1)
+	WORD $0x4eb4d622 // fsub v2.4s, v17.4s, v20.4s
+	FMOVQ F1, 768(R1)
+	WORD $0x4eb5d621 // fsub v1.4s, v17.4s, v21.4s
+	FMOVQ F0, 784(R1)
+	WORD $0x4eb6d620 // fsub v0.4s, v17.4s, v22.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
+	WORD $0x4eb884e7 // add v7.4s, v7.4s, v24.4s
+	WORD $0x4eb9877b // add v27.4s, v27.4s, v25.4s
+	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
+	FMOVQ 48(R1), F0
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	FMOVQ 208(R4), F1
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6ea7e424 // fcmgt v4.4s, v1.4s, v7.4s
+	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
+	WORD $0x6ea0e42b // fcmgt v11.4s, v1.4s, v0.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
+	WORD $0x6e611f69 // bsl v9.16b, v27.16b, v1.16b
+	WORD $0x6e611c0b // bsl v11.16b, v0.16b, v1.16b
 	FMOVQ 34944(R8), F0
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	FMOVQ 34960(R8), F5
-	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
-	FMOVQ 34976(R8), F9
-	WORD $0x6ea1e533 // fcmgt v19.4s, v9.4s, v1.4s
+	WORD $0x6ea5e401 // fcmgt v1.4s, v0.4s, v5.4s
+	FMOVQ 34960(R8), F3
+	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
+	FMOVQ 34976(R8), F13
+	WORD $0x6ea5e5b3 // fcmgt v19.4s, v13.4s, v5.4s
 	FMOVQ 34992(R8), F20
-	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
-	WORD $0x6e611d33 // bsl v19.16b, v9.16b, v1.16b
-	WORD $0x6e611e95 // bsl v21.16b, v20.16b, v1.16b
+	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
+	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	WORD $0x6e651db3 // bsl v19.16b, v13.16b, v5.16b
+	WORD $0x6e651e95 // bsl v21.16b, v20.16b, v5.16b
 	FMOVQ 224(R4), F0
-	WORD $0x6ea38405 // sub v5.4s, v0.4s, v3.4s
-	WORD $0x6ea78409 // sub v9.4s, v0.4s, v7.4s
+	WORD $0x6ea18403 // sub v3.4s, v0.4s, v1.4s
+	WORD $0x6ea7840d // sub v13.4s, v0.4s, v7.4s
 	WORD $0x6eb38414 // sub v20.4s, v0.4s, v19.4s
 	WORD $0x6eb58416 // sub v22.4s, v0.4s, v21.4s
-	WORD $0x6e25dc77 // fmul v23.4s, v3.4s, v5.4s
-	WORD $0x6e29dcf8 // fmul v24.4s, v7.4s, v9.4s
+	WORD $0x6e23dc37 // fmul v23.4s, v1.4s, v3.4s
+	WORD $0x6e2ddcf8 // fmul v24.4s, v7.4s, v13.4s
 	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
 	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
 	FMOVQ 240(R4), F27
@@ -439,511 +658,2651 @@ loop:
 	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
 	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
 	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
 	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e25dc77 // fmul v23.4s, v3.4s, v5.4s
-	WORD $0x6e29dcf8 // fmul v24.4s, v7.4s, v9.4s
+	WORD $0x6e23dc37 // fmul v23.4s, v1.4s, v3.4s
+	WORD $0x6e2ddcf8 // fmul v24.4s, v7.4s, v13.4s
 	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
 	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
 	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
 	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
 	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
 	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
 	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
+	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
 	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
 	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
 	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	FMOVQ 64(R1), F3
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	FMOVQ 48(R1), F2
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e219944 // frintm v4.4s, v10.4s
-	WORD $0x4e219966 // frintm v6.4s, v11.4s
-	WORD $0x4e219987 // frintm v7.4s, v12.4s
-	WORD $0x4e219848 // frintm v8.4s, v2.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	FMOVQ 192(R4), F14
-	WORD $0x6e2edd53 // fmul v19.4s, v10.4s, v14.4s
-	WORD $0x6e2edd75 // fmul v21.4s, v11.4s, v14.4s
-	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
-	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
-	FMOVQ 176(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
-	FMOVQ 160(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e2dd557 // fadd v23.4s, v10.4s, v13.4s
-	WORD $0x4e2dd578 // fadd v24.4s, v11.4s, v13.4s
-	WORD $0x4e2dd599 // fadd v25.4s, v12.4s, v13.4s
-	WORD $0x4e2dd45a // fadd v26.4s, v2.4s, v13.4s
-	WORD $0x4eaad5bc // fsub v28.4s, v13.4s, v10.4s
-	WORD $0x4eabd5bd // fsub v29.4s, v13.4s, v11.4s
-	WORD $0x4eacd5bb // fsub v27.4s, v13.4s, v12.4s
-	WORD $0x4ea2d5a0 // fsub v0.4s, v13.4s, v2.4s
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	FMOVQ 80(R1), F1
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	FMOVQ 64(R1), F6
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x4e2199c7 // frintm v7.4s, v14.4s
+	WORD $0x4e2199e8 // frintm v8.4s, v15.4s
+	WORD $0x4e219a0a // frintm v10.4s, v16.4s
+	WORD $0x4e2198cc // frintm v12.4s, v6.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	FMOVQ 192(R4), F18
+	WORD $0x6e32ddd3 // fmul v19.4s, v14.4s, v18.4s
+	WORD $0x6e32ddf5 // fmul v21.4s, v15.4s, v18.4s
+	WORD $0x6e32de16 // fmul v22.4s, v16.4s, v18.4s
+	WORD $0x6e32dcd7 // fmul v23.4s, v6.4s, v18.4s
+	FMOVQ 176(R4), F24
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FMOVQ 160(R4), F25
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e31d5da // fadd v26.4s, v14.4s, v17.4s
+	WORD $0x4e31d5fc // fadd v28.4s, v15.4s, v17.4s
+	WORD $0x4e31d61d // fadd v29.4s, v16.4s, v17.4s
+	WORD $0x4e31d4c5 // fadd v5.4s, v6.4s, v17.4s
+	WORD $0x4eaed620 // fsub v0.4s, v17.4s, v14.4s
+	WORD $0x4eafd639 // fsub v25.4s, v17.4s, v15.4s
+	WORD $0x4eb0d638 // fsub v24.4s, v17.4s, v16.4s
+	WORD $0x4ea6d632 // fsub v18.4s, v17.4s, v6.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
 	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea486f7 // add v23.4s, v23.4s, v4.4s
-	WORD $0x4ea68718 // add v24.4s, v24.4s, v6.4s
-	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
-	WORD $0x4ea8875a // add v26.4s, v26.4s, v8.4s
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x4ea7875a // add v26.4s, v26.4s, v7.4s
+	WORD $0x4ea8879c // add v28.4s, v28.4s, v8.4s
+	WORD $0x4eaa87bd // add v29.4s, v29.4s, v10.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
 	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip1
-	FMOVQ 12480(R8), F0
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	FMOVQ 12496(R8), F2
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	FMOVQ 12512(R8), F4
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	FMOVQ 12528(R8), F6
-	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
-join2:
-	FMOVQ 80(R1), F7
-	WORD $0x6ea71c0f // bit v15.16b, v0.16b, v7.16b
-	WORD $0x6ea71c50 // bit v16.16b, v2.16b, v7.16b
-	WORD $0x6ea71c91 // bit v17.16b, v4.16b, v7.16b
-	WORD $0x6e721cc7 // bsl v7.16b, v6.16b, v18.16b
-	FMOVQ 96(R1), F0
-	WORD $0x6e20dde2 // fmul v2.4s, v15.4s, v0.4s
-	WORD $0x6e20de04 // fmul v4.4s, v16.4s, v0.4s
-	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	MOVWU 128(R1), R6
-	CBZ R6, skip3
-	FMOVQ 14976(R8), F8
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	FMOVQ 14992(R8), F10
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	FMOVQ 15008(R8), F11
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	FMOVQ 15024(R8), F12
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-join4:
-	FMOVQ 112(R1), F14
-	WORD $0x6eae1de8 // bit v8.16b, v15.16b, v14.16b
-	WORD $0x6eae1e0a // bit v10.16b, v16.16b, v14.16b
-	WORD $0x6eae1e2b // bit v11.16b, v17.16b, v14.16b
-	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
-	FMOVQ 0(R8), F7
-	FMOVQ 2496(R8), F12
-	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
-	FMOVQ 16(R8), F12
-	FMOVQ 2512(R8), F15
-	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ 32(R8), F15
-	FMOVQ 2528(R8), F16
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	FMOVQ 48(R8), F16
-	FMOVQ 2544(R8), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 44928(R8), F17
-	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-	FMOVQ 44944(R8), F19
-	WORD $0x6e24de75 // fmul v21.4s, v19.4s, v4.4s
-	FMOVQ 44960(R8), F22
-	WORD $0x6e26ded7 // fmul v23.4s, v22.4s, v6.4s
-	FMOVQ 44976(R8), F24
-	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	FMOVQ 42432(R8), F18
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	FMOVQ 42448(R8), F21
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	FMOVQ 42464(R8), F23
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	FMOVQ 42480(R8), F25
-	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x6ea1e65a // fcmgt v26.4s, v18.4s, v1.4s
-	WORD $0x6ea1e6bb // fcmgt v27.4s, v21.4s, v1.4s
-	WORD $0x6ea1e6fc // fcmgt v28.4s, v23.4s, v1.4s
-	WORD $0x6ea1e73d // fcmgt v29.4s, v25.4s, v1.4s
-	WORD $0x6e611e5a // bsl v26.16b, v18.16b, v1.16b
-	WORD $0x6e611ebb // bsl v27.16b, v21.16b, v1.16b
-	WORD $0x6e611efc // bsl v28.16b, v23.16b, v1.16b
-	WORD $0x6e611f3d // bsl v29.16b, v25.16b, v1.16b
-	FMOVQ 224(R4), F18
-	WORD $0x6eba8655 // sub v21.4s, v18.4s, v26.4s
-	WORD $0x6ebb8657 // sub v23.4s, v18.4s, v27.4s
-	WORD $0x6ebc8659 // sub v25.4s, v18.4s, v28.4s
-	WORD $0x6ebd8641 // sub v1.4s, v18.4s, v29.4s
-	FMOVQ F3, 240(R1)
-	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
-	FMOVQ F20, 256(R1)
-	WORD $0x6e37df74 // fmul v20.4s, v27.4s, v23.4s
-	FMOVQ F9, 272(R1)
-	WORD $0x6e39df89 // fmul v9.4s, v28.4s, v25.4s
-	FMOVQ F5, 288(R1)
-	WORD $0x6e21dfa5 // fmul v5.4s, v29.4s, v1.4s
-	FMOVQ 240(R4), F18
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
-	WORD $0x6e37df65 // fmul v5.4s, v27.4s, v23.4s
-	WORD $0x6e39df89 // fmul v9.4s, v28.4s, v25.4s
-	WORD $0x6e21dfb4 // fmul v20.4s, v29.4s, v1.4s
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
-	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	FMOVQ 16(R4), F1
-	WORD $0x6ea1e4e3 // fcmgt v3.4s, v7.4s, v1.4s
-	WORD $0x6ea1e585 // fcmgt v5.4s, v12.4s, v1.4s
-	WORD $0x6ea1e5e9 // fcmgt v9.4s, v15.4s, v1.4s
-	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	MOVWU 112(R1), R6
+	CBZ R6, skip1
+	FMOVQ 784(R1), F0
+	FMOVQ 128(R1), F5
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	FMOVQ 768(R1), F6
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	FMOVQ 752(R1), F7
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FMOVQ 736(R1), F8
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FMOVQ 176(R1), F5
+	WORD $0x4ea5840a // add v10.4s, v0.4s, v5.4s
+	WORD $0x4ea584cc // add v12.4s, v6.4s, v5.4s
+	WORD $0x4ea584ee // add v14.4s, v7.4s, v5.4s
+	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
+	FMOVQ 144(R1), F15
+	WORD $0x0f20a55e // sxtl v30.2d, v10.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a5ff // sxtl v31.2d, v15.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd0 // fcvtzs v16.2d, v30.2d
+	WORD $0x4f20a55e // sxtl2 v30.2d, v10.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a5ff // sxtl2 v31.2d, v15.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a10 // uzp1 v16.4s, v16.4s, v30.4s
+	WORD $0x0f20a59e // sxtl v30.2d, v12.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a5ff // sxtl v31.2d, v15.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd2 // fcvtzs v18.2d, v30.2d
+	WORD $0x4f20a59e // sxtl2 v30.2d, v12.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a5ff // sxtl2 v31.2d, v15.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a52 // uzp1 v18.4s, v18.4s, v30.4s
+	WORD $0x0f20a5de // sxtl v30.2d, v14.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a5ff // sxtl v31.2d, v15.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd3 // fcvtzs v19.2d, v30.2d
+	WORD $0x4f20a5de // sxtl2 v30.2d, v14.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a5ff // sxtl2 v31.2d, v15.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
+	WORD $0x0f20a4be // sxtl v30.2d, v5.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a5ff // sxtl v31.2d, v15.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd5 // fcvtzs v21.2d, v30.2d
+	WORD $0x4f20a4be // sxtl2 v30.2d, v5.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a5ff // sxtl2 v31.2d, v15.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
+	WORD $0x4eb09df0 // mul v16.4s, v15.4s, v16.4s
+	WORD $0x4eb29df2 // mul v18.4s, v15.4s, v18.4s
+	WORD $0x4eb39df3 // mul v19.4s, v15.4s, v19.4s
+	WORD $0x4eb59df5 // mul v21.4s, v15.4s, v21.4s
+	WORD $0x6eb0854a // sub v10.4s, v10.4s, v16.4s
+	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
+	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
+	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
+	FMOVQ 0(R4), F16
+	WORD $0x4eb06400 // smax v0.4s, v0.4s, v16.4s
+	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
+	WORD $0x4eb064e7 // smax v7.4s, v7.4s, v16.4s
+	WORD $0x4eb06508 // smax v8.4s, v8.4s, v16.4s
+	WORD $0x4ea06de0 // smin v0.4s, v15.4s, v0.4s
+	WORD $0x4ea66de6 // smin v6.4s, v15.4s, v6.4s
+	WORD $0x4ea76de7 // smin v7.4s, v15.4s, v7.4s
+	WORD $0x4ea86def // smin v15.4s, v15.4s, v8.4s
+	FMOVQ 160(R1), F8
+	WORD $0x6ea81c0a // bit v10.16b, v0.16b, v8.16b
+	WORD $0x6ea81ccc // bit v12.16b, v6.16b, v8.16b
+	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
+	WORD $0x6e651de8 // bsl v8.16b, v15.16b, v5.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 192(R1), F0
+	WORD $0x6e20dd45 // fmul v5.4s, v10.4s, v0.4s
+	WORD $0x6e20dd86 // fmul v6.4s, v12.4s, v0.4s
+	WORD $0x6e20ddc7 // fmul v7.4s, v14.4s, v0.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	FMOVQ 208(R1), F15
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 224(R1), F15
+	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
+	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
+	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	FMOVQ 240(R1), F21
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2198b5 // frintm v21.4s, v5.4s
+	WORD $0x4e2198d6 // frintm v22.4s, v6.4s
+	WORD $0x4e2198f7 // frintm v23.4s, v7.4s
+	WORD $0x4e219818 // frintm v24.4s, v0.4s
+	WORD $0x4e219a19 // frintm v25.4s, v16.4s
+	WORD $0x4e219a5a // frintm v26.4s, v18.4s
+	WORD $0x4e219a7c // frintm v28.4s, v19.4s
+	WORD $0x4e2199fd // frintm v29.4s, v15.4s
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
+	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	FMOVQ F1, 736(R1)
+	WORD $0x4e30d4a1 // fadd v1.4s, v5.4s, v16.4s
+	FMOVQ F20, 752(R1)
+	WORD $0x4e32d4d4 // fadd v20.4s, v6.4s, v18.4s
+	FMOVQ F13, 768(R1)
+	WORD $0x4e33d4ed // fadd v13.4s, v7.4s, v19.4s
+	FMOVQ F3, 784(R1)
+	WORD $0x4e2fd403 // fadd v3.4s, v0.4s, v15.4s
+	WORD $0x6e31e421 // fcmge v1.4s, v1.4s, v17.4s
+	WORD $0x6e31e694 // fcmge v20.4s, v20.4s, v17.4s
+	WORD $0x6e31e5ad // fcmge v13.4s, v13.4s, v17.4s
+	WORD $0x6e31e463 // fcmge v3.4s, v3.4s, v17.4s
+	FMOVQ F11, 800(R1)
+	FMOVQ 272(R4), F11
+	FMOVQ F9, 816(R1)
+	WORD $0x6e2bde09 // fmul v9.4s, v16.4s, v11.4s
+	FMOVQ F4, 832(R1)
+	WORD $0x6e2bde44 // fmul v4.4s, v18.4s, v11.4s
+	FMOVQ F2, 848(R1)
+	WORD $0x6e2bde62 // fmul v2.4s, v19.4s, v11.4s
+	FMOVQ F8, 864(R1)
+	WORD $0x6e2bdde8 // fmul v8.4s, v15.4s, v11.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 288(R4), F2
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	MOVWU 272(R1), R6
+	CBZ R6, skip2
+	WORD $0x4e2bd724 // fadd v4.4s, v25.4s, v11.4s
+	WORD $0x4e2bd748 // fadd v8.4s, v26.4s, v11.4s
+	WORD $0x4e2bd789 // fadd v9.4s, v28.4s, v11.4s
+	WORD $0x4e2bd7a2 // fadd v2.4s, v29.4s, v11.4s
+	FMOVQ F14, 880(R1)
+	FMOVQ 288(R1), F14
+	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ F12, 896(R1)
+	FMOVQ 256(R1), F12
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	WORD $0x4ea8d748 // fsub v8.4s, v26.4s, v8.4s
+	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ F10, 912(R1)
+	FMOVQ 304(R4), F10
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	FMOVQ F15, 928(R1)
+	FMOVQ 304(R1), F15
+	WORD $0x4eaf8484 // add v4.4s, v4.4s, v15.4s
+	WORD $0x4eaf8508 // add v8.4s, v8.4s, v15.4s
+	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
+	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	FMOVQ F19, 944(R1)
+	WORD $0x4e31d733 // fadd v19.4s, v25.4s, v17.4s
+	FMOVQ F18, 960(R1)
+	WORD $0x4e31d752 // fadd v18.4s, v26.4s, v17.4s
+	FMOVQ F16, 976(R1)
+	WORD $0x4e31d790 // fadd v16.4s, v28.4s, v17.4s
+	FMOVQ F0, 992(R1)
+	WORD $0x4e31d7a0 // fadd v0.4s, v29.4s, v17.4s
+	FMOVQ F7, 1008(R1)
+	WORD $0x4e2bd667 // fadd v7.4s, v19.4s, v11.4s
+	FMOVQ F6, 1024(R1)
+	WORD $0x4e2bd646 // fadd v6.4s, v18.4s, v11.4s
+	FMOVQ F5, 1040(R1)
+	WORD $0x4e2bd605 // fadd v5.4s, v16.4s, v11.4s
+	WORD $0x4e2bd411 // fadd v17.4s, v0.4s, v11.4s
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
+	WORD $0x4eaa9e52 // mul v18.4s, v18.4s, v10.4s
+	WORD $0x4eaa9e10 // mul v16.4s, v16.4s, v10.4s
+	WORD $0x4eaa9c00 // mul v0.4s, v0.4s, v10.4s
+	WORD $0x4eb385f3 // add v19.4s, v15.4s, v19.4s
+	WORD $0x4eb285f2 // add v18.4s, v15.4s, v18.4s
+	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
+	WORD $0x4ea085e0 // add v0.4s, v15.4s, v0.4s
+	FMOVQ 320(R4), F5
+	WORD $0x4e25d6a6 // fadd v6.4s, v21.4s, v5.4s
+	WORD $0x4e25d6c7 // fadd v7.4s, v22.4s, v5.4s
+	WORD $0x4e25d6ec // fadd v12.4s, v23.4s, v5.4s
+	WORD $0x4e25d70e // fadd v14.4s, v24.4s, v5.4s
+	WORD $0x6ee11ea6 // bif v6.16b, v21.16b, v1.16b
+	WORD $0x6ef41ec7 // bif v7.16b, v22.16b, v20.16b
+	WORD $0x6eed1eec // bif v12.16b, v23.16b, v13.16b
+	WORD $0x6ee31f0e // bif v14.16b, v24.16b, v3.16b
+	WORD $0x4ea11c31 // orr v17.16b, v1.16b, v1.16b
+	WORD $0x6e641e71 // bsl v17.16b, v19.16b, v4.16b
+	WORD $0x4eb41e85 // orr v5.16b, v20.16b, v20.16b
+	WORD $0x6e681e45 // bsl v5.16b, v18.16b, v8.16b
+	WORD $0x4ead1daf // orr v15.16b, v13.16b, v13.16b
+	WORD $0x6e691e0f // bsl v15.16b, v16.16b, v9.16b
+	WORD $0x4ea31c6a // orr v10.16b, v3.16b, v3.16b
+	WORD $0x6e621c0a // bsl v10.16b, v0.16b, v2.16b
+	FMOVQ F29, 1056(R1)
+	WORD $0x4e3bd6bd // fadd v29.4s, v21.4s, v27.4s
+	FMOVQ F28, 1072(R1)
+	WORD $0x4e3bd6dc // fadd v28.4s, v22.4s, v27.4s
+	FMOVQ F26, 1088(R1)
+	WORD $0x4e3bd6fa // fadd v26.4s, v23.4s, v27.4s
+	FMOVQ F25, 1104(R1)
+	WORD $0x4e3bd719 // fadd v25.4s, v24.4s, v27.4s
+	WORD $0x4e2bd7bb // fadd v27.4s, v29.4s, v11.4s
+	FMOVQ F3, 1120(R1)
+	WORD $0x4e2bd783 // fadd v3.4s, v28.4s, v11.4s
+	FMOVQ F13, 1136(R1)
+	WORD $0x4e2bd74d // fadd v13.4s, v26.4s, v11.4s
+	FMOVQ F20, 1152(R1)
+	WORD $0x4e2bd734 // fadd v20.4s, v25.4s, v11.4s
+	FMOVQ F1, 1168(R1)
+	FMOVQ 336(R1), F1
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	FMOVQ F10, 1184(R1)
+	FMOVQ 320(R1), F10
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	FMOVQ 336(R4), F3
+	WORD $0x4ea39fbd // mul v29.4s, v29.4s, v3.4s
+	WORD $0x4ea39f9c // mul v28.4s, v28.4s, v3.4s
+	WORD $0x4ea39f5a // mul v26.4s, v26.4s, v3.4s
+	WORD $0x4ea39f39 // mul v25.4s, v25.4s, v3.4s
+	WORD $0x4ebd8484 // add v4.4s, v4.4s, v29.4s
+	WORD $0x4ebc8508 // add v8.4s, v8.4s, v28.4s
+	WORD $0x4eba8529 // add v9.4s, v9.4s, v26.4s
+	WORD $0x4eb98442 // add v2.4s, v2.4s, v25.4s
+	FMOVQ 80(R4), F13
+	WORD $0x4e2dd6b4 // fadd v20.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6d9 // fadd v25.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6fa // fadd v26.4s, v23.4s, v13.4s
+	WORD $0x4e2dd71b // fadd v27.4s, v24.4s, v13.4s
+	WORD $0x4e2bd69c // fadd v28.4s, v20.4s, v11.4s
+	WORD $0x4e2bd73d // fadd v29.4s, v25.4s, v11.4s
+	WORD $0x4e2bd74d // fadd v13.4s, v26.4s, v11.4s
+	FMOVQ F2, 1200(R1)
+	WORD $0x4e2bd762 // fadd v2.4s, v27.4s, v11.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ea39e94 // mul v20.4s, v20.4s, v3.4s
+	WORD $0x4ea39f39 // mul v25.4s, v25.4s, v3.4s
+	WORD $0x4ea39f5a // mul v26.4s, v26.4s, v3.4s
+	WORD $0x4ea39f7b // mul v27.4s, v27.4s, v3.4s
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	WORD $0x4eb98652 // add v18.4s, v18.4s, v25.4s
+	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4e2bd4c2 // fadd v2.4s, v6.4s, v11.4s
+	WORD $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
+	WORD $0x4e2bd594 // fadd v20.4s, v12.4s, v11.4s
+	WORD $0x4e2bd5d9 // fadd v25.4s, v14.4s, v11.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
+	WORD $0x4ea39ce7 // mul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
+	WORD $0x4ea39dce // mul v14.4s, v14.4s, v3.4s
+	WORD $0x4ea68631 // add v17.4s, v17.4s, v6.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4eac85ef // add v15.4s, v15.4s, v12.4s
+	FMOVQ 1184(R1), F1
+	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
+join3:
+	MOVWU 352(R1), R6
+	CBZ R6, skip4
+	FMOVQ 1168(R1), F2
+	FMOVQ 352(R4), F6
+	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
+	FMOVQ 1152(R1), F10
+	WORD $0x4e261d4c // and v12.16b, v10.16b, v6.16b
+	FMOVQ 1136(R1), F13
+	WORD $0x4e261dae // and v14.16b, v13.16b, v6.16b
+	FMOVQ 1120(R1), F20
+	WORD $0x4e261e99 // and v25.16b, v20.16b, v6.16b
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea39eb5 // mul v21.4s, v21.4s, v3.4s
+	WORD $0x4ea39ed6 // mul v22.4s, v22.4s, v3.4s
+	WORD $0x4ea39ef7 // mul v23.4s, v23.4s, v3.4s
+	WORD $0x4ea39f18 // mul v24.4s, v24.4s, v3.4s
+	FMOVQ 1104(R1), F26
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	FMOVQ 1088(R1), F27
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	FMOVQ 1072(R1), F28
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+	FMOVQ 1056(R1), F29
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	FMOVQ 304(R4), F6
+	WORD $0x4ea69f5a // mul v26.4s, v26.4s, v6.4s
+	WORD $0x4ea69f7b // mul v27.4s, v27.4s, v6.4s
+	WORD $0x4ea69f9c // mul v28.4s, v28.4s, v6.4s
+	WORD $0x4ea69fbd // mul v29.4s, v29.4s, v6.4s
+	FMOVQ 304(R1), F3
+	WORD $0x4eba847a // add v26.4s, v3.4s, v26.4s
+	WORD $0x4ebb847b // add v27.4s, v3.4s, v27.4s
+	WORD $0x4ebc847c // add v28.4s, v3.4s, v28.4s
+	WORD $0x4ebd8463 // add v3.4s, v3.4s, v29.4s
+	WORD $0x4eba86b5 // add v21.4s, v21.4s, v26.4s
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4ea38718 // add v24.4s, v24.4s, v3.4s
+	FMOVQ 368(R4), F3
+	WORD $0x4ea386ba // add v26.4s, v21.4s, v3.4s
+	WORD $0x4ea386db // add v27.4s, v22.4s, v3.4s
+	WORD $0x4ea386fc // add v28.4s, v23.4s, v3.4s
+	WORD $0x4ea3871d // add v29.4s, v24.4s, v3.4s
+	FMOVQ 384(R4), F3
+	WORD $0x4ea386a6 // add v6.4s, v21.4s, v3.4s
+	WORD $0x4ea386cb // add v11.4s, v22.4s, v3.4s
+	WORD $0x4ea386f4 // add v20.4s, v23.4s, v3.4s
+	WORD $0x4ea3870d // add v13.4s, v24.4s, v3.4s
+	WORD $0x4eb584e7 // add v7.4s, v7.4s, v21.4s
+	WORD $0x4eb6858c // add v12.4s, v12.4s, v22.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x4eb88739 // add v25.4s, v25.4s, v24.4s
+join5:
+	FMOVQ 272(R1), F21
+	WORD $0x6eb51c9a // bit v26.16b, v4.16b, v21.16b
+	WORD $0x6eb51d1b // bit v27.16b, v8.16b, v21.16b
+	WORD $0x6eb51d3c // bit v28.16b, v9.16b, v21.16b
+	FMOVQ 1200(R1), F4
+	WORD $0x6eb51c9d // bit v29.16b, v4.16b, v21.16b
+	WORD $0x6eb51e66 // bit v6.16b, v19.16b, v21.16b
+	WORD $0x6eb51e4b // bit v11.16b, v18.16b, v21.16b
+	WORD $0x6eb51e14 // bit v20.16b, v16.16b, v21.16b
+	WORD $0x6eb51c0d // bit v13.16b, v0.16b, v21.16b
+	WORD $0x6eb51e27 // bit v7.16b, v17.16b, v21.16b
+	WORD $0x6eb51cac // bit v12.16b, v5.16b, v21.16b
+	WORD $0x6eb51dee // bit v14.16b, v15.16b, v21.16b
+	WORD $0x6e791c35 // bsl v21.16b, v1.16b, v25.16b
+	WORD $0x6f300740 // ushr v0.4s, v26.4s, #16
+	WORD $0x6f300761 // ushr v1.4s, v27.4s, #16
+	WORD $0x6f300784 // ushr v4.4s, v28.4s, #16
+	WORD $0x6f3007a5 // ushr v5.4s, v29.4s, #16
+	WORD $0x6e201f5a // eor v26.16b, v26.16b, v0.16b
+	WORD $0x6e211f7b // eor v27.16b, v27.16b, v1.16b
+	WORD $0x6e241f9c // eor v28.16b, v28.16b, v4.16b
+	WORD $0x6e251fbd // eor v29.16b, v29.16b, v5.16b
+	FMOVQ 400(R4), F0
+	WORD $0x4ea09f5a // mul v26.4s, v26.4s, v0.4s
+	WORD $0x4ea09f7b // mul v27.4s, v27.4s, v0.4s
+	WORD $0x4ea09f9c // mul v28.4s, v28.4s, v0.4s
+	WORD $0x4ea09fbd // mul v29.4s, v29.4s, v0.4s
+	WORD $0x6f310741 // ushr v1.4s, v26.4s, #15
+	WORD $0x6f310764 // ushr v4.4s, v27.4s, #15
+	WORD $0x6f310785 // ushr v5.4s, v28.4s, #15
+	WORD $0x6f3107a8 // ushr v8.4s, v29.4s, #15
+	WORD $0x6e211f5a // eor v26.16b, v26.16b, v1.16b
+	WORD $0x6e241f7b // eor v27.16b, v27.16b, v4.16b
+	WORD $0x6e251f9c // eor v28.16b, v28.16b, v5.16b
+	WORD $0x6e281fbd // eor v29.16b, v29.16b, v8.16b
+	FMOVQ 416(R4), F1
+	WORD $0x4ea19f5a // mul v26.4s, v26.4s, v1.4s
+	WORD $0x4ea19f7b // mul v27.4s, v27.4s, v1.4s
+	WORD $0x4ea19f9c // mul v28.4s, v28.4s, v1.4s
+	WORD $0x4ea19fbd // mul v29.4s, v29.4s, v1.4s
+	WORD $0x4f215744 // shl v4.4s, v26.4s, #1
+	WORD $0x4f215765 // shl v5.4s, v27.4s, #1
+	WORD $0x4f215788 // shl v8.4s, v28.4s, #1
+	WORD $0x4f2157a9 // shl v9.4s, v29.4s, #1
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x6e241f44 // eor v4.16b, v26.16b, v4.16b
+	WORD $0x6e251f65 // eor v5.16b, v27.16b, v5.16b
+	WORD $0x6e281f88 // eor v8.16b, v28.16b, v8.16b
+	WORD $0x6e291fa9 // eor v9.16b, v29.16b, v9.16b
+	WORD $0x6f25048f // ushr v15.4s, v4.4s, #27
+	WORD $0x6f2504b0 // ushr v16.4s, v5.4s, #27
+	WORD $0x6f250511 // ushr v17.4s, v8.4s, #27
+	WORD $0x6f250532 // ushr v18.4s, v9.4s, #27
+	FMOVQ 432(R4), F19
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	FMOVQ 448(R4), F22
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	WORD $0x4eb69e10 // mul v16.4s, v16.4s, v22.4s
+	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	FMOVQ 464(R4), F23
+	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
+	WORD $0x4eb78610 // add v16.4s, v16.4s, v23.4s
+	WORD $0x4eb78631 // add v17.4s, v17.4s, v23.4s
+	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0f23d8 // tbl v24.16b, {v30.16b, v31.16b}, v15.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1023d9 // tbl v25.16b, {v30.16b, v31.16b}, v16.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1123c3 // tbl v3.16b, {v30.16b, v31.16b}, v17.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1223ca // tbl v10.16b, {v30.16b, v31.16b}, v18.16b
+	FMOVQ 480(R4), F2
+	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4e221f7b // and v27.16b, v27.16b, v2.16b
+	WORD $0x4e221f9c // and v28.16b, v28.16b, v2.16b
+	WORD $0x4e221fbd // and v29.16b, v29.16b, v2.16b
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6e3c1c63 // eor v3.16b, v3.16b, v28.16b
+	WORD $0x6e3d1d4a // eor v10.16b, v10.16b, v29.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1023d0 // tbl v16.16b, {v30.16b, v31.16b}, v16.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1123d1 // tbl v17.16b, {v30.16b, v31.16b}, v17.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1223d2 // tbl v18.16b, {v30.16b, v31.16b}, v18.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
+	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
+	WORD $0x6f3004c4 // ushr v4.4s, v6.4s, #16
+	WORD $0x6f300565 // ushr v5.4s, v11.4s, #16
+	WORD $0x6f300688 // ushr v8.4s, v20.4s, #16
+	WORD $0x6f3005a9 // ushr v9.4s, v13.4s, #16
+	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e291dad // eor v13.16b, v13.16b, v9.16b
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
+	WORD $0x4ea09dad // mul v13.4s, v13.4s, v0.4s
+	WORD $0x6f3104c4 // ushr v4.4s, v6.4s, #15
+	WORD $0x6f310565 // ushr v5.4s, v11.4s, #15
+	WORD $0x6f310688 // ushr v8.4s, v20.4s, #15
+	WORD $0x6f3105a9 // ushr v9.4s, v13.4s, #15
+	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	WORD $0x6e291dad // eor v13.16b, v13.16b, v9.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4f2154c4 // shl v4.4s, v6.4s, #1
+	WORD $0x4f215565 // shl v5.4s, v11.4s, #1
+	WORD $0x4f215688 // shl v8.4s, v20.4s, #1
+	WORD $0x4f2155a9 // shl v9.4s, v13.4s, #1
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6e251d65 // eor v5.16b, v11.16b, v5.16b
+	WORD $0x6e281e88 // eor v8.16b, v20.16b, v8.16b
+	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
+	WORD $0x6f25049a // ushr v26.4s, v4.4s, #27
+	WORD $0x6f2504bb // ushr v27.4s, v5.4s, #27
+	WORD $0x6f25051c // ushr v28.4s, v8.4s, #27
+	WORD $0x6f25053d // ushr v29.4s, v9.4s, #27
+	WORD $0x4e331f5a // and v26.16b, v26.16b, v19.16b
+	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
+	WORD $0x4e331f9c // and v28.16b, v28.16b, v19.16b
+	WORD $0x4e331fbd // and v29.16b, v29.16b, v19.16b
+	WORD $0x4eb69f5a // mul v26.4s, v26.4s, v22.4s
+	WORD $0x4eb69f7b // mul v27.4s, v27.4s, v22.4s
+	WORD $0x4eb69f9c // mul v28.4s, v28.4s, v22.4s
+	WORD $0x4eb69fbd // mul v29.4s, v29.4s, v22.4s
+	WORD $0x4eb7875a // add v26.4s, v26.4s, v23.4s
+	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
+	WORD $0x4eb7879c // add v28.4s, v28.4s, v23.4s
+	WORD $0x4eb787bd // add v29.4s, v29.4s, v23.4s
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1a23d7 // tbl v23.16b, {v30.16b, v31.16b}, v26.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1b23d6 // tbl v22.16b, {v30.16b, v31.16b}, v27.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1c23d3 // tbl v19.16b, {v30.16b, v31.16b}, v28.16b
+	FMOVQ F18, 1200(R1)
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1d23d2 // tbl v18.16b, {v30.16b, v31.16b}, v29.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x6e261ef7 // eor v23.16b, v23.16b, v6.16b
+	WORD $0x6e2b1ed6 // eor v22.16b, v22.16b, v11.16b
+	WORD $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
+	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1a23da // tbl v26.16b, {v30.16b, v31.16b}, v26.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1b23db // tbl v27.16b, {v30.16b, v31.16b}, v27.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1c23dc // tbl v28.16b, {v30.16b, v31.16b}, v28.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1d23dd // tbl v29.16b, {v30.16b, v31.16b}, v29.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x6e241f5a // eor v26.16b, v26.16b, v4.16b
+	WORD $0x6e251f7b // eor v27.16b, v27.16b, v5.16b
+	WORD $0x6e281f9c // eor v28.16b, v28.16b, v8.16b
+	WORD $0x6e291fbd // eor v29.16b, v29.16b, v9.16b
+	WORD $0x6f3004e4 // ushr v4.4s, v7.4s, #16
+	WORD $0x6f300585 // ushr v5.4s, v12.4s, #16
+	WORD $0x6f3005c6 // ushr v6.4s, v14.4s, #16
+	WORD $0x6f3006a8 // ushr v8.4s, v21.4s, #16
+	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	WORD $0x6e251d8c // eor v12.16b, v12.16b, v5.16b
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
+	WORD $0x4ea09dce // mul v14.4s, v14.4s, v0.4s
+	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
+	WORD $0x6f3104e4 // ushr v4.4s, v7.4s, #15
+	WORD $0x6f310585 // ushr v5.4s, v12.4s, #15
+	WORD $0x6f3105c6 // ushr v6.4s, v14.4s, #15
+	WORD $0x6f3106a8 // ushr v8.4s, v21.4s, #15
+	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	WORD $0x6e251d8c // eor v12.16b, v12.16b, v5.16b
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
+	WORD $0x4ea19dce // mul v14.4s, v14.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4f2154e4 // shl v4.4s, v7.4s, #1
+	WORD $0x4f215585 // shl v5.4s, v12.4s, #1
+	WORD $0x4f2155c6 // shl v6.4s, v14.4s, #1
+	WORD $0x4f2156a8 // shl v8.4s, v21.4s, #1
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6e251d85 // eor v5.16b, v12.16b, v5.16b
+	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
+	WORD $0x6e281ea8 // eor v8.16b, v21.16b, v8.16b
+	WORD $0x6f250489 // ushr v9.4s, v4.4s, #27
+	WORD $0x6f2504ab // ushr v11.4s, v5.4s, #27
+	WORD $0x6f2504cd // ushr v13.4s, v6.4s, #27
+	WORD $0x6f250514 // ushr v20.4s, v8.4s, #27
+	FMOVQ 432(R4), F1
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
+	FMOVQ 448(R4), F1
+	WORD $0x4ea19d29 // mul v9.4s, v9.4s, v1.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x4ea19e94 // mul v20.4s, v20.4s, v1.4s
+	FMOVQ 464(R4), F1
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea18694 // add v20.4s, v20.4s, v1.4s
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0923c1 // tbl v1.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0b23c0 // tbl v0.16b, {v30.16b, v31.16b}, v11.16b
+	FMOVQ F29, 1056(R1)
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0d23dd // tbl v29.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ F28, 1072(R1)
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1423dc // tbl v28.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
+	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
+	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
+	WORD $0x6e2e1fbd // eor v29.16b, v29.16b, v14.16b
+	WORD $0x6e351f9c // eor v28.16b, v28.16b, v21.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	FMOVQ 1168(R1), F4
+	FMOVQ 496(R4), F5
+	WORD $0x4e251c86 // and v6.16b, v4.16b, v5.16b
+	FMOVQ 1152(R1), F7
+	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
+	FMOVQ 1136(R1), F12
+	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
+	FMOVQ 1120(R1), F21
+	WORD $0x4e251ea2 // and v2.16b, v21.16b, v5.16b
+	FMOVQ 288(R4), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
-	WORD $0x4e291def // and v15.16b, v15.16b, v9.16b
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6ea7e5a1 // fcmgt v1.4s, v13.4s, v7.4s
-	WORD $0x6eace5a3 // fcmgt v3.4s, v13.4s, v12.4s
-	WORD $0x6eafe5a5 // fcmgt v5.4s, v13.4s, v15.4s
-	WORD $0x6eb0e5a9 // fcmgt v9.4s, v13.4s, v16.4s
-	WORD $0x6e6d1ce1 // bsl v1.16b, v7.16b, v13.16b
-	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
-	WORD $0x6e6d1de5 // bsl v5.16b, v15.16b, v13.16b
-	WORD $0x6e6d1e09 // bsl v9.16b, v16.16b, v13.16b
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e251eb5 // and v21.16b, v21.16b, v5.16b
+	FMOVQ 1040(R1), F5
+	FMOVQ F20, 1120(R1)
+	FMOVQ 80(R4), F20
+	FMOVQ F13, 1136(R1)
+	WORD $0x4eb4d4ad // fsub v13.4s, v5.4s, v20.4s
+	FMOVQ F11, 1152(R1)
+	FMOVQ 1024(R1), F11
+	FMOVQ F9, 1168(R1)
+	WORD $0x4eb4d569 // fsub v9.4s, v11.4s, v20.4s
+	FMOVQ 1008(R1), F11
+	FMOVQ F28, 1088(R1)
+	WORD $0x4eb4d57c // fsub v28.4s, v11.4s, v20.4s
+	FMOVQ 992(R1), F11
+	FMOVQ F29, 1104(R1)
+	WORD $0x4eb4d57d // fsub v29.4s, v11.4s, v20.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ F0, 1184(R1)
+	WORD $0x6e3cdf80 // fmul v0.4s, v28.4s, v28.4s
+	FMOVQ F1, 1216(R1)
+	WORD $0x6e3ddfa1 // fmul v1.4s, v29.4s, v29.4s
+	FMOVQ 976(R1), F5
+	FMOVQ F21, 1232(R1)
+	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
+	FMOVQ F12, 1248(R1)
+	FMOVQ 960(R1), F12
+	FMOVQ F7, 1264(R1)
+	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
+	FMOVQ F4, 1280(R1)
+	FMOVQ 944(R1), F4
+	FMOVQ F2, 1296(R1)
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	FMOVQ F14, 1312(R1)
+	FMOVQ 928(R1), F14
+	FMOVQ F8, 1328(R1)
+	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 512(R4), F2
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	FMOVQ 16(R4), F7
+	WORD $0x6ea7e688 // fcmgt v8.4s, v20.4s, v7.4s
+	WORD $0x6ea7e575 // fcmgt v21.4s, v11.4s, v7.4s
+	WORD $0x6ea7e402 // fcmgt v2.4s, v0.4s, v7.4s
+	FMOVQ F6, 1344(R1)
+	WORD $0x6ea7e426 // fcmgt v6.4s, v1.4s, v7.4s
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	FMOVQ 1200(R1), F2
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	FMOVQ 1040(R1), F2
+	FMOVQ 272(R4), F3
+	WORD $0x4ea3d446 // fsub v6.4s, v2.4s, v3.4s
+	FMOVQ 1024(R1), F8
+	WORD $0x4ea3d509 // fsub v9.4s, v8.4s, v3.4s
+	FMOVQ 1008(R1), F10
+	WORD $0x4ea3d54d // fsub v13.4s, v10.4s, v3.4s
+	FMOVQ 992(R1), F15
+	WORD $0x4ea3d5f0 // fsub v16.4s, v15.4s, v3.4s
+	FMOVQ 288(R4), F17
+	WORD $0x4eb1d4b5 // fsub v21.4s, v5.4s, v17.4s
+	WORD $0x4eb1d598 // fsub v24.4s, v12.4s, v17.4s
+	WORD $0x4eb1d499 // fsub v25.4s, v4.4s, v17.4s
+	WORD $0x4eb1d5dc // fsub v28.4s, v14.4s, v17.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x6e35dea4 // fmul v4.4s, v21.4s, v21.4s
+	WORD $0x6e38df0c // fmul v12.4s, v24.4s, v24.4s
+	WORD $0x6e39df25 // fmul v5.4s, v25.4s, v25.4s
+	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 512(R4), F4
+	WORD $0x4ebdd49d // fsub v29.4s, v4.4s, v29.4s
+	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	WORD $0x6ea7e7a5 // fcmgt v5.4s, v29.4s, v7.4s
+	WORD $0x6ea7e62c // fcmgt v12.4s, v17.4s, v7.4s
+	WORD $0x6ea7e46f // fcmgt v15.4s, v3.4s, v7.4s
+	WORD $0x6ea7e5c4 // fcmgt v4.4s, v14.4s, v7.4s
+	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
+	WORD $0x4e2c1e31 // and v17.16b, v17.16b, v12.16b
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	FMOVQ 1072(R1), F4
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	FMOVQ 1056(R1), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 1344(R1), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 1328(R1), F3
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	FMOVQ 1312(R1), F3
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	FMOVQ 992(R1), F3
+	FMOVQ 1296(R1), F4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 976(R1), F4
+	FMOVQ 1280(R1), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 960(R1), F5
+	FMOVQ 1264(R1), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	FMOVQ 944(R1), F6
+	FMOVQ 1248(R1), F9
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	FMOVQ 928(R1), F9
+	FMOVQ 1232(R1), F12
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
+	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
+	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
+	WORD $0x6e29dd33 // fmul v19.4s, v9.4s, v9.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 512(R4), F16
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x6ea7e591 // fcmgt v17.4s, v12.4s, v7.4s
+	WORD $0x6ea7e5b2 // fcmgt v18.4s, v13.4s, v7.4s
+	WORD $0x6ea7e5d3 // fcmgt v19.4s, v14.4s, v7.4s
+	WORD $0x6ea7e5f5 // fcmgt v21.4s, v15.4s, v7.4s
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	FMOVQ 1216(R1), F17
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 1184(R1), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 1104(R1), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 1088(R1), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	FMOVQ 1168(R1), F3
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 1152(R1), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 1136(R1), F5
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e28de20 // fmul v0.4s, v17.4s, v8.4s
-	WORD $0x6e2ade61 // fmul v1.4s, v19.4s, v10.4s
-	WORD $0x6e2bdec2 // fmul v2.4s, v22.4s, v11.4s
-	WORD $0x6e2edf03 // fmul v3.4s, v24.4s, v14.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 1120(R1), F6
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ 528(R4), F2
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 256(R4), F3
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 912(R1), F3
+	FMOVQ 368(R1), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 896(R1), F6
+	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
+	FMOVQ 880(R1), F9
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
+	FMOVQ 864(R1), F12
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	FMOVQ 384(R1), F13
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 400(R1), F13
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 416(R1), F13
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 224(R4), F4
-	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
-	WORD $0x6ea18486 // sub v6.4s, v4.4s, v1.4s
-	WORD $0x6ea28487 // sub v7.4s, v4.4s, v2.4s
-	WORD $0x6ea38489 // sub v9.4s, v4.4s, v3.4s
-	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
-	WORD $0x6e26dc2d // fmul v13.4s, v1.4s, v6.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
-	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
-	WORD $0x6e26dc2d // fmul v13.4s, v1.4s, v6.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
-	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2198ad // frintm v13.4s, v5.4s
+	WORD $0x4e21990e // frintm v14.4s, v8.4s
+	WORD $0x4e21994f // frintm v15.4s, v10.4s
+	WORD $0x4e219891 // frintm v17.4s, v4.4s
+	WORD $0x4e219872 // frintm v18.4s, v3.4s
+	WORD $0x4e2198d3 // frintm v19.4s, v6.4s
+	WORD $0x4e219935 // frintm v21.4s, v9.4s
+	WORD $0x4e219996 // frintm v22.4s, v12.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x4e23d4b7 // fadd v23.4s, v5.4s, v3.4s
+	WORD $0x4e26d518 // fadd v24.4s, v8.4s, v6.4s
+	WORD $0x4e29d559 // fadd v25.4s, v10.4s, v9.4s
+	WORD $0x4e2cd49a // fadd v26.4s, v4.4s, v12.4s
+	FMOVQ 80(R4), F27
+	WORD $0x6e3be6f7 // fcmge v23.4s, v23.4s, v27.4s
+	WORD $0x6e3be718 // fcmge v24.4s, v24.4s, v27.4s
+	WORD $0x6e3be739 // fcmge v25.4s, v25.4s, v27.4s
+	WORD $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
+	FMOVQ 272(R4), F28
+	WORD $0x6e3cdc7d // fmul v29.4s, v3.4s, v28.4s
+	WORD $0x6e3cdcc2 // fmul v2.4s, v6.4s, v28.4s
+	WORD $0x6e3cdd27 // fmul v7.4s, v9.4s, v28.4s
+	WORD $0x6e3cdd90 // fmul v16.4s, v12.4s, v28.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ 288(R4), F2
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
+	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
+	MOVWU 448(R1), R6
+	CBZ R6, skip6
+	WORD $0x4e3cd647 // fadd v7.4s, v18.4s, v28.4s
+	WORD $0x4e3cd670 // fadd v16.4s, v19.4s, v28.4s
+	WORD $0x4e3cd6bd // fadd v29.4s, v21.4s, v28.4s
+	WORD $0x4e3cd6c2 // fadd v2.4s, v22.4s, v28.4s
+	FMOVQ F1, 864(R1)
+	FMOVQ 464(R1), F1
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ F0, 880(R1)
+	FMOVQ 432(R1), F0
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ F11, 896(R1)
+	FMOVQ 304(R4), F11
+	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
+	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
+	WORD $0x4eab9fbd // mul v29.4s, v29.4s, v11.4s
+	WORD $0x4eab9c42 // mul v2.4s, v2.4s, v11.4s
+	FMOVQ F20, 912(R1)
+	FMOVQ 480(R1), F20
+	WORD $0x4eb484e7 // add v7.4s, v7.4s, v20.4s
+	WORD $0x4eb48610 // add v16.4s, v16.4s, v20.4s
+	WORD $0x4eb487bd // add v29.4s, v29.4s, v20.4s
+	WORD $0x4eb48442 // add v2.4s, v2.4s, v20.4s
+	FMOVQ F12, 1120(R1)
+	WORD $0x4e3bd64c // fadd v12.4s, v18.4s, v27.4s
+	FMOVQ F9, 1136(R1)
+	WORD $0x4e3bd669 // fadd v9.4s, v19.4s, v27.4s
+	FMOVQ F6, 1152(R1)
+	WORD $0x4e3bd6a6 // fadd v6.4s, v21.4s, v27.4s
+	FMOVQ F3, 1168(R1)
+	WORD $0x4e3bd6c3 // fadd v3.4s, v22.4s, v27.4s
+	FMOVQ F4, 1088(R1)
+	WORD $0x4e3cd584 // fadd v4.4s, v12.4s, v28.4s
+	FMOVQ F10, 1104(R1)
+	WORD $0x4e3cd52a // fadd v10.4s, v9.4s, v28.4s
+	FMOVQ F8, 1184(R1)
+	WORD $0x4e3cd4c8 // fadd v8.4s, v6.4s, v28.4s
+	FMOVQ F5, 1216(R1)
+	WORD $0x4e3cd465 // fadd v5.4s, v3.4s, v28.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4eab9d8c // mul v12.4s, v12.4s, v11.4s
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
+	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
+	WORD $0x4eac868c // add v12.4s, v20.4s, v12.4s
+	WORD $0x4ea98689 // add v9.4s, v20.4s, v9.4s
+	WORD $0x4ea68686 // add v6.4s, v20.4s, v6.4s
+	WORD $0x4ea38683 // add v3.4s, v20.4s, v3.4s
+	FMOVQ 320(R4), F0
+	WORD $0x4e20d5a1 // fadd v1.4s, v13.4s, v0.4s
+	WORD $0x4e20d5c4 // fadd v4.4s, v14.4s, v0.4s
+	WORD $0x4e20d5e5 // fadd v5.4s, v15.4s, v0.4s
+	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
+	WORD $0x6ef71da1 // bif v1.16b, v13.16b, v23.16b
+	WORD $0x6ef81dc4 // bif v4.16b, v14.16b, v24.16b
+	WORD $0x6ef91de5 // bif v5.16b, v15.16b, v25.16b
+	WORD $0x6efa1e20 // bif v0.16b, v17.16b, v26.16b
+	WORD $0x4eb71ee8 // orr v8.16b, v23.16b, v23.16b
+	WORD $0x6e671d88 // bsl v8.16b, v12.16b, v7.16b
+	WORD $0x4eb81f0a // orr v10.16b, v24.16b, v24.16b
+	WORD $0x6e701d2a // bsl v10.16b, v9.16b, v16.16b
+	WORD $0x4eb91f34 // orr v20.16b, v25.16b, v25.16b
+	WORD $0x6e7d1cd4 // bsl v20.16b, v6.16b, v29.16b
+	WORD $0x4eba1f4b // orr v11.16b, v26.16b, v26.16b
+	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
+	FMOVQ F22, 1232(R1)
+	FMOVQ 240(R4), F22
+	FMOVQ F21, 928(R1)
+	WORD $0x4e36d5b5 // fadd v21.4s, v13.4s, v22.4s
+	FMOVQ F19, 1248(R1)
+	WORD $0x4e36d5d3 // fadd v19.4s, v14.4s, v22.4s
+	FMOVQ F18, 944(R1)
+	WORD $0x4e36d5f2 // fadd v18.4s, v15.4s, v22.4s
+	FMOVQ F26, 1264(R1)
+	WORD $0x4e36d63a // fadd v26.4s, v17.4s, v22.4s
+	WORD $0x4e3cd6b6 // fadd v22.4s, v21.4s, v28.4s
+	FMOVQ F25, 960(R1)
+	WORD $0x4e3cd679 // fadd v25.4s, v19.4s, v28.4s
+	FMOVQ F24, 1280(R1)
+	WORD $0x4e3cd658 // fadd v24.4s, v18.4s, v28.4s
+	FMOVQ F23, 976(R1)
+	WORD $0x4e3cd757 // fadd v23.4s, v26.4s, v28.4s
+	FMOVQ 512(R1), F28
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	FMOVQ F11, 1296(R1)
+	FMOVQ 496(R1), F11
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	FMOVQ 336(R4), F22
+	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	WORD $0x4eb69f5a // mul v26.4s, v26.4s, v22.4s
+	WORD $0x4eb584e7 // add v7.4s, v7.4s, v21.4s
+	WORD $0x4eb38610 // add v16.4s, v16.4s, v19.4s
+	WORD $0x4eb287bd // add v29.4s, v29.4s, v18.4s
+	WORD $0x4eba8442 // add v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd5b2 // fadd v18.4s, v13.4s, v27.4s
+	WORD $0x4e3bd5d3 // fadd v19.4s, v14.4s, v27.4s
+	WORD $0x4e3bd5f5 // fadd v21.4s, v15.4s, v27.4s
+	WORD $0x4e3bd637 // fadd v23.4s, v17.4s, v27.4s
+	FMOVQ 272(R4), F24
+	WORD $0x4e38d659 // fadd v25.4s, v18.4s, v24.4s
+	WORD $0x4e38d67a // fadd v26.4s, v19.4s, v24.4s
+	WORD $0x4e38d6bb // fadd v27.4s, v21.4s, v24.4s
+	FMOVQ F2, 992(R1)
+	WORD $0x4e38d6e2 // fadd v2.4s, v23.4s, v24.4s
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
+	WORD $0x4eb69ef7 // mul v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb38529 // add v9.4s, v9.4s, v19.4s
+	WORD $0x4eb584c6 // add v6.4s, v6.4s, v21.4s
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
+	WORD $0x4e38d422 // fadd v2.4s, v1.4s, v24.4s
+	WORD $0x4e38d492 // fadd v18.4s, v4.4s, v24.4s
+	WORD $0x4e38d4b3 // fadd v19.4s, v5.4s, v24.4s
+	WORD $0x4e38d415 // fadd v21.4s, v0.4s, v24.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	WORD $0x6e33df93 // fmul v19.4s, v28.4s, v19.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
+	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
+	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
+	WORD $0x4eb69c00 // mul v0.4s, v0.4s, v22.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
+	FMOVQ 1296(R1), F1
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+join7:
+	MOVWU 528(R1), R6
+	CBZ R6, skip8
+	FMOVQ 976(R1), F0
+	FMOVQ 352(R4), F2
+	WORD $0x4e221c04 // and v4.16b, v0.16b, v2.16b
+	FMOVQ 1280(R1), F5
+	WORD $0x4e221cab // and v11.16b, v5.16b, v2.16b
+	FMOVQ 960(R1), F18
+	WORD $0x4e221e53 // and v19.16b, v18.16b, v2.16b
+	FMOVQ 1264(R1), F21
+	WORD $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
+	FMOVQ 944(R1), F22
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	FMOVQ 1248(R1), F23
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	FMOVQ 928(R1), F25
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	FMOVQ 1232(R1), F26
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	FMOVQ 304(R4), F27
+	WORD $0x4ebb9ed6 // mul v22.4s, v22.4s, v27.4s
+	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
+	FMOVQ 480(R1), F27
+	WORD $0x4eb68776 // add v22.4s, v27.4s, v22.4s
+	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
+	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
+	WORD $0x4eba877b // add v27.4s, v27.4s, v26.4s
+	WORD $0x4eb685ad // add v13.4s, v13.4s, v22.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x4eb985ef // add v15.4s, v15.4s, v25.4s
+	WORD $0x4ebb8631 // add v17.4s, v17.4s, v27.4s
+	FMOVQ 368(R4), F22
+	WORD $0x4eb685b7 // add v23.4s, v13.4s, v22.4s
+	WORD $0x4eb685d9 // add v25.4s, v14.4s, v22.4s
+	WORD $0x4eb685fa // add v26.4s, v15.4s, v22.4s
+	WORD $0x4eb68636 // add v22.4s, v17.4s, v22.4s
+	FMOVQ 384(R4), F27
+	WORD $0x4ebb85bc // add v28.4s, v13.4s, v27.4s
+	WORD $0x4ebb85d8 // add v24.4s, v14.4s, v27.4s
+	WORD $0x4ebb85f5 // add v21.4s, v15.4s, v27.4s
+	WORD $0x4ebb863b // add v27.4s, v17.4s, v27.4s
+	WORD $0x4ead8484 // add v4.4s, v4.4s, v13.4s
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+join9:
+	FMOVQ 448(R1), F13
+	WORD $0x6ead1cf7 // bit v23.16b, v7.16b, v13.16b
+	WORD $0x6ead1e19 // bit v25.16b, v16.16b, v13.16b
+	WORD $0x6ead1fba // bit v26.16b, v29.16b, v13.16b
+	FMOVQ 992(R1), F7
+	WORD $0x6ead1cf6 // bit v22.16b, v7.16b, v13.16b
+	WORD $0x6ead1d9c // bit v28.16b, v12.16b, v13.16b
+	WORD $0x6ead1d38 // bit v24.16b, v9.16b, v13.16b
+	WORD $0x6ead1cd5 // bit v21.16b, v6.16b, v13.16b
+	WORD $0x6ead1c7b // bit v27.16b, v3.16b, v13.16b
+	WORD $0x6ead1d04 // bit v4.16b, v8.16b, v13.16b
+	WORD $0x6ead1d4b // bit v11.16b, v10.16b, v13.16b
+	WORD $0x6ead1e93 // bit v19.16b, v20.16b, v13.16b
+	WORD $0x6e621c2d // bsl v13.16b, v1.16b, v2.16b
+	WORD $0x6f3006e1 // ushr v1.4s, v23.4s, #16
+	WORD $0x6f300722 // ushr v2.4s, v25.4s, #16
+	WORD $0x6f300743 // ushr v3.4s, v26.4s, #16
+	WORD $0x6f3006c6 // ushr v6.4s, v22.4s, #16
+	WORD $0x6e211ef7 // eor v23.16b, v23.16b, v1.16b
+	WORD $0x6e221f39 // eor v25.16b, v25.16b, v2.16b
+	WORD $0x6e231f5a // eor v26.16b, v26.16b, v3.16b
+	WORD $0x6e261ed6 // eor v22.16b, v22.16b, v6.16b
+	FMOVQ 400(R4), F1
+	WORD $0x4ea19ef7 // mul v23.4s, v23.4s, v1.4s
+	WORD $0x4ea19f39 // mul v25.4s, v25.4s, v1.4s
+	WORD $0x4ea19f5a // mul v26.4s, v26.4s, v1.4s
+	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
+	WORD $0x6f3106e2 // ushr v2.4s, v23.4s, #15
+	WORD $0x6f310723 // ushr v3.4s, v25.4s, #15
+	WORD $0x6f310746 // ushr v6.4s, v26.4s, #15
+	WORD $0x6f3106c7 // ushr v7.4s, v22.4s, #15
+	WORD $0x6e221ef7 // eor v23.16b, v23.16b, v2.16b
+	WORD $0x6e231f39 // eor v25.16b, v25.16b, v3.16b
+	WORD $0x6e261f5a // eor v26.16b, v26.16b, v6.16b
+	WORD $0x6e271ed6 // eor v22.16b, v22.16b, v7.16b
+	FMOVQ 416(R4), F2
+	WORD $0x4ea29ef7 // mul v23.4s, v23.4s, v2.4s
+	WORD $0x4ea29f39 // mul v25.4s, v25.4s, v2.4s
+	WORD $0x4ea29f5a // mul v26.4s, v26.4s, v2.4s
+	WORD $0x4ea29ed6 // mul v22.4s, v22.4s, v2.4s
+	WORD $0x4f2156e3 // shl v3.4s, v23.4s, #1
+	WORD $0x4f215726 // shl v6.4s, v25.4s, #1
+	WORD $0x4f215747 // shl v7.4s, v26.4s, #1
+	WORD $0x4f2156c8 // shl v8.4s, v22.4s, #1
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e231ee3 // eor v3.16b, v23.16b, v3.16b
+	WORD $0x6e261f26 // eor v6.16b, v25.16b, v6.16b
+	WORD $0x6e271f47 // eor v7.16b, v26.16b, v7.16b
+	WORD $0x6e281ec8 // eor v8.16b, v22.16b, v8.16b
+	WORD $0x6f250469 // ushr v9.4s, v3.4s, #27
+	WORD $0x6f2504ca // ushr v10.4s, v6.4s, #27
+	WORD $0x6f2504ec // ushr v12.4s, v7.4s, #27
+	WORD $0x6f25050e // ushr v14.4s, v8.4s, #27
+	FMOVQ 432(R4), F15
+	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	FMOVQ 448(R4), F16
+	WORD $0x4eb09d29 // mul v9.4s, v9.4s, v16.4s
+	WORD $0x4eb09d4a // mul v10.4s, v10.4s, v16.4s
+	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
+	WORD $0x4eb09dce // mul v14.4s, v14.4s, v16.4s
+	FMOVQ 464(R4), F17
+	WORD $0x4eb18529 // add v9.4s, v9.4s, v17.4s
+	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0923d4 // tbl v20.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0a23dd // tbl v29.16b, {v30.16b, v31.16b}, v10.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0c23d2 // tbl v18.16b, {v30.16b, v31.16b}, v12.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0e23c5 // tbl v5.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 480(R4), F0
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
+	WORD $0x6e391fbd // eor v29.16b, v29.16b, v25.16b
+	WORD $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
+	WORD $0x6e361ca5 // eor v5.16b, v5.16b, v22.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0a23ca // tbl v10.16b, {v30.16b, v31.16b}, v10.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0c23cc // tbl v12.16b, {v30.16b, v31.16b}, v12.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
+	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
+	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
+	WORD $0x6f300783 // ushr v3.4s, v28.4s, #16
+	WORD $0x6f300706 // ushr v6.4s, v24.4s, #16
+	WORD $0x6f3006a7 // ushr v7.4s, v21.4s, #16
+	WORD $0x6f300768 // ushr v8.4s, v27.4s, #16
+	WORD $0x6e231f9c // eor v28.16b, v28.16b, v3.16b
+	WORD $0x6e261f18 // eor v24.16b, v24.16b, v6.16b
+	WORD $0x6e271eb5 // eor v21.16b, v21.16b, v7.16b
+	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
+	WORD $0x4ea19f9c // mul v28.4s, v28.4s, v1.4s
+	WORD $0x4ea19f18 // mul v24.4s, v24.4s, v1.4s
+	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
+	WORD $0x4ea19f7b // mul v27.4s, v27.4s, v1.4s
+	WORD $0x6f310783 // ushr v3.4s, v28.4s, #15
+	WORD $0x6f310706 // ushr v6.4s, v24.4s, #15
+	WORD $0x6f3106a7 // ushr v7.4s, v21.4s, #15
+	WORD $0x6f310768 // ushr v8.4s, v27.4s, #15
+	WORD $0x6e231f9c // eor v28.16b, v28.16b, v3.16b
+	WORD $0x6e261f18 // eor v24.16b, v24.16b, v6.16b
+	WORD $0x6e271eb5 // eor v21.16b, v21.16b, v7.16b
+	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
+	WORD $0x4ea29f9c // mul v28.4s, v28.4s, v2.4s
+	WORD $0x4ea29f18 // mul v24.4s, v24.4s, v2.4s
+	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
+	WORD $0x4ea29f7b // mul v27.4s, v27.4s, v2.4s
+	WORD $0x4f215783 // shl v3.4s, v28.4s, #1
+	WORD $0x4f215706 // shl v6.4s, v24.4s, #1
+	WORD $0x4f2156a7 // shl v7.4s, v21.4s, #1
+	WORD $0x4f215768 // shl v8.4s, v27.4s, #1
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6e231f83 // eor v3.16b, v28.16b, v3.16b
+	WORD $0x6e261f06 // eor v6.16b, v24.16b, v6.16b
+	WORD $0x6e271ea7 // eor v7.16b, v21.16b, v7.16b
+	WORD $0x6e281f68 // eor v8.16b, v27.16b, v8.16b
+	WORD $0x6f250476 // ushr v22.4s, v3.4s, #27
+	WORD $0x6f2504d7 // ushr v23.4s, v6.4s, #27
+	WORD $0x6f2504f9 // ushr v25.4s, v7.4s, #27
+	WORD $0x6f25051a // ushr v26.4s, v8.4s, #27
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
+	WORD $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
+	WORD $0x4eb09ed6 // mul v22.4s, v22.4s, v16.4s
+	WORD $0x4eb09ef7 // mul v23.4s, v23.4s, v16.4s
+	WORD $0x4eb09f39 // mul v25.4s, v25.4s, v16.4s
+	WORD $0x4eb09f5a // mul v26.4s, v26.4s, v16.4s
+	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
+	WORD $0x4eb1875a // add v26.4s, v26.4s, v17.4s
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1623d1 // tbl v17.16b, {v30.16b, v31.16b}, v22.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1723d0 // tbl v16.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1923cf // tbl v15.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ F14, 992(R1)
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1a23ce // tbl v14.16b, {v30.16b, v31.16b}, v26.16b
+	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	WORD $0x6e3c1e31 // eor v17.16b, v17.16b, v28.16b
+	WORD $0x6e381e10 // eor v16.16b, v16.16b, v24.16b
+	WORD $0x6e351def // eor v15.16b, v15.16b, v21.16b
+	WORD $0x6e3b1dce // eor v14.16b, v14.16b, v27.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1623d6 // tbl v22.16b, {v30.16b, v31.16b}, v22.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1723d7 // tbl v23.16b, {v30.16b, v31.16b}, v23.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1923d9 // tbl v25.16b, {v30.16b, v31.16b}, v25.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1a23da // tbl v26.16b, {v30.16b, v31.16b}, v26.16b
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6e231ed6 // eor v22.16b, v22.16b, v3.16b
+	WORD $0x6e261ef7 // eor v23.16b, v23.16b, v6.16b
+	WORD $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
+	WORD $0x6e281f5a // eor v26.16b, v26.16b, v8.16b
+	WORD $0x6f300483 // ushr v3.4s, v4.4s, #16
+	WORD $0x6f300566 // ushr v6.4s, v11.4s, #16
+	WORD $0x6f300667 // ushr v7.4s, v19.4s, #16
+	WORD $0x6f3005a8 // ushr v8.4s, v13.4s, #16
+	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
+	WORD $0x6e271e73 // eor v19.16b, v19.16b, v7.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
+	WORD $0x4ea19dad // mul v13.4s, v13.4s, v1.4s
+	WORD $0x6f310481 // ushr v1.4s, v4.4s, #15
+	WORD $0x6f310563 // ushr v3.4s, v11.4s, #15
+	WORD $0x6f310666 // ushr v6.4s, v19.4s, #15
+	WORD $0x6f3105a7 // ushr v7.4s, v13.4s, #15
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x6e261e73 // eor v19.16b, v19.16b, v6.16b
+	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea29e73 // mul v19.4s, v19.4s, v2.4s
+	WORD $0x4ea29dad // mul v13.4s, v13.4s, v2.4s
+	WORD $0x4f215481 // shl v1.4s, v4.4s, #1
+	WORD $0x4f215562 // shl v2.4s, v11.4s, #1
+	WORD $0x4f215663 // shl v3.4s, v19.4s, #1
+	WORD $0x4f2155a6 // shl v6.4s, v13.4s, #1
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221d62 // eor v2.16b, v11.16b, v2.16b
+	WORD $0x6e231e63 // eor v3.16b, v19.16b, v3.16b
+	WORD $0x6e261da6 // eor v6.16b, v13.16b, v6.16b
+	WORD $0x6f250427 // ushr v7.4s, v1.4s, #27
+	WORD $0x6f250448 // ushr v8.4s, v2.4s, #27
+	WORD $0x6f250475 // ushr v21.4s, v3.4s, #27
+	WORD $0x6f2504d8 // ushr v24.4s, v6.4s, #27
+	FMOVQ 432(R4), F27
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	FMOVQ 448(R4), F27
+	WORD $0x4ebb9ce7 // mul v7.4s, v7.4s, v27.4s
+	WORD $0x4ebb9d08 // mul v8.4s, v8.4s, v27.4s
+	WORD $0x4ebb9eb5 // mul v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
+	FMOVQ 464(R4), F27
+	WORD $0x4ebb84e7 // add v7.4s, v7.4s, v27.4s
+	WORD $0x4ebb8508 // add v8.4s, v8.4s, v27.4s
+	WORD $0x4ebb86b5 // add v21.4s, v21.4s, v27.4s
+	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0723db // tbl v27.16b, {v30.16b, v31.16b}, v7.16b
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e0823dc // tbl v28.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ F26, 1232(R1)
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1523da // tbl v26.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ F25, 928(R1)
+	FMOVQ 768(R4), F30
+	FMOVQ 784(R4), F31
+	WORD $0x4e1823d9 // tbl v25.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x6e241f7b // eor v27.16b, v27.16b, v4.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x6e331f5a // eor v26.16b, v26.16b, v19.16b
+	WORD $0x6e2d1f39 // eor v25.16b, v25.16b, v13.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0723c7 // tbl v7.16b, {v30.16b, v31.16b}, v7.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1523d5 // tbl v21.16b, {v30.16b, v31.16b}, v21.16b
+	FMOVQ 800(R4), F30
+	FMOVQ 816(R4), F31
+	WORD $0x4e1823d8 // tbl v24.16b, {v30.16b, v31.16b}, v24.16b
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6e261f18 // eor v24.16b, v24.16b, v6.16b
+	FMOVQ 976(R1), F0
+	FMOVQ 496(R4), F1
+	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
+	FMOVQ 1280(R1), F3
+	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
+	FMOVQ 960(R1), F6
+	WORD $0x4e211ccb // and v11.16b, v6.16b, v1.16b
+	FMOVQ 1264(R1), F13
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	FMOVQ 288(R4), F19
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
+	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	FMOVQ 1216(R1), F19
+	FMOVQ F24, 1264(R1)
+	FMOVQ 80(R4), F24
+	FMOVQ F21, 960(R1)
+	WORD $0x4eb8d675 // fsub v21.4s, v19.4s, v24.4s
+	FMOVQ F8, 1280(R1)
+	FMOVQ 1184(R1), F8
+	FMOVQ F7, 976(R1)
+	WORD $0x4eb8d507 // fsub v7.4s, v8.4s, v24.4s
+	FMOVQ 1104(R1), F8
+	FMOVQ F25, 1248(R1)
+	WORD $0x4eb8d519 // fsub v25.4s, v8.4s, v24.4s
+	FMOVQ 1088(R1), F8
+	FMOVQ F26, 944(R1)
+	WORD $0x4eb8d51a // fsub v26.4s, v8.4s, v24.4s
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	FMOVQ F28, 1296(R1)
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	FMOVQ F27, 1312(R1)
+	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
+	FMOVQ 1168(R1), F19
+	FMOVQ F13, 1008(R1)
+	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
+	FMOVQ F6, 1328(R1)
+	FMOVQ 1152(R1), F6
+	FMOVQ F3, 1024(R1)
+	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
+	FMOVQ F0, 1344(R1)
+	FMOVQ 1136(R1), F0
+	FMOVQ F1, 1040(R1)
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	FMOVQ F11, 1056(R1)
+	FMOVQ 1120(R1), F11
+	FMOVQ F4, 1072(R1)
+	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	FMOVQ 512(R4), F1
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
+	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
+	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	FMOVQ 16(R4), F3
+	WORD $0x6ea3e704 // fcmgt v4.4s, v24.4s, v3.4s
+	WORD $0x6ea3e50d // fcmgt v13.4s, v8.4s, v3.4s
+	WORD $0x6ea3e781 // fcmgt v1.4s, v28.4s, v3.4s
+	FMOVQ F2, 1200(R1)
+	WORD $0x6ea3e762 // fcmgt v2.4s, v27.4s, v3.4s
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
+	WORD $0x4e221f7b // and v27.16b, v27.16b, v2.16b
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	FMOVQ 992(R1), F1
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	FMOVQ 1216(R1), F1
+	FMOVQ 272(R4), F2
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 1184(R1), F5
+	WORD $0x4ea2d4a7 // fsub v7.4s, v5.4s, v2.4s
+	FMOVQ 1104(R1), F9
+	WORD $0x4ea2d52a // fsub v10.4s, v9.4s, v2.4s
+	FMOVQ 1088(R1), F12
+	WORD $0x4ea2d582 // fsub v2.4s, v12.4s, v2.4s
+	FMOVQ 288(R4), F13
+	WORD $0x4eadd672 // fsub v18.4s, v19.4s, v13.4s
+	WORD $0x4eadd4d4 // fsub v20.4s, v6.4s, v13.4s
+	WORD $0x4eadd415 // fsub v21.4s, v0.4s, v13.4s
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
+	WORD $0x6e27dcfa // fmul v26.4s, v7.4s, v7.4s
+	WORD $0x6e2add5d // fmul v29.4s, v10.4s, v10.4s
+	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
+	WORD $0x6e32de40 // fmul v0.4s, v18.4s, v18.4s
+	WORD $0x6e34de86 // fmul v6.4s, v20.4s, v20.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 512(R4), F0
+	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6ea3e726 // fcmgt v6.4s, v25.4s, v3.4s
+	WORD $0x6ea3e74c // fcmgt v12.4s, v26.4s, v3.4s
+	WORD $0x6ea3e7b3 // fcmgt v19.4s, v29.4s, v3.4s
+	WORD $0x6ea3e560 // fcmgt v0.4s, v11.4s, v3.4s
+	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
+	WORD $0x4e2c1f5a // and v26.16b, v26.16b, v12.16b
+	WORD $0x4e331fbd // and v29.16b, v29.16b, v19.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	FMOVQ 928(R1), F0
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	FMOVQ 1232(R1), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	FMOVQ 1200(R1), F0
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 1072(R1), F0
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	FMOVQ 1056(R1), F0
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	FMOVQ 1088(R1), F0
+	FMOVQ 1040(R1), F2
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 1168(R1), F2
+	FMOVQ 1344(R1), F4
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 1152(R1), F4
+	FMOVQ 1024(R1), F6
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 1136(R1), F6
+	FMOVQ 1328(R1), F7
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	FMOVQ 1120(R1), F7
+	FMOVQ 1008(R1), F10
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+	WORD $0x6e26dcd0 // fmul v16.4s, v6.4s, v6.4s
+	WORD $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 512(R4), F14
+	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	WORD $0x6ea3e54d // fcmgt v13.4s, v10.4s, v3.4s
+	WORD $0x6ea3e56f // fcmgt v15.4s, v11.4s, v3.4s
+	WORD $0x6ea3e590 // fcmgt v16.4s, v12.4s, v3.4s
+	WORD $0x6ea3e5d1 // fcmgt v17.4s, v14.4s, v3.4s
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	FMOVQ 1312(R1), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 1296(R1), F1
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 944(R1), F5
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 1248(R1), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 976(R1), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 1280(R1), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 960(R1), F4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 1264(R1), F6
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	FMOVQ 528(R4), F0
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	FMOVQ 544(R4), F0
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	FMOVQ 912(R1), F0
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 896(R1), F1
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 880(R1), F2
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ 864(R1), F4
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ 42432(R8), F5
+	FMOVQ 544(R1), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 42448(R8), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 42464(R8), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FMOVQ 42480(R8), F9
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	FMOVQ 560(R4), F6
+	WORD $0x6ea6e4aa // fcmgt v10.4s, v5.4s, v6.4s
+	WORD $0x6ea6e4eb // fcmgt v11.4s, v7.4s, v6.4s
+	WORD $0x6ea6e50c // fcmgt v12.4s, v8.4s, v6.4s
+	WORD $0x6ea6e52d // fcmgt v13.4s, v9.4s, v6.4s
+	WORD $0x6e661caa // bsl v10.16b, v5.16b, v6.16b
+	WORD $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD $0x6e661d2d // bsl v13.16b, v9.16b, v6.16b
+	FMOVQ 240(R4), F5
+	WORD $0x6eaae4a6 // fcmgt v6.4s, v5.4s, v10.4s
+	WORD $0x6eabe4a7 // fcmgt v7.4s, v5.4s, v11.4s
+	WORD $0x6eace4a8 // fcmgt v8.4s, v5.4s, v12.4s
+	WORD $0x6eade4a9 // fcmgt v9.4s, v5.4s, v13.4s
+	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
+	WORD $0x6e651d67 // bsl v7.16b, v11.16b, v5.16b
+	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	FMOVQ 560(R1), F10
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x4e21980a // frintm v10.4s, v0.4s
+	WORD $0x4e21982b // frintm v11.4s, v1.4s
+	WORD $0x4e21984c // frintm v12.4s, v2.4s
+	WORD $0x4e21988d // frintm v13.4s, v4.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	FMOVQ 192(R4), F14
+	WORD $0x6e2edc0f // fmul v15.4s, v0.4s, v14.4s
+	WORD $0x6e2edc30 // fmul v16.4s, v1.4s, v14.4s
+	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	FMOVQ 176(R4), F18
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	FMOVQ 160(R4), F18
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	FMOVQ 80(R4), F18
+	WORD $0x4e32d413 // fadd v19.4s, v0.4s, v18.4s
+	WORD $0x4e32d434 // fadd v20.4s, v1.4s, v18.4s
+	WORD $0x4e32d455 // fadd v21.4s, v2.4s, v18.4s
+	WORD $0x4e32d496 // fadd v22.4s, v4.4s, v18.4s
+	WORD $0x4ea0d657 // fsub v23.4s, v18.4s, v0.4s
+	WORD $0x4ea1d658 // fsub v24.4s, v18.4s, v1.4s
+	WORD $0x4ea2d659 // fsub v25.4s, v18.4s, v2.4s
+	WORD $0x4ea4d65a // fsub v26.4s, v18.4s, v4.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4eaa8673 // add v19.4s, v19.4s, v10.4s
+	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
+	WORD $0x4eac86b5 // add v21.4s, v21.4s, v12.4s
+	WORD $0x4ead86d6 // add v22.4s, v22.4s, v13.4s
+	FMOVQ 96(R1), F0
+	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	FMOVQ 224(R4), F1
+	WORD $0x6ea68422 // sub v2.4s, v1.4s, v6.4s
+	WORD $0x6ea78424 // sub v4.4s, v1.4s, v7.4s
+	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
+	WORD $0x6ea9842b // sub v11.4s, v1.4s, v9.4s
+	WORD $0x6e22dccc // fmul v12.4s, v6.4s, v2.4s
+	WORD $0x6e24dced // fmul v13.4s, v7.4s, v4.4s
+	WORD $0x6e2add0e // fmul v14.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd2f // fmul v15.4s, v9.4s, v11.4s
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e22dccc // fmul v12.4s, v6.4s, v2.4s
+	WORD $0x6e24dced // fmul v13.4s, v7.4s, v4.4s
+	WORD $0x6e2add0e // fmul v14.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd2f // fmul v15.4s, v9.4s, v11.4s
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 32448(R8), F2
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	FMOVQ 32464(R8), F6
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	FMOVQ 32480(R8), F8
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	FMOVQ 32496(R8), F10
+	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x4e35d535 // fadd v21.4s, v9.4s, v21.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	WORD $0x6eb3842c // sub v12.4s, v1.4s, v19.4s
+	WORD $0x6eb4842d // sub v13.4s, v1.4s, v20.4s
+	WORD $0x6eb5842e // sub v14.4s, v1.4s, v21.4s
+	WORD $0x6ea0842f // sub v15.4s, v1.4s, v0.4s
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	WORD $0x6e2dde91 // fmul v17.4s, v20.4s, v13.4s
+	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
+	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	WORD $0x6e2dde91 // fmul v17.4s, v20.4s, v13.4s
+	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
+	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 848(R1), F0
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	FMOVQ 832(R1), F12
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	FMOVQ 816(R1), F13
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	FMOVQ 800(R1), F14
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+join10:
+	FMOVQ 112(R1), F15
+	WORD $0x6eaf1c80 // bit v0.16b, v4.16b, v15.16b
+	WORD $0x6eaf1cec // bit v12.16b, v7.16b, v15.16b
+	WORD $0x6eaf1d2d // bit v13.16b, v9.16b, v15.16b
+	WORD $0x6e6e1d6f // bsl v15.16b, v11.16b, v14.16b
+	MOVWU 576(R1), R6
+	CBZ R6, skip11
+	FMOVQ 12480(R8), F4
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	FMOVQ 12496(R8), F7
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	FMOVQ 12512(R8), F9
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	FMOVQ 12528(R8), F11
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+join12:
+	FMOVQ 576(R1), F14
+	WORD $0x6eae1c80 // bit v0.16b, v4.16b, v14.16b
+	WORD $0x6eae1cec // bit v12.16b, v7.16b, v14.16b
+	WORD $0x6eae1d2d // bit v13.16b, v9.16b, v14.16b
+	WORD $0x6e6f1d6e // bsl v14.16b, v11.16b, v15.16b
+	FMOVQ 592(R1), F4
+	WORD $0x6e24dc07 // fmul v7.4s, v0.4s, v4.4s
+	WORD $0x6e24dd89 // fmul v9.4s, v12.4s, v4.4s
+	WORD $0x6e24ddab // fmul v11.4s, v13.4s, v4.4s
+	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
+	MOVWU 624(R1), R6
+	CBZ R6, skip13
+	FMOVQ 14976(R8), F15
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	FMOVQ 14992(R8), F16
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 15008(R8), F17
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 15024(R8), F19
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+join14:
+	FMOVQ 608(R1), F20
+	WORD $0x6eb41c0f // bit v15.16b, v0.16b, v20.16b
+	WORD $0x6eb41d90 // bit v16.16b, v12.16b, v20.16b
+	WORD $0x6eb41db1 // bit v17.16b, v13.16b, v20.16b
+	WORD $0x6e731dd4 // bsl v20.16b, v14.16b, v19.16b
+	FMOVQ 0(R8), F0
+	FMOVQ 2496(R8), F12
+	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
+	FMOVQ 16(R8), F12
+	FMOVQ 2512(R8), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	FMOVQ 32(R8), F13
+	FMOVQ 2528(R8), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	FMOVQ 48(R8), F14
+	FMOVQ 2544(R8), F19
+	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVQ 44928(R8), F19
+	WORD $0x6e27de75 // fmul v21.4s, v19.4s, v7.4s
+	FMOVQ 44944(R8), F22
+	WORD $0x6e29ded7 // fmul v23.4s, v22.4s, v9.4s
+	FMOVQ 44960(R8), F24
+	WORD $0x6e2bdf19 // fmul v25.4s, v24.4s, v11.4s
+	FMOVQ 44976(R8), F26
+	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	FMOVQ 42432(R8), F21
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	FMOVQ 42448(R8), F23
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	FMOVQ 42464(R8), F25
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	FMOVQ 42480(R8), F27
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
+	FMOVQ 48(R4), F28
+	WORD $0x6ebce6bd // fcmgt v29.4s, v21.4s, v28.4s
+	WORD $0x6ebce6ea // fcmgt v10.4s, v23.4s, v28.4s
+	WORD $0x6ebce728 // fcmgt v8.4s, v25.4s, v28.4s
+	WORD $0x6ebce766 // fcmgt v6.4s, v27.4s, v28.4s
+	WORD $0x6e7c1ebd // bsl v29.16b, v21.16b, v28.16b
+	WORD $0x6e7c1eea // bsl v10.16b, v23.16b, v28.16b
+	WORD $0x6e7c1f28 // bsl v8.16b, v25.16b, v28.16b
+	WORD $0x6e7c1f66 // bsl v6.16b, v27.16b, v28.16b
+	WORD $0x6ebd8435 // sub v21.4s, v1.4s, v29.4s
+	WORD $0x6eaa8437 // sub v23.4s, v1.4s, v10.4s
+	WORD $0x6ea88439 // sub v25.4s, v1.4s, v8.4s
+	WORD $0x6ea6843b // sub v27.4s, v1.4s, v6.4s
+	WORD $0x6e35dfbc // fmul v28.4s, v29.4s, v21.4s
+	WORD $0x6e37dd42 // fmul v2.4s, v10.4s, v23.4s
+	WORD $0x6e39dd01 // fmul v1.4s, v8.4s, v25.4s
+	WORD $0x6e3bdcda // fmul v26.4s, v6.4s, v27.4s
+	WORD $0x4ebcd4bc // fsub v28.4s, v5.4s, v28.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6e35dfa1 // fmul v1.4s, v29.4s, v21.4s
+	WORD $0x6e37dd42 // fmul v2.4s, v10.4s, v23.4s
+	WORD $0x6e39dd1a // fmul v26.4s, v8.4s, v25.4s
+	WORD $0x6e3bdcdc // fmul v28.4s, v6.4s, v27.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x4ebcd4bc // fsub v28.4s, v5.4s, v28.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	WORD $0x4ebdd4bd // fsub v29.4s, v5.4s, v29.4s
+	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
+	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
+	WORD $0x6ea3e582 // fcmgt v2.4s, v12.4s, v3.4s
+	WORD $0x6ea3e5a6 // fcmgt v6.4s, v13.4s, v3.4s
+	WORD $0x6ea3e5c3 // fcmgt v3.4s, v14.4s, v3.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
+	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
+	WORD $0x6eace642 // fcmgt v2.4s, v18.4s, v12.4s
+	WORD $0x6eade643 // fcmgt v3.4s, v18.4s, v13.4s
+	WORD $0x6eaee646 // fcmgt v6.4s, v18.4s, v14.4s
+	WORD $0x6e721c01 // bsl v1.16b, v0.16b, v18.16b
+	WORD $0x6e721d82 // bsl v2.16b, v12.16b, v18.16b
+	WORD $0x6e721da3 // bsl v3.16b, v13.16b, v18.16b
+	WORD $0x6e721dc6 // bsl v6.16b, v14.16b, v18.16b
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6e2fde60 // fmul v0.4s, v19.4s, v15.4s
+	WORD $0x6e30dec1 // fmul v1.4s, v22.4s, v16.4s
+	WORD $0x6e31df02 // fmul v2.4s, v24.4s, v17.4s
+	FMOVQ 44976(R8), F3
+	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ 224(R4), F6
+	WORD $0x6ea084c7 // sub v7.4s, v6.4s, v0.4s
+	WORD $0x6ea184c8 // sub v8.4s, v6.4s, v1.4s
+	WORD $0x6ea284c9 // sub v9.4s, v6.4s, v2.4s
+	WORD $0x6ea484ca // sub v10.4s, v6.4s, v4.4s
+	WORD $0x6e27dc0b // fmul v11.4s, v0.4s, v7.4s
+	WORD $0x6e28dc2c // fmul v12.4s, v1.4s, v8.4s
+	WORD $0x6e29dc4d // fmul v13.4s, v2.4s, v9.4s
+	WORD $0x6e2adc8e // fmul v14.4s, v4.4s, v10.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e27dc0b // fmul v11.4s, v0.4s, v7.4s
+	WORD $0x6e28dc2c // fmul v12.4s, v1.4s, v8.4s
+	WORD $0x6e29dc4d // fmul v13.4s, v2.4s, v9.4s
+	WORD $0x6e2adc8e // fmul v14.4s, v4.4s, v10.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	FMOVQ 32448(R8), F0
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ 32464(R8), F1
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	FMOVQ 32480(R8), F2
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 32496(R8), F3
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	FMOVQ 256(R4), F12
-	WORD $0x4e2cd40d // fadd v13.4s, v0.4s, v12.4s
-	WORD $0x4e2cd42f // fadd v15.4s, v1.4s, v12.4s
-	WORD $0x4e2cd450 // fadd v16.4s, v2.4s, v12.4s
-	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x6ead8494 // sub v20.4s, v4.4s, v13.4s
-	WORD $0x6eaf8495 // sub v21.4s, v4.4s, v15.4s
-	WORD $0x6eb08497 // sub v23.4s, v4.4s, v16.4s
-	WORD $0x6eac8499 // sub v25.4s, v4.4s, v12.4s
-	WORD $0x6e34ddba // fmul v26.4s, v13.4s, v20.4s
-	WORD $0x6e35ddfb // fmul v27.4s, v15.4s, v21.4s
-	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
-	WORD $0x6e39dd9d // fmul v29.4s, v12.4s, v25.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
-	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	FMOVQ 32496(R8), F4
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	FMOVQ 576(R4), F11
+	WORD $0x4e2bd40c // fadd v12.4s, v0.4s, v11.4s
+	WORD $0x4e2bd42d // fadd v13.4s, v1.4s, v11.4s
+	WORD $0x4e2bd44e // fadd v14.4s, v2.4s, v11.4s
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x6eac84d2 // sub v18.4s, v6.4s, v12.4s
+	WORD $0x6ead84d5 // sub v21.4s, v6.4s, v13.4s
+	WORD $0x6eae84d7 // sub v23.4s, v6.4s, v14.4s
+	WORD $0x6eab84d9 // sub v25.4s, v6.4s, v11.4s
+	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
+	WORD $0x6e35ddbb // fmul v27.4s, v13.4s, v21.4s
+	WORD $0x6e37dddc // fmul v28.4s, v14.4s, v23.4s
+	WORD $0x6e39dd7d // fmul v29.4s, v11.4s, v25.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x4ebbd4bb // fsub v27.4s, v5.4s, v27.4s
+	WORD $0x4ebcd4bc // fsub v28.4s, v5.4s, v28.4s
+	WORD $0x4ebdd4bd // fsub v29.4s, v5.4s, v29.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e34ddba // fmul v26.4s, v13.4s, v20.4s
-	WORD $0x6e35ddfb // fmul v27.4s, v15.4s, v21.4s
-	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
-	WORD $0x6e39dd9d // fmul v29.4s, v12.4s, v25.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
-	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
+	WORD $0x6e35ddbb // fmul v27.4s, v13.4s, v21.4s
+	WORD $0x6e37dddc // fmul v28.4s, v14.4s, v23.4s
+	WORD $0x6e39dd7d // fmul v29.4s, v11.4s, v25.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x4ebbd4bb // fsub v27.4s, v5.4s, v27.4s
+	WORD $0x4ebcd4bc // fsub v28.4s, v5.4s, v28.4s
+	WORD $0x4ebdd4bd // fsub v29.4s, v5.4s, v29.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
 	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	FMOVQ 144(R1), F12
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
+	FMOVQ 640(R1), F11
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	FMOVQ 48(R4), F11
+	WORD $0x6eabe66c // fcmgt v12.4s, v19.4s, v11.4s
+	WORD $0x6eabe6cd // fcmgt v13.4s, v22.4s, v11.4s
+	WORD $0x6eabe70e // fcmgt v14.4s, v24.4s, v11.4s
+	WORD $0x6eabe472 // fcmgt v18.4s, v3.4s, v11.4s
+	WORD $0x6e6b1e6c // bsl v12.16b, v19.16b, v11.16b
+	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
+	WORD $0x6e6b1f0e // bsl v14.16b, v24.16b, v11.16b
+	WORD $0x6e6b1c72 // bsl v18.16b, v3.16b, v11.16b
+	WORD $0x6eac84c3 // sub v3.4s, v6.4s, v12.4s
+	WORD $0x6ead84cb // sub v11.4s, v6.4s, v13.4s
+	WORD $0x6eae84d3 // sub v19.4s, v6.4s, v14.4s
+	WORD $0x6eb284c6 // sub v6.4s, v6.4s, v18.4s
+	WORD $0x6e23dd95 // fmul v21.4s, v12.4s, v3.4s
+	WORD $0x6e2bddb6 // fmul v22.4s, v13.4s, v11.4s
+	WORD $0x6e33ddd7 // fmul v23.4s, v14.4s, v19.4s
+	WORD $0x6e26de58 // fmul v24.4s, v18.4s, v6.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x6e23dd95 // fmul v21.4s, v12.4s, v3.4s
+	WORD $0x6e2bddb6 // fmul v22.4s, v13.4s, v11.4s
+	WORD $0x6e33ddd7 // fmul v23.4s, v14.4s, v19.4s
+	WORD $0x6e26de58 // fmul v24.4s, v18.4s, v6.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	FMOVQ 48(R4), F12
-	WORD $0x6eace62d // fcmgt v13.4s, v17.4s, v12.4s
-	WORD $0x6eace66f // fcmgt v15.4s, v19.4s, v12.4s
-	WORD $0x6eace6d0 // fcmgt v16.4s, v22.4s, v12.4s
-	WORD $0x6eace714 // fcmgt v20.4s, v24.4s, v12.4s
-	WORD $0x6e6c1e2d // bsl v13.16b, v17.16b, v12.16b
-	WORD $0x6e6c1e6f // bsl v15.16b, v19.16b, v12.16b
-	WORD $0x6e6c1ed0 // bsl v16.16b, v22.16b, v12.16b
-	WORD $0x6e6c1f14 // bsl v20.16b, v24.16b, v12.16b
-	WORD $0x6ead848c // sub v12.4s, v4.4s, v13.4s
-	WORD $0x6eaf8491 // sub v17.4s, v4.4s, v15.4s
-	WORD $0x6eb08493 // sub v19.4s, v4.4s, v16.4s
-	WORD $0x6eb48484 // sub v4.4s, v4.4s, v20.4s
-	WORD $0x6e2cddb5 // fmul v21.4s, v13.4s, v12.4s
-	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
-	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
-	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e2cddb5 // fmul v21.4s, v13.4s, v12.4s
-	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
-	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
-	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	FMOVQ 272(R4), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	FMOVQ 288(R1), F13
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 272(R1), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 256(R1), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 240(R1), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	CBNZ R3, overlap5
-	FMOVQ F8, 52416(R8)
-stored6:
-	CBNZ R3, overlap7
-	FMOVQ F10, 52432(R8)
-stored8:
-	CBNZ R3, overlap9
-	FMOVQ F11, 52448(R8)
-stored10:
-	CBNZ R3, overlap11
-	FMOVQ F14, 52464(R8)
-stored12:
-	CBNZ R3, overlap13
-	FMOVQ F13, 54912(R8)
-stored14:
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 592(R4), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	FMOVQ 784(R1), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 768(R1), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 752(R1), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 736(R1), F9
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	CBNZ R3, overlap15
-	FMOVQ F5, 54928(R8)
+	FMOVQ F15, 52416(R8)
 stored16:
 	CBNZ R3, overlap17
-	FMOVQ F6, 54944(R8)
+	FMOVQ F16, 52432(R8)
 stored18:
 	CBNZ R3, overlap19
-	FMOVQ F7, 54960(R8)
+	FMOVQ F17, 52448(R8)
 stored20:
 	CBNZ R3, overlap21
-	FMOVQ F0, 57408(R8)
+	FMOVQ F20, 52464(R8)
 stored22:
 	CBNZ R3, overlap23
-	FMOVQ F1, 57424(R8)
+	FMOVQ F5, 54912(R8)
 stored24:
 	CBNZ R3, overlap25
-	FMOVQ F2, 57440(R8)
+	FMOVQ F7, 54928(R8)
 stored26:
 	CBNZ R3, overlap27
-	FMOVQ F3, 57456(R8)
+	FMOVQ F8, 54944(R8)
 stored28:
 	CBNZ R3, overlap29
-	FMOVQ F12, 59904(R8)
+	FMOVQ F9, 54960(R8)
 stored30:
 	CBNZ R3, overlap31
-	FMOVQ F17, 59920(R8)
+	FMOVQ F0, 57408(R8)
 stored32:
 	CBNZ R3, overlap33
-	FMOVQ F19, 59936(R8)
+	FMOVQ F1, 57424(R8)
 stored34:
 	CBNZ R3, overlap35
-	FMOVQ F4, 59952(R8)
+	FMOVQ F2, 57440(R8)
 stored36:
+	CBNZ R3, overlap37
+	FMOVQ F4, 57456(R8)
+stored38:
+	CBNZ R3, overlap39
+	FMOVQ F3, 59904(R8)
+stored40:
+	CBNZ R3, overlap41
+	FMOVQ F11, 59920(R8)
+stored42:
+	CBNZ R3, overlap43
+	FMOVQ F19, 59936(R8)
+stored44:
+	CBNZ R3, overlap45
+	FMOVQ F6, 59952(R8)
+stored46:
 	ADD $64, R8
 	ADD $16, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $16, R5
@@ -955,114 +3314,242 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip1:
+skip2:
+	FMOVQ F0, 992(R1)
+	FMOVQ F1, 1168(R1)
+	FMOVQ F3, 1120(R1)
+	FMOVQ F5, 1040(R1)
+	FMOVQ F6, 1024(R1)
+	FMOVQ F7, 1008(R1)
+	FMOVQ F10, 912(R1)
+	FMOVQ F12, 896(R1)
+	FMOVQ F13, 1136(R1)
+	FMOVQ F14, 880(R1)
+	FMOVQ F15, 928(R1)
+	FMOVQ F16, 976(R1)
+	FMOVQ F18, 960(R1)
+	FMOVQ F19, 944(R1)
+	FMOVQ F20, 1152(R1)
+	FMOVQ F25, 1104(R1)
+	FMOVQ F26, 1088(R1)
+	FMOVQ F28, 1072(R1)
+	FMOVQ F29, 1056(R1)
 	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	FMOVQ 336(R4), F3
 	VMOVI $0, V4.B16
-	VMOVI $0, V6.B16
-	B join2
-skip3:
+	VMOVI $0, V5.B16
 	VMOVI $0, V8.B16
-	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	B join3
+skip4:
+	FMOVQ 1168(R1), F2
+	FMOVQ 384(R4), F3
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ 1152(R1), F10
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	B join4
-overlap5:
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	B join5
+skip6:
+	FMOVQ F0, 880(R1)
+	FMOVQ F1, 864(R1)
+	FMOVQ F3, 1168(R1)
+	FMOVQ F4, 1088(R1)
+	FMOVQ F5, 1216(R1)
+	FMOVQ F6, 1152(R1)
+	FMOVQ F8, 1184(R1)
+	FMOVQ F9, 1136(R1)
+	FMOVQ F10, 1104(R1)
+	FMOVQ F11, 896(R1)
+	FMOVQ F12, 1120(R1)
+	FMOVQ F18, 944(R1)
+	FMOVQ F19, 1248(R1)
+	FMOVQ F20, 912(R1)
+	FMOVQ F21, 928(R1)
+	FMOVQ F22, 1232(R1)
+	FMOVQ F23, 976(R1)
+	FMOVQ F24, 1280(R1)
+	FMOVQ F25, 960(R1)
+	FMOVQ F26, 1264(R1)
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V20.B16
+	FMOVQ 336(R4), F22
+	FMOVQ 272(R4), F24
+	VMOVI $0, V29.B16
+	B join7
+skip8:
+	FMOVQ 976(R1), F0
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	FMOVQ 1280(R1), F5
+	VMOVI $0, V11.B16
+	FMOVQ 960(R1), F18
+	VMOVI $0, V19.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	B join9
+skip1:
+	FMOVQ F1, 736(R1)
+	FMOVQ F2, 848(R1)
+	FMOVQ F3, 784(R1)
+	FMOVQ F4, 832(R1)
+	FMOVQ F9, 816(R1)
+	FMOVQ F11, 800(R1)
+	FMOVQ F13, 768(R1)
+	FMOVQ F20, 752(R1)
+	FMOVQ 848(R1), F0
+	FMOVQ 224(R4), F1
+	FMOVQ 32448(R8), F2
+	FMOVQ 16(R4), F3
+	VMOVI $0, V4.B16
+	FMOVQ 240(R4), F5
+	FMOVQ 32464(R8), F6
+	VMOVI $0, V7.B16
+	FMOVQ 32480(R8), F8
+	VMOVI $0, V9.B16
+	FMOVQ 32496(R8), F10
+	VMOVI $0, V11.B16
+	FMOVQ 832(R1), F12
+	FMOVQ 816(R1), F13
+	FMOVQ 800(R1), F14
+	FMOVQ 80(R4), F18
+	B join10
+skip11:
+	VMOVI $0, V4.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+	B join12
+skip13:
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	B join14
+overlap15:
 	FMOVQ 52416(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	FMOVQ F31, 52416(R8)
-	B stored6
-overlap7:
-	FMOVQ 52432(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 52432(R8)
-	B stored8
-overlap9:
-	FMOVQ 52448(R8), F31
-	FMOVQ 32(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 52448(R8)
-	B stored10
-overlap11:
-	FMOVQ 52464(R8), F31
-	FMOVQ 48(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 52464(R8)
-	B stored12
-overlap13:
-	FMOVQ 54912(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 54912(R8)
-	B stored14
-overlap15:
-	FMOVQ 54928(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 54928(R8)
 	B stored16
 overlap17:
-	FMOVQ 54944(R8), F31
-	FMOVQ 32(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 54944(R8)
+	FMOVQ 52432(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	FMOVQ F31, 52432(R8)
 	B stored18
 overlap19:
-	FMOVQ 54960(R8), F31
-	FMOVQ 48(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 54960(R8)
+	FMOVQ 52448(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 52448(R8)
 	B stored20
 overlap21:
+	FMOVQ 52464(R8), F31
+	FMOVQ 48(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 52464(R8)
+	B stored22
+overlap23:
+	FMOVQ 54912(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 54912(R8)
+	B stored24
+overlap25:
+	FMOVQ 54928(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 54928(R8)
+	B stored26
+overlap27:
+	FMOVQ 54944(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 54944(R8)
+	B stored28
+overlap29:
+	FMOVQ 54960(R8), F31
+	FMOVQ 48(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 54960(R8)
+	B stored30
+overlap31:
 	FMOVQ 57408(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
 	FMOVQ F31, 57408(R8)
-	B stored22
-overlap23:
+	B stored32
+overlap33:
 	FMOVQ 57424(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
 	FMOVQ F31, 57424(R8)
-	B stored24
-overlap25:
+	B stored34
+overlap35:
 	FMOVQ 57440(R8), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, 57440(R8)
-	B stored26
-overlap27:
+	B stored36
+overlap37:
 	FMOVQ 57456(R8), F31
 	FMOVQ 48(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
 	FMOVQ F31, 57456(R8)
-	B stored28
-overlap29:
+	B stored38
+overlap39:
 	FMOVQ 59904(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 59904(R8)
-	B stored30
-overlap31:
+	B stored40
+overlap41:
 	FMOVQ 59920(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
 	FMOVQ F31, 59920(R8)
-	B stored32
-overlap33:
+	B stored42
+overlap43:
 	FMOVQ 59936(R8), F31
 	FMOVQ 32(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 59936(R8)
-	B stored34
-overlap35:
+	B stored44
+overlap45:
 	FMOVQ 59952(R8), F31
 	FMOVQ 48(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
 	FMOVQ F31, 59952(R8)
-	B stored36
+	B stored46
 
 TEXT ·cutFirstAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -1072,11 +3559,11 @@ TEXT ·cutFirstAssembly(SB), 0, $144-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 32(R4), F3
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
@@ -1086,28 +3573,28 @@ TEXT ·cutFirstAssembly(SB), 0, $144-41
 	VDUP R6, V5.S4
 	FMOVQ F5, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ 576(R4), F6
+	FMOVQ 1088(R4), F6
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ 608(R4), F1
+	FMOVQ 1104(R4), F1
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	FMOVQ F4, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 640(R4), F5
+	FMOVQ 1136(R4), F5
 	WORD $0x4ea58425 // add v5.4s, v1.4s, v5.4s
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	WORD $0x6ea58445 // sub v5.4s, v2.4s, v5.4s
 	WORD $0x4ea51c83 // orr v3.16b, v4.16b, v5.16b
 	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	FMOVQ 624(R4), F4
+	FMOVQ 1120(R4), F4
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 32(R1)
-	FMOVQ 656(R4), F4
+	FMOVQ 1152(R4), F4
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
@@ -1119,19 +3606,19 @@ TEXT ·cutFirstAssembly(SB), 0, $144-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	FMOVQ 16(R4), F0
-	FMOVQ 592(R4), F1
+	FMOVQ 480(R4), F1
 	FMOVQ 0(R1), F2
-	FMOVQ 272(R4), F3
+	FMOVQ 592(R4), F3
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1178,7 +3665,7 @@ loop:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -1199,14 +3686,14 @@ TEXT ·cutAssembly(SB), 0, $208-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -1217,11 +3704,11 @@ TEXT ·cutAssembly(SB), 0, $208-41
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea78401 // add v1.4s, v0.4s, v7.4s
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 16(R4), F8
 	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
-	FMOVQ 576(R4), F9
+	FMOVQ 1088(R4), F9
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
 	WORD $0x4ea884ea // add v10.4s, v7.4s, v8.4s
 	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
@@ -1237,32 +3724,32 @@ TEXT ·cutAssembly(SB), 0, $208-41
 	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 720(R4), F2
+	FMOVQ 1200(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 736(R4), F7
+	FMOVQ 1216(R4), F7
 	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
 	WORD $0x4ea71c26 // orr v6.16b, v1.16b, v7.16b
 	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 752(R4), F1
+	FMOVQ 1232(R4), F1
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 32(R1)
-	FMOVQ 768(R4), F7
+	FMOVQ 1248(R4), F7
 	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
 	WORD $0x4ea71d48 // orr v8.16b, v10.16b, v7.16b
 	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 784(R4), F8
+	FMOVQ 1264(R4), F8
 	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
 	FMOVQ F11, 48(R1)
-	FMOVQ 800(R4), F8
+	FMOVQ 1280(R4), F8
 	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
 	WORD $0x4ea81d69 // orr v9.16b, v11.16b, v8.16b
@@ -1281,10 +3768,10 @@ TEXT ·cutAssembly(SB), 0, $208-41
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ 624(R4), F1
+	FMOVQ 1120(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 96(R1)
-	FMOVQ 656(R4), F1
+	FMOVQ 1152(R4), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
@@ -1296,42 +3783,42 @@ TEXT ·cutAssembly(SB), 0, $208-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 688(R4), F2
-	FMOVQ 704(R4), F3
+	FMOVQ 272(R4), F2
+	FMOVQ 1184(R4), F3
 	FMOVQ 0(R1), F4
-	FMOVQ 272(R4), F5
-	FMOVQ 592(R4), F6
+	FMOVQ 592(R4), F5
+	FMOVQ 480(R4), F6
 	MOVD count+24(FP), R2
 	SUB $12, R2
 	MOVD ZR, R0
@@ -1687,7 +4174,7 @@ stored12:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R11
@@ -1749,15 +4236,15 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4e221c23 // and v3.16b, v1.16b, v2.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V4.S4
 	FMOVQ 32(R4), F5
 	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	FMOVQ 672(R4), F6
+	FMOVQ 1168(R4), F6
 	WORD $0x6ea68427 // sub v7.4s, v1.4s, v6.4s
 	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
 	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
@@ -1767,11 +4254,11 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	WORD $0x4ea38408 // add v8.4s, v0.4s, v3.4s
 	FMOVQ F8, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V9.S4
 	FMOVQ 16(R4), F10
 	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
-	FMOVQ 576(R4), F11
+	FMOVQ 1088(R4), F11
 	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
@@ -1785,24 +4272,24 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	VDUP R6, V9.S4
 	FMOVQ F9, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
+	MOVWU 208(R5), R6
 	VDUP R6, V9.S4
 	MOVD args+0(FP), R5
-	MOVWU 120(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
+	MOVWU 648(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4eac9c21 // mul v1.4s, v1.4s, v12.4s
 	MOVD args+0(FP), R5
-	MOVWU 136(R5), R6
+	MOVWU 232(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	MOVD args+0(FP), R5
-	MOVWU 624(R5), R6
+	MOVWU 720(R5), R6
 	VDUP R6, V0.S4
 	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
 	FMOVQ F10, 32(R1)
@@ -1812,27 +4299,27 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	FMOVQ F9, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V9.S4
-	FMOVQ 288(R4), F13
+	FMOVQ 608(R4), F13
 	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
 	WORD $0x6ead848d // sub v13.4s, v4.4s, v13.4s
 	WORD $0x4ead1d05 // orr v5.16b, v8.16b, v13.16b
 	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
 	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	FMOVQ 752(R4), F8
+	FMOVQ 1232(R4), F8
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	FMOVQ F3, 64(R1)
-	FMOVQ 768(R4), F13
+	FMOVQ 1248(R4), F13
 	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x6ead848d // sub v13.4s, v4.4s, v13.4s
 	WORD $0x4ead1c6e // orr v14.16b, v3.16b, v13.16b
 	WORD $0x6ea385a3 // sub v3.4s, v13.4s, v3.4s
 	WORD $0x4ea31dce // orr v14.16b, v14.16b, v3.16b
 	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	FMOVQ 784(R4), F3
+	FMOVQ 1264(R4), F3
 	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
 	FMOVQ F11, 80(R1)
-	FMOVQ 800(R4), F3
+	FMOVQ 1280(R4), F3
 	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
 	WORD $0x4ea41d63 // orr v3.16b, v11.16b, v4.16b
@@ -1869,39 +4356,39 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 616(R5), R5
+	MOVD 712(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD lanes+32(FP), R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 128(R5), R5
+	MOVD 224(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
@@ -1909,11 +4396,11 @@ TEXT ·cutLastAssembly(SB), 0, $240-41
 	FMOVQ 32(R14), F1
 	FMOVQ 16(R4), F2
 	FMOVQ 16(R4), F3
-	FMOVQ 688(R4), F4
-	FMOVQ 704(R4), F5
+	FMOVQ 272(R4), F4
+	FMOVQ 1184(R4), F5
 	FMOVQ 16(R1), F6
-	FMOVQ 272(R4), F7
-	FMOVQ 592(R4), F8
+	FMOVQ 592(R4), F7
+	FMOVQ 480(R4), F8
 	FMOVQ 48(R1), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -2042,7 +4529,7 @@ stored2:
 stored5:
 skip3:
 	CBNZ R3, overlap6
-	FMOVQ 448(R4), F10
+	FMOVQ 960(R4), F10
 stored7:
 	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
 	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
@@ -2060,7 +4547,7 @@ stored7:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R11
@@ -2105,24 +4592,24 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ 32(R4), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
+	MOVWU 208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 536(R5), R6
+	MOVWU 632(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 32(R1)
 	MOVD args+0(FP), R5
-	MOVBU 824(R5), R6
+	MOVBU 920(R5), R6
 	VDUP R6, V6.S4
 	FMOVQ 16(R4), F7
 	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
@@ -2130,11 +4617,11 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
 	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 120(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	MOVD args+0(FP), R5
-	MOVWU 544(R5), R6
+	MOVWU 640(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4f2254a8 // shl v8.4s, v5.4s, #2
 	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
@@ -2157,53 +4644,53 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4ea96421 // smax v1.4s, v1.4s, v9.4s
 	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
 	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
-	FMOVQ 672(R4), F1
+	FMOVQ 1168(R4), F1
 	WORD $0x4ea184c5 // add v5.4s, v6.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
+	MOVWU 648(R5), R6
 	VDUP R6, V8.S4
 	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
 	FMOVQ F5, 80(R1)
 	MOVD args+0(FP), R5
-	MOVWU 576(R5), R6
+	MOVWU 672(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 96(R1)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 112(R1)
 	MOVD args+0(FP), R5
-	MOVWU 184(R5), R6
+	MOVWU 280(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	FMOVQ F2, 128(R1)
 	MOVD args+0(FP), R5
-	MOVWU 672(R5), R6
+	MOVWU 768(R5), R6
 	VDUP R6, V8.S4
 	WORD $0x4ea73509 // cmgt v9.4s, v8.4s, v7.4s
 	FMOVQ F9, 144(R1)
 	MOVD args+0(FP), R5
-	MOVWU 720(R5), R6
+	MOVWU 816(R5), R6
 	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
-	MOVWU 736(R5), R6
+	MOVWU 832(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 160(R1)
 	MOVD args+0(FP), R5
-	MOVWU 728(R5), R6
+	MOVWU 824(R5), R6
 	VDUP R6, V12.S4
 	FMOVQ F12, 176(R1)
 	WORD $0x6f30054c // ushr v12.4s, v10.4s, #16
 	FMOVQ F12, 192(R1)
-	FMOVQ 848(R4), F12
+	FMOVQ 1328(R4), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	FMOVQ F10, 208(R1)
 	MOVD args+0(FP), R5
-	MOVWU 724(R5), R6
+	MOVWU 820(R5), R6
 	VDUP R6, V10.S4
 	WORD $0x6eab84cd // sub v13.4s, v6.4s, v11.4s
 	WORD $0x4ea765ae // smax v14.4s, v13.4s, v7.4s
 	MOVD args+0(FP), R5
-	MOVWU 732(R5), R6
+	MOVWU 828(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x4eaf6dce // smin v14.4s, v14.4s, v15.4s
 	WORD $0x4f2155ce // shl v14.4s, v14.4s, #1
@@ -2214,23 +4701,23 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4eaa9dce // mul v14.4s, v14.4s, v10.4s
 	WORD $0x6f3005ce // ushr v14.4s, v14.4s, #16
 	WORD $0x4eae8610 // add v16.4s, v16.4s, v14.4s
-	FMOVQ 864(R4), F10
+	FMOVQ 1344(R4), F10
 	WORD $0x6eaa8610 // sub v16.4s, v16.4s, v10.4s
 	WORD $0x4f30060e // sshr v14.4s, v16.4s, #16
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 712(R5), R6
+	MOVWU 808(R5), R6
 	VDUP R6, V17.S4
 	FMOVQ F17, 224(R1)
 	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	FMOVQ F14, 240(R1)
-	FMOVQ 832(R4), F14
+	FMOVQ 1312(R4), F14
 	WORD $0x6eae8508 // sub v8.4s, v8.4s, v14.4s
 	FMOVQ F8, 256(R1)
 	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 880(R4), F17
+	FMOVQ 1360(R4), F17
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 272(R1)
 	WORD $0x4ea7356b // cmgt v11.4s, v11.4s, v7.4s
@@ -2243,14 +4730,14 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	VDUP R6, V11.S4
 	FMOVQ F11, 320(R1)
 	MOVD args+0(FP), R5
-	MOVBU 825(R5), R6
+	MOVBU 921(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x6ea78d6b // cmeq v11.4s, v11.4s, v7.4s
 	FMOVQ 0(R4), F13
 	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
 	FMOVQ F11, 336(R1)
 	MOVD args+0(FP), R5
-	MOVWU 232(R5), R6
+	MOVWU 328(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x6ea78df0 // cmeq v16.4s, v15.4s, v7.4s
 	FMOVQ F16, 352(R1)
@@ -2260,23 +4747,23 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x6ea185ef // sub v15.4s, v15.4s, v1.4s
 	FMOVQ F15, 384(R1)
 	MOVD args+0(FP), R5
-	MOVWU 280(R5), R6
+	MOVWU 376(R5), R6
 	VDUP R6, V13.S4
 	WORD $0x4ea735b2 // cmgt v18.4s, v13.4s, v7.4s
 	FMOVQ F18, 400(R1)
 	WORD $0x6ea185ad // sub v13.4s, v13.4s, v1.4s
 	FMOVQ F13, 416(R1)
 	MOVD args+0(FP), R5
-	MOVWU 328(R5), R6
+	MOVWU 424(R5), R6
 	VDUP R6, V19.S4
 	WORD $0x6ea18673 // sub v19.4s, v19.4s, v1.4s
 	FMOVQ F19, 432(R1)
 	MOVD args+0(FP), R5
-	MOVWU 532(R5), R6
+	MOVWU 628(R5), R6
 	VDUP R6, V20.S4
 	FMOVQ F20, 448(R1)
 	MOVD args+0(FP), R5
-	MOVWU 752(R5), R6
+	MOVWU 848(R5), R6
 	VDUP R6, V20.S4
 	WORD $0x4ea73695 // cmgt v21.4s, v20.4s, v7.4s
 	FMOVQ F21, 464(R1)
@@ -2285,14 +4772,14 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4e361eb7 // and v23.16b, v21.16b, v22.16b
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
+	MOVWU 896(R5), R6
 	VDUP R6, V23.S4
 	MOVD args+0(FP), R5
-	MOVWU 816(R5), R6
+	MOVWU 912(R5), R6
 	VDUP R6, V24.S4
 	FMOVQ F24, 496(R1)
 	MOVD args+0(FP), R5
-	MOVWU 808(R5), R6
+	MOVWU 904(R5), R6
 	VDUP R6, V25.S4
 	FMOVQ F25, 512(R1)
 	WORD $0x6f3006f9 // ushr v25.4s, v23.4s, #16
@@ -2300,12 +4787,12 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4e2c1ef7 // and v23.16b, v23.16b, v12.16b
 	FMOVQ F23, 544(R1)
 	MOVD args+0(FP), R5
-	MOVWU 804(R5), R6
+	MOVWU 900(R5), R6
 	VDUP R6, V23.S4
 	WORD $0x6eb884c6 // sub v6.4s, v6.4s, v24.4s
 	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
 	MOVD args+0(FP), R5
-	MOVWU 812(R5), R6
+	MOVWU 908(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
 	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
@@ -2320,7 +4807,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4f3004e6 // sshr v6.4s, v7.4s, #16
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 792(R5), R6
+	MOVWU 888(R5), R6
 	VDUP R6, V10.S4
 	FMOVQ F10, 560(R1)
 	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
@@ -2338,7 +4825,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 896(R4), F6
+	FMOVQ 1376(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
@@ -2368,60 +4855,60 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 664(R5), R5
+	MOVD 760(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 320(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 744(R5), R5
+	MOVD 840(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 568(R5), R5
+	MOVD 664(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 176(R5), R5
+	MOVD 272(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 272(R5), R5
+	MOVD 368(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 320(R5), R5
+	MOVD 416(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	FMOVQ 16(R4), F0
-	FMOVQ 912(R4), F1
+	FMOVQ 1392(R4), F1
 	FMOVQ 32(R1), F2
-	FMOVQ 672(R4), F3
+	FMOVQ 1168(R4), F3
 	FMOVQ 160(R1), F4
 	FMOVQ 176(R1), F5
-	FMOVQ 848(R4), F6
-	FMOVQ 864(R4), F7
+	FMOVQ 1328(R4), F6
+	FMOVQ 1344(R4), F7
 	FMOVQ 256(R1), F8
-	FMOVQ 880(R4), F9
+	FMOVQ 1360(R4), F9
 	FMOVQ 272(R1), F10
 	FMOVQ 352(R1), F11
 	FMOVQ 384(R1), F12
-	FMOVQ 928(R4), F13
-	FMOVQ 944(R4), F14
+	FMOVQ 1408(R4), F13
+	FMOVQ 1424(R4), F14
 	FMOVQ 464(R1), F15
 	FMOVQ 592(R1), F16
 	FMOVQ 608(R1), F17
@@ -2434,7 +4921,7 @@ TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V21.S4
-	FMOVQ 960(R4), F31
+	FMOVQ 640(R4), F31
 	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
 	WORD $0x4eb58655 // add v21.4s, v18.4s, v21.4s
 	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
@@ -2566,7 +5053,7 @@ join8:
 	WORD $0x4eba6f3a // smin v26.4s, v25.4s, v26.4s
 	WORD $0x6eb984b9 // sub v25.4s, v5.4s, v25.4s
 	WORD $0x4eb96f5a // smin v26.4s, v26.4s, v25.4s
-	FMOVQ 816(R4), F25
+	FMOVQ 1296(R4), F25
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
 	FMOVQ 288(R1), F26
 	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
@@ -2758,7 +5245,7 @@ skip21:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
@@ -2846,27 +5333,27 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ 32(R4), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
+	MOVWU 208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 120(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	MOVD args+0(FP), R5
-	MOVWU 544(R5), R6
+	MOVWU 640(R5), R6
 	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
-	MOVBU 824(R5), R6
+	MOVBU 920(R5), R6
 	VDUP R6, V7.S4
 	FMOVQ 16(R4), F8
 	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
@@ -2891,50 +5378,50 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4eaa6421 // smax v1.4s, v1.4s, v10.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
 	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
-	FMOVQ 672(R4), F1
+	FMOVQ 1168(R4), F1
 	WORD $0x4ea184e6 // add v6.4s, v7.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
+	MOVWU 648(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 	MOVD args+0(FP), R5
-	MOVWU 576(R5), R6
+	MOVWU 672(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 184(R5), R6
+	MOVWU 280(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
-	MOVWU 672(R5), R6
+	MOVWU 768(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4ea834aa // cmgt v10.4s, v5.4s, v8.4s
 	FMOVQ F10, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 720(R5), R6
+	MOVWU 816(R5), R6
 	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
-	MOVWU 736(R5), R6
+	MOVWU 832(R5), R6
 	VDUP R6, V12.S4
 	FMOVQ F12, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 728(R5), R6
+	MOVWU 824(R5), R6
 	VDUP R6, V13.S4
 	FMOVQ F13, 80(R1)
 	WORD $0x6f30056d // ushr v13.4s, v11.4s, #16
 	FMOVQ F13, 96(R1)
-	FMOVQ 848(R4), F13
+	FMOVQ 1328(R4), F13
 	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
 	FMOVQ F11, 112(R1)
 	MOVD args+0(FP), R5
-	MOVWU 724(R5), R6
+	MOVWU 820(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x6eac84ee // sub v14.4s, v7.4s, v12.4s
 	WORD $0x4ea865cf // smax v15.4s, v14.4s, v8.4s
 	MOVD args+0(FP), R5
-	MOVWU 732(R5), R6
+	MOVWU 828(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4eb06def // smin v15.4s, v15.4s, v16.4s
 	WORD $0x4f2155ef // shl v15.4s, v15.4s, #1
@@ -2945,23 +5432,23 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4eab9def // mul v15.4s, v15.4s, v11.4s
 	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
 	WORD $0x4eaf8631 // add v17.4s, v17.4s, v15.4s
-	FMOVQ 864(R4), F11
+	FMOVQ 1344(R4), F11
 	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
 	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 712(R5), R6
+	MOVWU 808(R5), R6
 	VDUP R6, V18.S4
 	FMOVQ F18, 128(R1)
 	WORD $0x4eb29def // mul v15.4s, v15.4s, v18.4s
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	FMOVQ F15, 144(R1)
-	FMOVQ 1088(R4), F15
+	FMOVQ 1440(R4), F15
 	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
 	FMOVQ F5, 160(R1)
 	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 880(R4), F18
+	FMOVQ 1360(R4), F18
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 176(R1)
 	WORD $0x4ea8358c // cmgt v12.4s, v12.4s, v8.4s
@@ -2974,14 +5461,14 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	VDUP R6, V12.S4
 	FMOVQ F12, 224(R1)
 	MOVD args+0(FP), R5
-	MOVBU 825(R5), R6
+	MOVBU 921(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x6ea88d8c // cmeq v12.4s, v12.4s, v8.4s
 	FMOVQ 0(R4), F14
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	FMOVQ F12, 240(R1)
 	MOVD args+0(FP), R5
-	MOVWU 232(R5), R6
+	MOVWU 328(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x6ea88e11 // cmeq v17.4s, v16.4s, v8.4s
 	FMOVQ F17, 256(R1)
@@ -2989,19 +5476,19 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	FMOVQ F17, 272(R1)
 	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
 	MOVD args+0(FP), R5
-	MOVWU 280(R5), R6
+	MOVWU 376(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea835d3 // cmgt v19.4s, v14.4s, v8.4s
 	FMOVQ F19, 288(R1)
 	MOVD args+0(FP), R5
-	MOVWU 328(R5), R6
+	MOVWU 424(R5), R6
 	VDUP R6, V20.S4
 	MOVD args+0(FP), R5
-	MOVWU 532(R5), R6
+	MOVWU 628(R5), R6
 	VDUP R6, V21.S4
 	FMOVQ F21, 304(R1)
 	MOVD args+0(FP), R5
-	MOVWU 752(R5), R6
+	MOVWU 848(R5), R6
 	VDUP R6, V21.S4
 	WORD $0x4ea836b6 // cmgt v22.4s, v21.4s, v8.4s
 	FMOVQ F22, 320(R1)
@@ -3010,14 +5497,14 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4e371ed8 // and v24.16b, v22.16b, v23.16b
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	MOVD args+0(FP), R5
-	MOVWU 800(R5), R6
+	MOVWU 896(R5), R6
 	VDUP R6, V24.S4
 	MOVD args+0(FP), R5
-	MOVWU 816(R5), R6
+	MOVWU 912(R5), R6
 	VDUP R6, V25.S4
 	FMOVQ F25, 352(R1)
 	MOVD args+0(FP), R5
-	MOVWU 808(R5), R6
+	MOVWU 904(R5), R6
 	VDUP R6, V26.S4
 	FMOVQ F26, 368(R1)
 	WORD $0x6f30071a // ushr v26.4s, v24.4s, #16
@@ -3025,12 +5512,12 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
 	FMOVQ F24, 400(R1)
 	MOVD args+0(FP), R5
-	MOVWU 804(R5), R6
+	MOVWU 900(R5), R6
 	VDUP R6, V24.S4
 	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
 	WORD $0x4ea864e7 // smax v7.4s, v7.4s, v8.4s
 	MOVD args+0(FP), R5
-	MOVWU 812(R5), R6
+	MOVWU 908(R5), R6
 	VDUP R6, V8.S4
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
 	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
@@ -3045,7 +5532,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4f300507 // sshr v7.4s, v8.4s, #16
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 792(R5), R6
+	MOVWU 888(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 416(R1)
 	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
@@ -3068,7 +5555,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4ea91cc7 // orr v7.16b, v6.16b, v9.16b
 	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	FMOVQ 896(R4), F8
+	FMOVQ 1376(R4), F8
 	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
@@ -3110,66 +5597,66 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 664(R5), R5
+	MOVD 760(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 744(R5), R5
+	MOVD 840(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 320(R5), R5
 	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 568(R5), R5
+	MOVD 664(R5), R5
 	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 176(R5), R5
+	MOVD 272(R5), R5
 	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
-	MOVD 272(R5), R5
+	MOVD 368(R5), R5
 	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 320(R5), R5
+	MOVD 416(R5), R5
 	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
-	FMOVQ 672(R4), F0
+	FMOVQ 1168(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 1104(R4), F2
-	FMOVQ 1120(R4), F3
-	FMOVQ 912(R4), F4
+	FMOVQ 448(R4), F2
+	FMOVQ 464(R4), F3
+	FMOVQ 1392(R4), F4
 	FMOVQ 64(R1), F5
 	FMOVQ 80(R1), F6
-	FMOVQ 848(R4), F7
-	FMOVQ 864(R4), F8
+	FMOVQ 1328(R4), F7
+	FMOVQ 1344(R4), F8
 	FMOVQ 160(R1), F9
-	FMOVQ 880(R4), F10
+	FMOVQ 1360(R4), F10
 	FMOVQ 176(R1), F11
 	FMOVQ 256(R1), F12
-	FMOVQ 928(R4), F13
-	FMOVQ 944(R4), F14
+	FMOVQ 1408(R4), F13
+	FMOVQ 1424(R4), F14
 	FMOVQ 320(R1), F15
 	FMOVQ 448(R1), F16
 	FMOVQ 464(R1), F17
 	FMOVQ 0(R1), F18
 	FMOVQ 16(R1), F19
-	FMOVQ 816(R4), F20
+	FMOVQ 1296(R4), F20
 	FMOVQ 16(R4), F21
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -3177,7 +5664,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V22.S4
-	FMOVQ 960(R4), F31
+	FMOVQ 640(R4), F31
 	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
 	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
 	WORD $0x4eb386d6 // add v22.4s, v22.4s, v19.4s
@@ -3406,7 +5893,7 @@ skip21:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R8
@@ -3499,24 +5986,24 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ 32(R4), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
+	MOVWU 208(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 536(R5), R6
+	MOVWU 632(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 32(R1)
 	MOVD args+0(FP), R5
-	MOVBU 824(R5), R6
+	MOVBU 920(R5), R6
 	VDUP R6, V6.S4
 	FMOVQ 16(R4), F7
 	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
@@ -3524,11 +6011,11 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	WORD $0x4f2254a5 // shl v5.4s, v5.4s, #2
 	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 120(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	MOVD args+0(FP), R5
-	MOVWU 544(R5), R6
+	MOVWU 640(R5), R6
 	VDUP R6, V5.S4
 	WORD $0x4f2254a8 // shl v8.4s, v5.4s, #2
 	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
@@ -3553,15 +6040,15 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 80(R1)
-	FMOVQ 672(R4), F1
+	FMOVQ 1168(R4), F1
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
+	MOVWU 648(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4ea29cc6 // mul v6.4s, v6.4s, v2.4s
 	FMOVQ F6, 96(R1)
 	MOVD args+0(FP), R5
-	MOVWU 524(R5), R6
+	MOVWU 620(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ F2, 112(R1)
 	FMOVQ 16(R4), F5
@@ -3571,7 +6058,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
 	FMOVQ F2, 144(R1)
 	MOVD args+0(FP), R5
-	MOVWU 232(R5), R6
+	MOVWU 328(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
 	FMOVQ F8, 160(R1)
@@ -3581,7 +6068,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	WORD $0x6ea184c5 // sub v5.4s, v6.4s, v1.4s
 	FMOVQ F5, 192(R1)
 	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
+	MOVWU 520(R5), R6
 	VDUP R6, V8.S4
 	WORD $0x4ea73509 // cmgt v9.4s, v8.4s, v7.4s
 	FMOVQ F9, 208(R1)
@@ -3589,27 +6076,27 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	FMOVQ F6, 224(R1)
 	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	MOVD args+0(FP), R5
-	MOVWU 512(R5), R6
+	MOVWU 608(R5), R6
 	VDUP R6, V10.S4
 	FMOVQ F10, 240(R1)
 	MOVD args+0(FP), R5
-	MOVWU 376(R5), R6
+	MOVWU 472(R5), R6
 	VDUP R6, V10.S4
 	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 256(R1)
 	MOVD args+0(FP), R5
-	MOVWU 516(R5), R6
+	MOVWU 612(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 272(R1)
 	MOVD args+0(FP), R5
-	MOVWU 520(R5), R6
+	MOVWU 616(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 288(R1)
-	FMOVQ 832(R4), F11
+	FMOVQ 1312(R4), F11
 	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 304(R1)
 	MOVD args+0(FP), R5
-	MOVWU 472(R5), R6
+	MOVWU 568(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x4ea73567 // cmgt v7.4s, v11.4s, v7.4s
 	FMOVQ F7, 320(R1)
@@ -3619,7 +6106,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 1136(R4), F6
+	FMOVQ 1456(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
@@ -3643,50 +6130,50 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 320(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 416(R5), R5
+	MOVD 512(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 368(R5), R5
+	MOVD 464(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 464(R5), R5
+	MOVD 560(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1168(R4), F2
+	FMOVQ 1488(R4), F2
 	FMOVQ 32(R1), F3
 	FMOVQ 224(R4), F4
 	FMOVQ 48(R4), F5
-	FMOVQ 912(R4), F6
+	FMOVQ 1392(R4), F6
 	FMOVQ 192(R1), F7
 	FMOVQ 240(R1), F8
 	FMOVQ 208(R4), F9
-	FMOVQ 1184(R4), F10
+	FMOVQ 1504(R4), F10
 	FMOVQ 304(R1), F11
-	FMOVQ 1200(R4), F12
+	FMOVQ 1520(R4), F12
 	FMOVQ 0(R1), F13
 	FMOVQ 16(R4), F14
 	FMOVQ 16(R1), F15
 	FMOVQ 48(R1), F16
 	FMOVQ 64(R1), F17
 	FMOVQ 0(R4), F18
-	FMOVQ 672(R4), F19
+	FMOVQ 1168(R4), F19
 	FMOVQ 96(R1), F20
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -3694,7 +6181,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $448-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V21.S4
-	FMOVQ 960(R4), F31
+	FMOVQ 640(R4), F31
 	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
 	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
 	WORD $0x4eaf86b5 // add v21.4s, v21.4s, v15.4s
@@ -3798,7 +6285,7 @@ join4:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 join7:
 	FMOVQ 224(R1), F21
-	FMOVQ 1152(R4), F27
+	FMOVQ 1472(R4), F27
 	WORD $0x6e7b1f55 // bsl v21.16b, v26.16b, v27.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
@@ -3925,7 +6412,7 @@ stored12:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
@@ -3967,26 +6454,26 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ 32(R4), F4
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
+	MOVWU 208(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
-	MOVWU 120(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	MOVD args+0(FP), R5
-	MOVWU 544(R5), R6
+	MOVWU 640(R5), R6
 	VDUP R6, V6.S4
 	MOVD args+0(FP), R5
-	MOVBU 824(R5), R6
+	MOVBU 920(R5), R6
 	VDUP R6, V7.S4
 	FMOVQ 16(R4), F8
 	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
@@ -4013,14 +6500,14 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ F2, 0(R1)
-	FMOVQ 672(R4), F1
+	FMOVQ 1168(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
+	MOVWU 648(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
 	MOVD args+0(FP), R5
-	MOVWU 524(R5), R6
+	MOVWU 620(R5), R6
 	VDUP R6, V6.S4
 	FMOVQ F6, 16(R1)
 	FMOVQ 16(R4), F9
@@ -4030,7 +6517,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 	FMOVQ F6, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 232(R5), R6
+	MOVWU 328(R5), R6
 	VDUP R6, V10.S4
 	WORD $0x6ea88d4b // cmeq v11.4s, v10.4s, v8.4s
 	FMOVQ F11, 64(R1)
@@ -4040,7 +6527,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
 	MOVD args+0(FP), R5
-	MOVWU 424(R5), R6
+	MOVWU 520(R5), R6
 	VDUP R6, V0.S4
 	WORD $0x4ea83405 // cmgt v5.4s, v0.4s, v8.4s
 	FMOVQ F5, 96(R1)
@@ -4048,25 +6535,25 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	FMOVQ F9, 112(R1)
 	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
 	MOVD args+0(FP), R5
-	MOVWU 512(R5), R6
+	MOVWU 608(R5), R6
 	VDUP R6, V11.S4
 	FMOVQ F11, 128(R1)
 	MOVD args+0(FP), R5
-	MOVWU 376(R5), R6
+	MOVWU 472(R5), R6
 	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
-	MOVWU 516(R5), R6
+	MOVWU 612(R5), R6
 	VDUP R6, V12.S4
 	FMOVQ F12, 144(R1)
 	MOVD args+0(FP), R5
-	MOVWU 520(R5), R6
+	MOVWU 616(R5), R6
 	VDUP R6, V12.S4
 	FMOVQ F12, 160(R1)
-	FMOVQ 832(R4), F12
+	FMOVQ 1312(R4), F12
 	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
 	FMOVQ F0, 176(R1)
 	MOVD args+0(FP), R5
-	MOVWU 472(R5), R6
+	MOVWU 568(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea83588 // cmgt v8.4s, v12.4s, v8.4s
 	FMOVQ F8, 192(R1)
@@ -4074,7 +6561,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V9.S4
-	FMOVQ 1136(R4), F13
+	FMOVQ 1456(R4), F13
 	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
@@ -4109,36 +6596,36 @@ TEXT ·hardenInsideAssembly(SB), 0, $320-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 320(R5), R5
 	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 416(R5), R5
+	MOVD 512(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 368(R5), R5
+	MOVD 464(R5), R5
 	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 464(R5), R5
+	MOVD 560(R5), R5
 	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1168(R4), F2
+	FMOVQ 1488(R4), F2
 	FMOVQ 224(R4), F3
 	FMOVQ 48(R4), F4
-	FMOVQ 912(R4), F5
+	FMOVQ 1392(R4), F5
 	MOVD count+24(FP), R2
 	SUB $12, R2
 	MOVD ZR, R0
@@ -4286,7 +6773,7 @@ join4:
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 join7:
 	FMOVQ 112(R1), F18
-	FMOVQ 1152(R4), F19
+	FMOVQ 1472(R4), F19
 	WORD $0x6ef21e6b // bif v11.16b, v19.16b, v18.16b
 	WORD $0x6ef21e6d // bif v13.16b, v19.16b, v18.16b
 	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
@@ -4347,7 +6834,7 @@ join7:
 	WORD $0x4ea1b8d5 // fcvtzs v21.4s, v6.4s
 	WORD $0x4ea1b8f6 // fcvtzs v22.4s, v7.4s
 	WORD $0x4ea1b917 // fcvtzs v23.4s, v8.4s
-	FMOVQ 1184(R4), F24
+	FMOVQ 1504(R4), F24
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
@@ -4515,7 +7002,7 @@ join7:
 	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 1200(R4), F7
+	FMOVQ 1520(R4), F7
 	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
 	WORD $0x6ea7e6aa // fcmgt v10.4s, v21.4s, v7.4s
 	WORD $0x6ea7e4cb // fcmgt v11.4s, v6.4s, v7.4s
@@ -4573,7 +7060,7 @@ stored16:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -4639,14 +7126,14 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -4662,12 +7149,12 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	MOVWU 28(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 0(R1)
-	FMOVQ 1248(R4), F1
+	FMOVQ 1552(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 800(R4), F4
+	FMOVQ 1280(R4), F4
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
@@ -4676,7 +7163,7 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 32(R1)
-	FMOVQ 832(R4), F4
+	FMOVQ 1312(R4), F4
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c62 // orr v2.16b, v3.16b, v5.16b
@@ -4694,17 +7181,17 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -4713,8 +7200,8 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	FMOVQ 80(R4), F2
 	FMOVQ 240(R4), F3
 	FMOVQ 224(R4), F4
-	FMOVQ 1216(R4), F5
-	FMOVQ 1232(R4), F6
+	FMOVQ 560(R4), F5
+	FMOVQ 1536(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4818,7 +7305,7 @@ join2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -4843,14 +7330,14 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -4860,11 +7347,11 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ 16(R4), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ 576(R4), F8
+	FMOVQ 1088(R4), F8
 	WORD $0x4ea89c42 // mul v2.4s, v2.4s, v8.4s
 	WORD $0x4ea284e9 // add v9.4s, v7.4s, v2.4s
 	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
@@ -4877,12 +7364,12 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 1280(R4), F1
+	FMOVQ 1584(R4), F1
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 832(R4), F10
+	FMOVQ 1312(R4), F10
 	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6eaa84aa // sub v10.4s, v5.4s, v10.4s
@@ -4907,7 +7394,7 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ 656(R4), F1
+	FMOVQ 1152(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 64(R1)
 	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
@@ -4920,31 +7407,31 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 1264(R4), F0
+	FMOVQ 1568(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4982,7 +7469,7 @@ loop:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -5006,14 +7493,14 @@ TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -5023,11 +7510,11 @@ TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ 16(R4), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ 576(R4), F8
+	FMOVQ 1088(R4), F8
 	WORD $0x4ea89c42 // mul v2.4s, v2.4s, v8.4s
 	WORD $0x4ea284e9 // add v9.4s, v7.4s, v2.4s
 	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
@@ -5040,12 +7527,12 @@ TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 1280(R4), F1
+	FMOVQ 1584(R4), F1
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 832(R4), F8
+	FMOVQ 1312(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5069,7 +7556,7 @@ TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ 656(R4), F1
+	FMOVQ 1152(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 64(R1)
 	WORD $0x4ea01ca1 // orr v1.16b, v5.16b, v0.16b
@@ -5081,31 +7568,31 @@ TEXT ·lowerWaterAssembly(SB), 0, $176-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 672(R4), F0
+	FMOVQ 1168(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -5143,7 +7630,7 @@ loop:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -5167,14 +7654,14 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -5187,7 +7674,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 280(R5), R6
+	MOVWU 376(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 16(R4), F8
 	WORD $0x4ea83442 // cmgt v2.4s, v2.4s, v8.4s
@@ -5201,9 +7688,9 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	VDUP R6, V2.S4
 	FMOVQ F2, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 576(R4), F8
+	FMOVQ 1088(R4), F8
 	WORD $0x4ea89c42 // mul v2.4s, v2.4s, v8.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
@@ -5212,7 +7699,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1344(R4), F8
+	FMOVQ 1648(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5221,7 +7708,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	FMOVQ F3, 64(R1)
-	FMOVQ 1360(R4), F1
+	FMOVQ 1664(R4), F1
 	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	WORD $0x4ea11c68 // orr v8.16b, v3.16b, v1.16b
@@ -5234,7 +7721,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
 	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
-	FMOVQ 624(R4), F1
+	FMOVQ 1120(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 96(R1)
 	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
@@ -5247,37 +7734,37 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 240(R4), F2
-	FMOVQ 1296(R4), F3
+	FMOVQ 1600(R4), F3
 	FMOVQ 0(R1), F4
-	FMOVQ 688(R4), F5
+	FMOVQ 272(R4), F5
 	FMOVQ 32(R1), F6
-	FMOVQ 1264(R4), F7
+	FMOVQ 1568(R4), F7
 	FMOVQ 16(R1), F8
-	FMOVQ 1312(R4), F9
-	FMOVQ 1328(R4), F10
-	FMOVQ 704(R4), F11
+	FMOVQ 1616(R4), F9
+	FMOVQ 1632(R4), F10
+	FMOVQ 1184(R4), F11
 	FMOVQ 224(R4), F12
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -5435,7 +7922,7 @@ join2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -5462,14 +7949,14 @@ TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -5480,11 +7967,11 @@ TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea78401 // add v1.4s, v0.4s, v7.4s
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 16(R4), F8
 	WORD $0x6ea28509 // sub v9.4s, v8.4s, v2.4s
-	FMOVQ 576(R4), F10
+	FMOVQ 1088(R4), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	WORD $0x4ea984eb // add v11.4s, v7.4s, v9.4s
 	WORD $0x4eab840b // add v11.4s, v0.4s, v11.4s
@@ -5494,7 +7981,7 @@ TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 825(R5), R6
+	MOVBU 921(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea88d29 // cmeq v9.4s, v9.4s, v8.4s
 	FMOVQ F9, 0(R1)
@@ -5504,32 +7991,32 @@ TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 1376(R4), F2
+	FMOVQ 1680(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 1392(R4), F7
+	FMOVQ 1696(R4), F7
 	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
 	WORD $0x4ea71c26 // orr v6.16b, v1.16b, v7.16b
 	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 752(R4), F1
+	FMOVQ 1232(R4), F1
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 48(R1)
-	FMOVQ 832(R4), F7
+	FMOVQ 1312(R4), F7
 	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
 	WORD $0x4ea71d68 // orr v8.16b, v11.16b, v7.16b
 	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
 	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 784(R4), F8
+	FMOVQ 1264(R4), F8
 	WORD $0x4ea8858c // add v12.4s, v12.4s, v8.4s
 	FMOVQ F12, 64(R1)
-	FMOVQ 800(R4), F8
+	FMOVQ 1280(R4), F8
 	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
 	WORD $0x4ea81d89 // orr v9.16b, v12.16b, v8.16b
@@ -5548,10 +8035,10 @@ TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ 624(R4), F1
+	FMOVQ 1120(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 112(R1)
-	FMOVQ 656(R4), F1
+	FMOVQ 1152(R4), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
@@ -5563,39 +8050,39 @@ TEXT ·gatherFirstAssembly(SB), 0, $224-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	FMOVQ 16(R4), F0
 	FMOVQ 0(R1), F1
 	FMOVQ 80(R4), F2
-	FMOVQ 704(R4), F3
+	FMOVQ 1184(R4), F3
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -5668,7 +8155,7 @@ join4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R12
@@ -5699,14 +8186,14 @@ TEXT ·gatherAssembly(SB), 0, $224-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -5717,11 +8204,11 @@ TEXT ·gatherAssembly(SB), 0, $224-41
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea78401 // add v1.4s, v0.4s, v7.4s
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 16(R4), F8
 	WORD $0x6ea28509 // sub v9.4s, v8.4s, v2.4s
-	FMOVQ 576(R4), F10
+	FMOVQ 1088(R4), F10
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	WORD $0x4ea984eb // add v11.4s, v7.4s, v9.4s
 	WORD $0x4eab840b // add v11.4s, v0.4s, v11.4s
@@ -5731,7 +8218,7 @@ TEXT ·gatherAssembly(SB), 0, $224-41
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 825(R5), R6
+	MOVBU 921(R5), R6
 	VDUP R6, V9.S4
 	WORD $0x6ea88d29 // cmeq v9.4s, v9.4s, v8.4s
 	FMOVQ F9, 0(R1)
@@ -5741,32 +8228,32 @@ TEXT ·gatherAssembly(SB), 0, $224-41
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	FMOVQ 1376(R4), F2
+	FMOVQ 1680(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 1392(R4), F7
+	FMOVQ 1696(R4), F7
 	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
 	WORD $0x4ea71c26 // orr v6.16b, v1.16b, v7.16b
 	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 752(R4), F1
+	FMOVQ 1232(R4), F1
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 48(R1)
-	FMOVQ 768(R4), F7
+	FMOVQ 1248(R4), F7
 	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
 	WORD $0x4ea71d68 // orr v8.16b, v11.16b, v7.16b
 	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
 	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 784(R4), F8
+	FMOVQ 1264(R4), F8
 	WORD $0x4ea8858c // add v12.4s, v12.4s, v8.4s
 	FMOVQ F12, 64(R1)
-	FMOVQ 800(R4), F8
+	FMOVQ 1280(R4), F8
 	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
 	WORD $0x4ea81d89 // orr v9.16b, v12.16b, v8.16b
@@ -5785,10 +8272,10 @@ TEXT ·gatherAssembly(SB), 0, $224-41
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	FMOVQ 624(R4), F1
+	FMOVQ 1120(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 112(R1)
-	FMOVQ 656(R4), F1
+	FMOVQ 1152(R4), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
@@ -5800,37 +8287,37 @@ TEXT ·gatherAssembly(SB), 0, $224-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	FMOVQ 16(R4), F0
-	FMOVQ 704(R4), F1
+	FMOVQ 1184(R4), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 80(R4), F3
 	MOVD count+24(FP), R2
@@ -5925,7 +8412,7 @@ join2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R11
@@ -5953,14 +8440,14 @@ TEXT ·gatherLastAssembly(SB), 0, $208-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 672(R4), F2
+	FMOVQ 1168(R4), F2
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 96(R5), R6
+	MOVWU 192(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 152(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 32(R4), F6
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
@@ -5971,11 +8458,11 @@ TEXT ·gatherLastAssembly(SB), 0, $208-41
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea78401 // add v1.4s, v0.4s, v7.4s
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
+	MOVWU 200(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ 16(R4), F8
 	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
-	FMOVQ 576(R4), F9
+	FMOVQ 1088(R4), F9
 	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea78407 // add v7.4s, v0.4s, v7.4s
@@ -5985,39 +8472,39 @@ TEXT ·gatherLastAssembly(SB), 0, $208-41
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVBU 825(R5), R6
+	MOVBU 921(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x6ea88c42 // cmeq v2.4s, v2.4s, v8.4s
 	FMOVQ F2, 0(R1)
 	FMOVQ 0(R4), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 	FMOVQ F2, 16(R1)
-	FMOVQ 1376(R4), F2
+	FMOVQ 1680(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 1408(R4), F4
+	FMOVQ 1712(R4), F4
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
 	WORD $0x4ea41c26 // orr v6.16b, v1.16b, v4.16b
 	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
 	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	FMOVQ 752(R4), F1
+	FMOVQ 1232(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 48(R1)
-	FMOVQ 768(R4), F4
+	FMOVQ 1248(R4), F4
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
 	WORD $0x4ea41ce8 // orr v8.16b, v7.16b, v4.16b
 	WORD $0x6ea78487 // sub v7.4s, v4.4s, v7.4s
 	WORD $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 784(R4), F7
+	FMOVQ 1264(R4), F7
 	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
 	FMOVQ F9, 64(R1)
-	FMOVQ 800(R4), F7
+	FMOVQ 1280(R4), F7
 	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea51d22 // orr v2.16b, v9.16b, v5.16b
@@ -6041,32 +8528,32 @@ TEXT ·gatherLastAssembly(SB), 0, $208-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 144(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 16(R4), F0
-	FMOVQ 704(R4), F1
+	FMOVQ 1184(R4), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 80(R4), F3
 	MOVD count+24(FP), R2
@@ -6159,7 +8646,7 @@ join2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $448(R4), R3
+	MOVD $960(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R11

@@ -16,6 +16,7 @@ package local
 
 import (
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/sim/internal/process/rivers/heads"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -27,6 +28,7 @@ type Law struct {
 	Power, Exponent, MaxArea float64 // Power is K·A^m·dt/dx for one cell's area
 	Deposition, Softness     float64
 	LeastSlope, BedSlope     float64 // the slopes of min_angle and bed_slope
+	Heads                    heads.Threshold
 }
 
 // rules are a law as the kernels read it.
@@ -37,6 +39,7 @@ type rules struct {
 	brook                          float32 // cells
 	cellSize, perCell              float32
 	shore                          int32 // the lowest height of land
+	heads                          heads.Threshold
 }
 
 // Erode takes a step, on the CPU or on the device. Nothing may have changed since the last Account. With recordFlow it
@@ -54,6 +57,7 @@ func Erode(g *terrain.Terrain, law Law, recordFlow bool) {
 		cellSize:   float32(g.CellSize),
 		perCell:    float32(1 / g.CellSize),
 		shore:      g.Sea + 1,
+		heads:      law.Heads,
 	}
 	old, oldOnDevice := g.CopyHeights()
 	w := &window{
