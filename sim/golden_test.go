@@ -32,9 +32,10 @@ var goldens = map[string]uint32{
 	"version2-rock":      0xaa578696,
 	"version2-ice":       0x17a3bfd4,
 
-	"version2-ice snow.share=0.4 glacier.enabled=false":                                0xc28eb6ba,
-	"version2-ice glacier.ice=false snow.snowline=700":                                 0x2ba35326,
-	"version2-ice glacier.snowline=500 glacier.in_heights=false snow.in_heights=false": 0x0e4ebd4e,
+	"version2-ice snow.share=0.4 glacier.enabled=false":                                           0xc28eb6ba,
+	"version2-ice glacier.ice=false snow.snowline=700":                                            0x2ba35326,
+	"version2-ice glacier.ice=false glacier.depth=0.2 glacier.local_above=128 water.enabled=true": 0x9404dcb3,
+	"version2-ice glacier.snowline=500 glacier.in_heights=false snow.in_heights=false":            0x0e4ebd4e,
 
 	"version2-layout cone.blend=min dune.blend=replace": 0x81725cc5,
 
