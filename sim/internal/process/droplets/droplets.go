@@ -31,7 +31,7 @@ var Process = process.Process{
 	Label:       "Droplets",
 	Help:        "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
 	Length:      "drops",
-	Trial:       "drops=100 lifetime=12",
+	Trial:       "drops=70 lifetime=10",
 	Bytes:       3, // the drops and a saved copy of them
 	DeviceBytes: 10,
 	Scaling:     func(param.Values) float64 { return -2 },

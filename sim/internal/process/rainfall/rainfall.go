@@ -32,7 +32,7 @@ var Process = process.Process{
 	Label:       "Rainfall",
 	Help:        "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
 	Length:      "drops",
-	Trial:       "drops=400 evaporation=0.1",
+	Trial:       "drops=250 evaporation=0.1",
 	Bytes:       6,
 	DeviceBytes: 14,
 	Scaling:     func(param.Values) float64 { return -2 },
